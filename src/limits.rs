@@ -1,0 +1,23 @@
+//! The bounds on what symbroker takes in. docs/limits.md lists them for users.
+
+use std::time::Duration;
+
+const MIB: usize = 1 << 20;
+
+pub const MAX_FILE_BYTES: usize = 10 * MIB;
+pub const MAX_PARSE_TIME: Duration = Duration::from_secs(10);
+/// Declarations inside declarations. Expressions may nest to any depth.
+pub const MAX_NESTING: usize = 100;
+/// How long a search waits for files that are not indexed yet.
+pub const MAX_INDEX_WAIT: Duration = Duration::from_secs(50);
+
+pub const MAX_REQUEST_BYTES: usize = 16 * MIB;
+pub const MAX_HUNKS: usize = 50_000;
+pub const MAX_BATCH_OPERATIONS: usize = 50;
+/// Any name, pattern, glob, path, key or revision.
+pub const MAX_STRING_BYTES: usize = 8192;
+pub const MAX_COMPILED_PATTERN_BYTES: usize = 10 * MIB;
+
+pub const MAX_SERVER_MESSAGE_BYTES: usize = 64 * MIB;
+pub const MAX_CONCURRENT_CALLS: usize = 32;
+pub const MAX_HTTP_CONNECTIONS: usize = 256;

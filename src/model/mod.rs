@@ -1,0 +1,25 @@
+//! Plain data: texts, spans, keys and outlines. Nothing here does IO.
+
+mod comments;
+mod dialect;
+mod draft;
+mod error;
+mod identity;
+pub mod key;
+mod kind;
+pub mod lexer;
+mod outline;
+mod signature;
+mod span;
+mod text;
+
+pub use comments::{doc_comment, trailing_comment};
+pub use dialect::{Dialect, LineComment};
+pub use draft::{Draft, Drafts};
+pub use error::{Error, ErrorCode, Result};
+pub use identity::{base_name, fingerprint};
+pub use kind::Kind;
+pub use outline::{Declaration, Outline, Traits};
+pub use signature::one_line;
+pub use span::Span;
+pub use text::{Encoding, Position, SourceSpan, Text, without_lone_returns};
