@@ -1,0 +1,177 @@
+//! `servers.toml`: which languages there are, and which servers read them.
+
+mod layer;
+mod schema;
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+
+pub use layer::Layer;
+pub use schema::{Readiness, ServerSpec};
+
+use crate::model::{Dialect, Result};
+
+#[derive(Debug)]
+pub struct Language {
+    pub name: String,
+    pub dialect: Dialect,
+    /// False where only a server can outline it.
+    pub has_grammar: bool,
+    /// In order of preference.
+    pub servers: Vec<Arc<ServerSpec>>,
+    /// Changes with whatever decides this language's outlines, which dates the cached ones.
+    pub fingerprint: u64,
+    language_ids: BTreeMap<String, String>,
+}
+
+impl Language {
+    /// What LSP calls the language of this file.
+    pub fn id_for(&self, path: &str) -> &str {
+        let own = extension(path).and_then(|extension| self.language_ids.get(&extension.to_ascii_lowercase()));
+        own.unwrap_or(&self.name)
+    }
+
+    /// Whether code in one can use what the other declares.
+    pub fn shares_symbols_with(&self, other: &Self) -> bool {
+        let both = |test: fn(Dialect) -> bool| test(self.dialect) && test(other.dialect);
+        self.name == other.name || both(Dialect::is_ecmascript) || both(Dialect::is_c_family)
+    }
+}
+
+#[derive(Debug)]
+pub struct Config {
+    pub languages: BTreeMap<String, Arc<Language>>,
+    pub max_servers: usize,
+    by_extension: FxHashMap<String, Arc<Language>>,
+    by_interpreter: FxHashMap<String, Arc<Language>>,
+}
+
+impl Config {
+    /// Lays `layers` over one another in order, key by key.
+    pub fn merge(layers: &[&Layer]) -> Result<Self> {
+        let merged = layer::merge(layers)?;
+        let servers: BTreeMap<String, Arc<ServerSpec>> = merged
+            .servers
+            .into_iter()
+            .map(|(name, spec)| (name.clone(), Arc::new(ServerSpec { name, ..spec })))
+            .collect();
+        let mut config = Self {
+            languages: BTreeMap::new(),
+            max_servers: merged.max_servers.map_or(usize::MAX, std::num::NonZero::get),
+            by_extension: FxHashMap::default(),
+            by_interpreter: FxHashMap::default(),
+        };
+        // Where two languages claim an extension, the one whose claim is in the later layer has it.
+        let mut specs: Vec<_> = merged.languages.into_iter().collect();
+        specs.sort_by_key(|(name, _)| layers.iter().rposition(|layer| layer.sets(&["languages", name, "extensions"])));
+        for (name, spec) in specs {
+            let other = Dialect::Other { comment: spec.line_comment, overloads: spec.overloads };
+            let dialect = Dialect::named(&name).unwrap_or(other);
+            let has_grammar = dialect.has_grammar() && spec.grammar != Some(false);
+            let servers: Vec<_> = spec.servers.iter().filter_map(|server| servers.get(server)).cloned().collect();
+            let producers = if has_grammar { String::new() } else { format!("{servers:?}") };
+            let fingerprint = xxhash_rust::xxh3::xxh3_64(format!("{dialect:?} {producers}").as_bytes());
+            let language_ids = spec.language_ids;
+            let language =
+                Arc::new(Language { name: name.clone(), dialect, has_grammar, servers, fingerprint, language_ids });
+            for extension in spec.extensions {
+                config.by_extension.insert(extension.trim_start_matches('.').to_ascii_lowercase(), language.clone());
+            }
+            config.by_interpreter.extend(spec.interpreters.into_iter().map(|program| (program, language.clone())));
+            config.languages.insert(name, language);
+        }
+        Ok(config)
+    }
+
+    /// By extension; for a file with none, by the shebang in what `opening` reads.
+    pub fn language_of(&self, path: &str, opening: impl FnOnce() -> Option<String>) -> Option<&Arc<Language>> {
+        if let Some(extension) = extension(path) {
+            return self.by_extension.get(extension).or_else(|| self.by_extension.get(&extension.to_ascii_lowercase()));
+        }
+        let opening = opening()?;
+        opening.strip_prefix("#!")?.lines().next()?.split_whitespace().find_map(|word| {
+            let program = word.rsplit('/').next()?.trim_end_matches(|c: char| c.is_ascii_digit() || c == '.');
+            self.by_interpreter.get(program)
+        })
+    }
+
+    /// Each server that some language uses, once.
+    pub fn servers(&self) -> impl Iterator<Item = &Arc<ServerSpec>> {
+        let all = self.languages.values().flat_map(|language| &language.servers);
+        all.map(|spec| (&spec.name, spec)).collect::<BTreeMap<_, _>>().into_values()
+    }
+}
+
+fn extension(path: &str) -> Option<&str> {
+    Some(path.rsplit('/').next()?.rsplit_once('.')?.1)
+}
+
+/// `variable` is honoured on every platform, not only where it is the convention.
+fn own_folder(variable: &str, conventional: fn() -> Option<PathBuf>) -> Option<PathBuf> {
+    let chosen = std::env::var_os(variable).map(PathBuf::from).filter(|folder| folder.is_absolute());
+    Some(chosen.or_else(conventional)?.join("symbroker"))
+}
+
+pub fn cache_folder() -> Option<PathBuf> {
+    own_folder("XDG_CACHE_HOME", dirs::cache_dir)
+}
+
+pub fn user_file() -> Option<PathBuf> {
+    Some(own_folder("XDG_CONFIG_HOME", dirs::config_dir)?.join("servers.toml"))
+}
+
+pub fn project_file(root: &Path) -> PathBuf {
+    root.join(".symbroker").join("servers.toml")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn with(text: &str) -> Result<Config> {
+        Config::merge(&[&Layer::built_in(), &Layer::parse("mine.toml", text)?])
+    }
+
+    fn language(config: &Config, path: &str, opening: &str) -> Option<String> {
+        config.language_of(path, || Some(opening.to_owned())).map(|language| language.name.clone())
+    }
+
+    #[test]
+    fn a_layer_changes_only_the_keys_that_it_sets() {
+        let config =
+            with("\u{feff}[servers.gopls]\r\nconnect = \"127.0.0.1:1\"\r\n[languages.c]\r\nextensions = [\".H\"]")
+                .unwrap();
+        let gopls = &config.languages["go"].servers[0];
+        assert_eq!((gopls.command.len(), gopls.connect.as_deref()), (0, Some("127.0.0.1:1")));
+        assert_eq!(gopls.root_markers, ["go.work", "go.mod"]);
+        assert_eq!(language(&config, "x.h", "").as_deref(), Some("c"));
+    }
+
+    #[test]
+    fn languages_are_known_by_extension_in_any_case_or_by_shebang() {
+        let config = with("").unwrap();
+        assert_eq!(language(&config, "a.b/X.PY", "").as_deref(), Some("python"));
+        assert_eq!(language(&config, "a.b/run", "#!/usr/bin/env -S python3.11 -u\n").as_deref(), Some("python"));
+        assert_eq!(language(&config, "run", "#!/bin/sh\npython"), None);
+    }
+
+    #[test]
+    fn a_mistake_names_its_file_line_and_key() {
+        for (text, expected) in [
+            ("\n[servers.x]\ncomand = [\"x\"]", "mine.toml:3: servers.x.comand: unknown field"),
+            ("[servers.ty]\ntimeout_seconds = \"soon\"", "mine.toml:2: servers.ty.timeout_seconds: invalid type"),
+            ("[servers.ty]\ntimeout_seconds = 0", "mine.toml:2: servers.ty.timeout_seconds: must be"),
+            ("[languages.go]\n\nservers = [\"nope\"]", "mine.toml:3: languages.go.servers: there is no [servers.nope]"),
+            ("[languages.c]\ngrammar = true", "mine.toml:2: languages.c.grammar: symbroker has no grammar"),
+            ("[servers.x]\nneeds_trust = true", "mine.toml:1: servers.x: needs either"),
+            ("[servers.x]\nconnect = \"9257\"", "mine.toml:2: servers.x.connect: must be"),
+            ("a = = 1", "mine.toml:1: "),
+        ] {
+            let message = with(text).unwrap_err().message;
+            assert!(message.starts_with(expected), "{message}");
+        }
+    }
+}

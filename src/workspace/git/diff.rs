@@ -1,0 +1,191 @@
+//! Which files differ between two states of a repository.
+
+use serde::Deserialize;
+
+use super::{Git, records};
+use crate::model::{Error, ErrorCode, Result};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Mode {
+    #[default]
+    Worktree,
+    Staged,
+    Unstaged,
+    Direct,
+    Branch,
+}
+
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub struct Comparison {
+    pub mode: Mode,
+    pub base_ref: Option<String>,
+    pub head_ref: Option<String>,
+    pub include_untracked: Option<bool>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Content {
+    Blob(String),
+    /// Whatever the workspace holds now, which may turn out to be unchanged.
+    Workspace,
+    /// It has no text, for this reason.
+    Opaque(&'static str),
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Version {
+    pub path: String,
+    pub content: Content,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Entry {
+    pub before: Option<Version>,
+    pub after: Option<Version>,
+}
+
+impl Entry {
+    fn created(path: String, content: Content) -> Self {
+        Self { before: None, after: Some(Version { path, content }) }
+    }
+}
+
+const RAW: [&str; 7] = ["--raw", "-z", "-M", "--no-abbrev", "--relative", "--no-ext-diff", "--ignore-submodules=dirty"];
+
+impl Git {
+    /// `unsaved` names the files that an editor holds, which git cannot know to have changed.
+    pub fn changes(&self, comparison: &Comparison, unsaved: &[String]) -> Result<Vec<Entry>> {
+        let Comparison { mode, base_ref, head_ref, include_untracked } = comparison;
+        let [base, head] = [base_ref, head_ref].map(|revision| revision.as_deref().unwrap_or("HEAD"));
+        let reads_files = matches!(mode, Mode::Worktree | Mode::Unstaged);
+        if (head != "HEAD" && !matches!(mode, Mode::Direct | Mode::Branch))
+            || (base != "HEAD" && *mode == Mode::Unstaged)
+        {
+            let message = "headRef needs mode \"direct\" or \"branch\", and mode \"unstaged\" takes no revision";
+            return Err(Error::new(ErrorCode::InvalidArguments, message));
+        }
+        let git = if reads_files { &self.without_filters()? } else { self };
+        let raw = |command: &[&str], revisions: &[&str]| {
+            git.run(&[command, &RAW, revisions, &["--"]].concat()).map(|output| parse_raw(&output, reads_files))
+        };
+        let mut base_tree = None;
+        let mut entries = match mode {
+            Mode::Worktree => raw(&["diff-index"], &[base_tree.insert(self.base_tree(base)?)])?,
+            Mode::Staged => raw(&["diff-index", "--cached"], &[&self.base_tree(base)?])?,
+            Mode::Unstaged => raw(&["diff-files", "-0"], &[])?,
+            Mode::Direct => raw(&["diff-tree", "-r"], &[&self.commit(base)?, &self.commit(head)?])?,
+            Mode::Branch => {
+                let head_commit = self.commit(head)?;
+                let fork = self.line(&["merge-base", &self.commit(base)?, &head_commit])?;
+                let fork = fork.ok_or_else(|| self.missing(format!("{base} and {head} have no merge base")))?;
+                raw(&["diff-tree", "-r"], &[&fork, &head_commit])?
+            }
+        };
+        if include_untracked.unwrap_or(reads_files) {
+            self.add_untracked(&mut entries)?;
+        }
+        if reads_files {
+            self.add_unsaved(&mut entries, unsaved, base_tree.as_deref(), include_untracked.unwrap_or(true))?;
+            self.add_edited_submodules(&mut entries)?;
+        }
+        Ok(entries)
+    }
+
+    /// Before the first commit, HEAD stands for no files at all.
+    fn base_tree(&self, revision: &str) -> Result<String> {
+        match self.find_commit(revision)? {
+            Some(commit) => Ok(commit),
+            None if revision == "HEAD" => Ok(self.line(&["hash-object", "-t", "tree", "--stdin"])?.unwrap_or_default()),
+            None => self.commit(revision),
+        }
+    }
+
+    fn add_untracked(&self, entries: &mut Vec<Entry>) -> Result<()> {
+        let deleted = entries.iter().enumerate().filter(|(_, entry)| entry.after.is_none());
+        let deleted: std::collections::HashMap<String, usize> =
+            deleted.filter_map(|(index, entry)| Some((entry.before.as_ref()?.path.clone(), index))).collect();
+        for path in records(&self.run(&["ls-files", "-z", "--others", "--exclude-standard"])?) {
+            match (path.strip_suffix('/'), deleted.get(&path)) {
+                (Some(folder), _) => {
+                    entries.push(Entry::created(folder.to_owned(), Content::Opaque("a nested repository")))
+                }
+                // After `git rm --cached`, git lists one file as both.
+                (_, Some(&index)) => entries[index].after = Some(Version { path, content: Content::Workspace }),
+                _ if self.folder.join(&path).is_symlink() => entries.push(Entry::created(path, Content::Opaque(LINK))),
+                _ => entries.push(Entry::created(path, Content::Workspace)),
+            }
+        }
+        Ok(())
+    }
+
+    fn add_unsaved(
+        &self,
+        entries: &mut Vec<Entry>,
+        unsaved: &[String],
+        base: Option<&str>,
+        untracked: bool,
+    ) -> Result<()> {
+        for path in unsaved {
+            if entries.iter().any(|entry| entry.after.iter().chain(&entry.before).any(|side| side.path == *path)) {
+                continue;
+            }
+            let blob =
+                self.line(&["rev-parse", "--verify", "--quiet", &format!("{}:./{path}", base.unwrap_or(":0"))])?;
+            if blob.is_some() || (untracked && !self.folder.join(path).exists()) {
+                let before = blob.map(|id| Version { path: path.clone(), content: Content::Blob(id) });
+                entries.push(Entry { before, ..Entry::created(path.clone(), Content::Workspace) });
+            }
+        }
+        Ok(())
+    }
+
+    /// git's own check for these would run each submodule's filters.
+    fn add_edited_submodules(&self, entries: &mut Vec<Entry>) -> Result<()> {
+        if !super::git_top_level(&self.folder).is_some_and(|top| top.join(".gitmodules").exists()) {
+            return Ok(());
+        }
+        for record in records(&self.run(&["ls-files", "-z", "--stage"])?).filter(|record| record.starts_with(SUBMODULE))
+        {
+            let Some((_, path)) = record.split_once('\t') else { continue };
+            let folder = self.folder.join(path);
+            if folder.join(".git").exists() && !folder.is_symlink() {
+                let inner = Self::at(&folder)?.without_filters()?;
+                if !inner.run(&["status", "--porcelain", "--ignore-submodules=dirty"])?.is_empty() {
+                    entries
+                        .push(Entry::created(path.to_owned(), Content::Opaque("a submodule with uncommitted changes")));
+                }
+            }
+        }
+        Ok(())
+    }
+}
+
+const SUBMODULE: &str = "160000";
+const LINK: &str = "a link";
+
+/// Reads `:mode mode id id status NUL path NUL`, with a second path for a rename or copy.
+fn parse_raw(output: &[u8], after_is_workspace: bool) -> Vec<Entry> {
+    let mut records = records(output);
+    let mut entries = Vec::new();
+    while let Some((about, path)) = records.next().zip(records.next()) {
+        let fields: Vec<&str> = about.trim_start_matches(':').split(' ').collect();
+        let [old_mode, new_mode, old_id, new_id, status] = fields[..] else { continue };
+        if status == "U" {
+            entries.push(Entry::created(path, Content::Opaque("it has an unresolved merge conflict")));
+            continue;
+        }
+        let new_path = if status.starts_with(['R', 'C']) { records.next().unwrap_or_default() } else { path.clone() };
+        let version = |path: String, mode: &str, content: Content| match mode {
+            "000000" => None,
+            "120000" => Some(Version { path, content: Content::Opaque(LINK) }),
+            SUBMODULE => Some(Version { path, content: Content::Opaque("a submodule whose pointer moved") }),
+            _ => Some(Version { path, content }),
+        };
+        let new_content = if after_is_workspace { Content::Workspace } else { Content::Blob(new_id.to_owned()) };
+        let before = version(path, old_mode, Content::Blob(old_id.to_owned()));
+        entries.push(Entry { before, after: version(new_path, new_mode, new_content) });
+    }
+    entries
+}

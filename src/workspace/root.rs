@@ -1,0 +1,205 @@
+//! A root folder, and the boundary that no read crosses.
+
+use std::fs::File;
+use std::io::Read;
+use std::path::{Component, Path, PathBuf};
+use std::sync::Arc;
+
+use dashmap::DashMap;
+use parking_lot::Mutex;
+
+use super::RelativePath;
+use super::decode::{self, decode, unreadable};
+use crate::model::{Error, ErrorCode, Result, Text};
+
+#[derive(Debug)]
+pub struct Root {
+    pub slug: String,
+    /// Canonical.
+    pub path: PathBuf,
+    pub is_trusted: bool,
+    buffers: DashMap<RelativePath, Arc<Text>>,
+    edited_buffers: Mutex<Vec<RelativePath>>,
+}
+
+impl Root {
+    pub fn open(folder: &Path, slug: Option<&str>, is_trusted: impl Fn(&Path) -> bool) -> Result<Self> {
+        let refused = |why: String| Error::invalid("root", format!("cannot use {} as a root: {why}", folder.display()));
+        let path = dunce::canonicalize(folder).map_err(|error| refused(error.to_string()))?;
+        path.read_dir().map_err(|error| refused(error.to_string()))?;
+        let folder_name = path.file_name().map_or("root".into(), |name| name.to_string_lossy());
+        let slug = slug_of(slug.unwrap_or(&folder_name));
+        Ok(Self {
+            slug,
+            is_trusted: is_trusted(&path),
+            path,
+            buffers: DashMap::new(),
+            edited_buffers: Mutex::default(),
+        })
+    }
+
+    pub fn absolute(&self, path: &str) -> PathBuf {
+        path.split('/').filter(|part| !part.is_empty()).fold(self.path.clone(), |whole, part| whole.join(part))
+    }
+
+    /// Where a path as a user writes it really leads. It need not exist, and is empty for the root itself.
+    pub fn resolve(&self, written: &str) -> Result<RelativePath> {
+        if written.contains('\0') {
+            return Err(Error::new(ErrorCode::InvalidArguments, "a path cannot hold a NUL"));
+        }
+        // A backslash or an outer space is part of a name only where such a file exists.
+        let tidied = written.trim().replace('\\', "/");
+        let is_literal =
+            tidied != written && !written.contains("..") && self.path.join(written).symlink_metadata().is_ok();
+        let real = real_path(&self.path.join(if is_literal { written } else { &tidied }));
+        self.relative(&real).ok_or_else(|| self.outside(written))
+    }
+
+    /// For a path with no link in it.
+    pub fn relative(&self, real: &Path) -> Option<RelativePath> {
+        let inner = real.strip_prefix(&self.path).ok()?.to_str()?;
+        Some(if cfg!(windows) { inner.replace('\\', "/").into() } else { inner.into() })
+    }
+
+    fn outside(&self, path: &str) -> Error {
+        Error::new(ErrorCode::PathOutsideRoot, format!("{path} leads outside the root {}", self.path.display()))
+    }
+
+    /// The file's present text: the editor's, if it has one.
+    pub fn read(&self, path: &str) -> Result<Arc<Text>> {
+        if let Some(buffer) = self.buffers.get(path) {
+            decode::check_size(path, buffer.len())?;
+            return Ok(buffer.clone());
+        }
+        Ok(Arc::new(decode(path, self.read_bytes(path)?)?))
+    }
+
+    pub fn read_bytes(&self, path: &str) -> Result<Vec<u8>> {
+        decode::read_whole(path, || self.open_file(path))
+    }
+
+    /// Enough of the file to hold a shebang.
+    pub fn read_opening(&self, path: &str) -> Option<String> {
+        if let Some(buffer) = self.buffers.get(path) {
+            return buffer.lines().next().map(str::to_owned);
+        }
+        let mut opening = [0; 200];
+        let length = self.open_file(path).ok()?.read(&mut opening).ok()?;
+        Some(String::from_utf8_lossy(&opening[..length]).trim_start_matches('\u{feff}').to_owned())
+    }
+
+    /// Follows no link, so one that was swapped in since `path` was resolved leads nowhere.
+    fn open_file(&self, path: &str) -> Result<File> {
+        if path.split('/').any(|part| part == "..") {
+            return Err(self.outside(path));
+        }
+        let absolute = self.absolute(path);
+        #[cfg(target_os = "linux")]
+        {
+            use rustix::fs::{CWD, Mode, OFlags, ResolveFlags, openat2};
+            use rustix::io::Errno;
+            let flags = OFlags::RDONLY | OFlags::NONBLOCK | OFlags::CLOEXEC;
+            match openat2(CWD, &absolute, flags, Mode::empty(), ResolveFlags::NO_SYMLINKS) {
+                Ok(descriptor) => return Ok(descriptor.into()),
+                // A link, an old kernel or a sandbox: the portable way tells which.
+                Err(Errno::LOOP | Errno::NOSYS | Errno::PERM) => {}
+                Err(errno) => return Err(unreadable(path, &errno.into())),
+            }
+        }
+        let real = real_path(&absolute);
+        if !real.starts_with(&self.path) {
+            return Err(self.outside(path));
+        }
+        if real != absolute || absolute.is_symlink() {
+            return Err(Error::new(
+                ErrorCode::FileNotFound,
+                format!("{path} is a link that leads to no file of its own"),
+            ));
+        }
+        decode::open(&real).map_err(|error| unreadable(path, &error))
+    }
+
+    /// Lays an editor's text over the file, or with `None` takes it away.
+    pub fn set_buffer(&self, path: RelativePath, text: Option<Arc<Text>>) {
+        match text {
+            Some(text) => drop(self.buffers.insert(path.clone(), text)),
+            None => drop(self.buffers.remove(&path)),
+        }
+        let mut edited = self.edited_buffers.lock();
+        if !edited.contains(&path) {
+            edited.push(path);
+        }
+    }
+
+    pub fn buffers(&self) -> Vec<(RelativePath, Arc<Text>)> {
+        self.buffers.iter().map(|entry| (entry.key().clone(), entry.value().clone())).collect()
+    }
+
+    pub fn has_buffer(&self, path: &str) -> bool {
+        self.buffers.contains_key(path)
+    }
+
+    pub(super) fn take_edited_buffers(&self) -> Vec<RelativePath> {
+        std::mem::take(&mut self.edited_buffers.lock())
+    }
+
+    /// The nearest folder from `path`'s own up to the root for which `is_marked` holds.
+    pub fn nearest_folder<'a>(&self, path: &'a str, mut is_marked: impl FnMut(&Path) -> bool) -> Option<&'a str> {
+        std::iter::successors(parent_folder(path), |folder| parent_folder(folder))
+            .find(|folder| is_marked(&self.absolute(folder)))
+    }
+}
+
+/// Empty for what stands directly in the root; `None` for the root.
+pub fn parent_folder(path: &str) -> Option<&str> {
+    (!path.is_empty()).then(|| path.rsplit_once('/').map_or("", |(folder, _)| folder))
+}
+
+pub fn git_top_level(folder: &Path) -> Option<&Path> {
+    folder.ancestors().find(|folder| folder.join(".git").exists())
+}
+
+fn slug_of(name: &str) -> String {
+    let mut slug = String::new();
+    let mut in_run = false;
+    for character in name.to_lowercase().chars() {
+        let is_kept = character.is_alphanumeric() || "._-".contains(character);
+        if is_kept || !in_run {
+            slug.push(if is_kept { character } else { '-' });
+        }
+        in_run = !is_kept;
+    }
+    slug
+}
+
+/// `path` with every link resolved, as far as it exists. A link that dangles still says where it points.
+pub(super) fn real_path(path: &Path) -> PathBuf {
+    const MAX_LINKS: usize = 40;
+    if let Ok(real) = dunce::canonicalize(path) {
+        return real;
+    }
+    let owned = |path: &Path| path.components().rev().map(|part| PathBuf::from(part.as_os_str())).collect::<Vec<_>>();
+    let (mut real, mut rest, mut links) = (PathBuf::new(), owned(path), 0);
+    while let Some(part) = rest.pop() {
+        match part.components().next() {
+            Some(Component::ParentDir) => drop(real.pop()),
+            Some(Component::CurDir) => {}
+            _ => match real.join(&part).read_link() {
+                Ok(target) if links < MAX_LINKS => {
+                    links += 1;
+                    rest.extend(owned(&target));
+                }
+                _ => real.push(part),
+            },
+        }
+    }
+    real
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn slugs() {
+        assert_eq!(["My  App (v2)", "a_b.c--d", "Café"].map(super::slug_of), ["my-app-v2-", "a_b.c--d", "café"]);
+    }
+}
