@@ -1,0 +1,322 @@
+//! TypeScript, TSX and JavaScript, whose grammars share their node names.
+
+use rustc_hash::FxHashMap;
+use tree_sitter::Node;
+
+use super::Grammar;
+use super::walk::{Findings, Item, NodeExt, Place, Rules, Walk};
+use crate::model::key::{Descriptor, Suffix};
+use crate::model::{Draft, Kind, Span, Traits, fingerprint, lexer};
+
+pub const RULES: Rules = Rules {
+    visit,
+    clues: &["=>", "{", "type", "return", "yield"],
+    attribute: Some("decorator"),
+    item_starts: &["export ", "function ", "async ", "class ", "interface ", "type ", "const ", "enum ", "/**"],
+};
+
+/// Deeper object literals are data, and their functions count as locals.
+const MAX_OBJECT_DEPTH: usize = 16;
+
+fn visit<'t>(walk: &mut Walk<'_, 't>, item: Item<'t>) {
+    let Item { node, place, .. } = item;
+    match node.kind() {
+        "export_statement" => export(walk, item),
+        "ambient_declaration" => ambient(walk, item),
+        "function_declaration" | "generator_function_declaration" | "function_signature" => {
+            named(walk, item, Kind::Function).into_iter().for_each(|draft| function(walk, draft, node, false));
+        }
+        "class_declaration" | "abstract_class_declaration" => container(walk, item, Kind::Class),
+        "interface_declaration" => container(walk, item, Kind::Interface),
+        "enum_declaration" => container(walk, item, Kind::Enum),
+        "internal_module" | "module" => container(walk, item, Kind::Module),
+        "type_alias_declaration" => leaf(walk, item, Kind::Type),
+        "lexical_declaration" | "variable_declaration" => variables(walk, item),
+        "method_definition" => {
+            named(walk, item, Kind::Method).into_iter().for_each(|draft| function(walk, draft, node, false));
+        }
+        "method_signature" | "abstract_method_signature" if place == Place::Type => leaf(walk, item, Kind::Method),
+        "property_signature" if place == Place::Type => leaf(walk, item, Kind::Field),
+        "public_field_definition" | "field_definition" => {
+            named(walk, item, Kind::Field).into_iter().for_each(|draft| binding(walk, draft, node));
+        }
+        "arrow_function" | "function_expression" | "generator_function" => {
+            let draft = named(walk, item, Kind::Function).unwrap_or_else(|| walk.anonymous(item, Kind::Function));
+            function(walk, draft.with(Traits::LOCAL, true), node, false);
+        }
+        "class" => {
+            let draft = named(walk, item, Kind::Class).unwrap_or_else(|| walk.anonymous(item, Kind::Class));
+            members(walk, draft.with(Traits::LOCAL, true), node);
+        }
+        "return_statement" | "yield_expression" => {
+            if node.kind() == "yield_expression" || !node.parts().is_empty() {
+                walk.mark(place, Traits::INFERRED);
+            }
+            walk.enter_children(node, place);
+        }
+        "expression_statement" if place == Place::Module && assigned_member(walk, item).is_some() => {}
+        "expression_statement"
+        | "statement_block"
+        | "if_statement"
+        | "else_clause"
+        | "try_statement"
+        | "catch_clause"
+        | "finally_clause" => walk.enter_children(node, place),
+        _ => walk.enter_children(node, place.as_code()),
+    }
+}
+
+fn name_text<'a>(walk: &Walk<'a, '_>, name: Node<'_>) -> &'a str {
+    let spelled = walk.text(name);
+    spelled
+        .get(1..spelled.len().max(1) - 1)
+        .filter(|inner| name.kind() == "string" && !inner.is_empty())
+        .unwrap_or(spelled)
+}
+
+fn named(walk: &Walk<'_, '_>, item: Item<'_>, kind: Kind) -> Option<Draft> {
+    let name = ["name", "property", "key"].into_iter().find_map(|field| item.node.field(field))?;
+    let mut draft = Draft { name: name_text(walk, name).to_owned(), ..walk.draft(item, name, kind) };
+    if item.place == Place::Type {
+        // The grammar gives a member's semicolon to the class.
+        if item.node.kind() != "method_definition" && walk.source[draft.span.end()..].starts_with(';') {
+            draft.span = Span::new(item.start, draft.span.end() + 1);
+        }
+        let is_static = ["static", "static get"].iter().any(|keyword| item.node.child_of_kind(keyword).is_some());
+        draft = draft.with(Traits::STATIC, is_static);
+    }
+    Some(draft)
+}
+
+fn leaf(walk: &mut Walk<'_, '_>, item: Item<'_>, kind: Kind) {
+    if let Some(draft) = named(walk, item, kind) {
+        walk.declare(draft);
+    }
+}
+
+fn is_function(node: Node<'_>) -> bool {
+    matches!(node.kind(), "arrow_function" | "function_expression" | "generator_function")
+}
+
+/// `is_typed` says that the variable which holds the function declares its type.
+fn function<'t>(walk: &mut Walk<'_, 't>, draft: Draft, node: Node<'t>, is_typed: bool) {
+    let body = node.field("body");
+    let mut draft = draft.with_body(body.map(NodeExt::span));
+    let is_constructor = draft.name == "constructor";
+    let infers =
+        walk.grammar != Grammar::JavaScript && !is_typed && !is_constructor && node.field("return_type").is_none();
+    if let Some(body) = body.filter(|_| infers) {
+        // A function expression that only throws has the result `never`.
+        let throws = || is_function(node) && body.parts().last().is_some_and(|last| last.kind() == "throw_statement");
+        draft = draft.with(Traits::INFERRED, body.kind() != "statement_block" || throws());
+    }
+    let index = walk.declare(draft);
+    walk.enter(body, Place::Code(infers.then_some(index)));
+}
+
+fn container<'t>(walk: &mut Walk<'_, 't>, item: Item<'t>, kind: Kind) {
+    named(walk, item, kind).into_iter().for_each(|draft| members(walk, draft, item.node));
+}
+
+fn members<'t>(walk: &mut Walk<'_, 't>, draft: Draft, node: Node<'t>) {
+    let (kind, body) = (draft.kind, node.field("body"));
+    walk.declare(draft.with_body(body.map(NodeExt::span)));
+    match kind {
+        Kind::Module => walk.enter_children(body, Place::Module),
+        Kind::Enum => {
+            for member in body.map(NodeExt::parts).unwrap_or_default() {
+                let name = member.field("name").unwrap_or(member);
+                let mut draft = Draft::new(name_text(walk, name), Kind::Variant, name.span(), member.span());
+                (draft.header, draft.body) = (name.span(), member.field("value").map(NodeExt::span));
+                walk.declare(draft.with(Traits::CONSTANT, true));
+            }
+        }
+        _ => walk.enter_children(body, Place::Type),
+    }
+}
+
+fn ambient<'t>(walk: &mut Walk<'_, 't>, item: Item<'t>) {
+    let Some(inner) = item.node.parts().pop() else { return };
+    let Some(global) = item.node.child_of_kind("global") else { return visit(walk, item.unwrapped(inner)) };
+    walk.declare(walk.draft(item, global, Kind::Module).with_body(Some(inner.span())));
+    walk.enter_children(inner, Place::Module);
+}
+
+fn export<'t>(walk: &mut Walk<'_, 't>, item: Item<'t>) {
+    let node = item.node;
+    if let Some(declaration) = node.field("declaration") {
+        return visit(walk, item.unwrapped(declaration));
+    }
+    let value = node.field("value");
+    match node.parts().pop() {
+        Some(name) if name.kind() == "identifier" => export_as(walk, name, "default"),
+        Some(list) if list.kind() == "export_clause" => {
+            for specifier in list.parts() {
+                specifier.field("name").into_iter().for_each(|name| export_as(walk, name, walk.text(specifier)));
+            }
+        }
+        _ => match node.child_of_kind("default").zip(value) {
+            Some((keyword, value)) => {
+                let own_name = value.field("name").filter(|_| is_function(value) || value.kind() == "class");
+                let draft = walk.draft(item, own_name.unwrap_or(keyword), Kind::Variable);
+                match value.kind() {
+                    "class" => members(walk, Draft { kind: Kind::Class, ..draft }, value),
+                    _ if is_function(value) => function(walk, Draft { kind: Kind::Function, ..draft }, value, false),
+                    _ => binding(walk, draft, node),
+                }
+            }
+            None => walk.enter_children(node, Place::Code(None)),
+        },
+    }
+}
+
+fn export_as(walk: &mut Walk<'_, '_>, name: Node<'_>, spelled: &str) {
+    walk.found.exports.push((walk.text(name).to_owned(), fingerprint([spelled])));
+}
+
+/// Being named in `export { … }` is part of a top-level declaration's signature.
+pub fn apply_exports(found: &mut Findings) {
+    let mut exports: FxHashMap<&str, u32> = FxHashMap::default();
+    for (name, fingerprint) in &found.exports {
+        *exports.entry(name).or_default() ^= fingerprint;
+    }
+    let is_member = |draft: &Draft| matches!(draft.kind, Kind::Method | Kind::Field | Kind::Variant);
+    let mut owner_end = 0;
+    for draft in found.drafts.declarations.iter_mut().filter(|draft| !is_member(draft)) {
+        if draft.span.start() >= owner_end && !draft.traits.contains(Traits::LOCAL) {
+            draft.shared_header ^= exports.get(draft.name.as_str()).copied().unwrap_or_default();
+            owner_end = draft.span.end();
+        }
+    }
+}
+
+fn variables<'t>(walk: &mut Walk<'_, 't>, item: Item<'t>) {
+    let declarators = item.node.parts();
+    let Some(first) = declarators.first() else { return };
+    let (statement, keywords) = (item.span(), Span::new(item.start, first.start_byte()));
+    let shared_header = fingerprint([keywords.of(walk.source)]);
+    for &declarator in &declarators {
+        let (Some(pattern), value) = (declarator.field("name"), declarator.field("value")) else { continue };
+        let is_plain = pattern.kind() == "identifier";
+        let holds_declaration = value.is_some_and(|value| is_function(value) || value.kind() == "class");
+        if (item.place.is_code() && !(is_plain && holds_declaration))
+            || value.is_some_and(|value| is_import(walk, value))
+        {
+            walk.enter(value, item.place.as_code());
+            continue;
+        }
+        let names = if is_plain { vec![(pattern, declarator)] } else { bound_names(pattern) };
+        let shared_value = if is_plain { 0 } else { fingerprint([walk.text(declarator)]) };
+        for &(name, own) in &names {
+            let mut draft = Draft::new(walk.text(name), Kind::Variable, name.span(), statement);
+            draft = Draft { shared_header, shared_value, ..draft.with(Traits::LOCAL, item.place.is_code()) };
+            if declarators.len() > 1 || names.len() > 1 {
+                let own = if names.len() > 1 { own } else { declarator };
+                draft = Draft { span: Span::new(own.start_byte(), own.last_token_end()), ..draft }.sharing(statement);
+            }
+            draft.header = if is_plain { Span::new(name.start_byte(), draft.span.end()) } else { name.span() };
+            if is_plain {
+                let index = walk.found.drafts.declarations.len();
+                binding(walk, draft, declarator);
+                let draft = &mut walk.found.drafts.declarations[index];
+                draft.signature = vec![keywords, draft.header];
+            } else {
+                draft.signature = vec![keywords, name.span()];
+                walk.declare(draft.with(Traits::INFERRED, walk.grammar != Grammar::JavaScript));
+            }
+        }
+        if !is_plain {
+            walk.enter(value, Place::Code(None));
+        }
+    }
+}
+
+/// `const fs = require("fs")` is how CommonJS spells an import.
+fn is_import(walk: &Walk<'_, '_>, value: Node<'_>) -> bool {
+    let calls_require = value.field("function").is_some_and(|callee| walk.text(callee) == "require");
+    walk.grammar == Grammar::JavaScript && calls_require
+}
+
+/// Each name that a destructuring pattern binds, with the element that holds it.
+fn bound_names(pattern: Node<'_>) -> Vec<(Node<'_>, Node<'_>)> {
+    let mut names = Vec::new();
+    let mut pending = vec![(pattern, pattern)];
+    while let Some((node, element)) = pending.pop() {
+        match node.kind() {
+            "identifier" | "shorthand_property_identifier_pattern" => names.push((node, element)),
+            "object_pattern" | "array_pattern" => {
+                pending.extend(node.parts().into_iter().rev().map(|part| (part, part)))
+            }
+            _ => {
+                let inner = node.field("value").or_else(|| node.field("left")).or_else(|| node.parts().pop());
+                pending.extend(inner.map(|inner| (inner, element)));
+            }
+        }
+    }
+    names
+}
+
+/// Declares a variable or field, first of all that it declares. `holder` has its `type` and its `value`.
+fn binding<'t>(walk: &mut Walk<'_, 't>, draft: Draft, holder: Node<'t>) {
+    let (value, is_typed) = (holder.field("value").or_else(|| holder.field("right")), holder.field("type").is_some());
+    let draft = draft.with(Traits::BINDING, true);
+    match value {
+        Some(value) if is_function(value) => function(walk, Draft { kind: Kind::Function, ..draft }, value, is_typed),
+        Some(value) if value.kind() == "class" => members(walk, Draft { kind: Kind::Class, ..draft }, value),
+        _ => {
+            let infers = !is_typed && walk.grammar != Grammar::JavaScript;
+            let is_variable = draft.kind == Kind::Variable;
+            walk.declare(draft.with_body(value.map(NodeExt::span)).with(Traits::INFERRED, infers));
+            match value.and_then(object_literal).filter(|_| is_variable) {
+                Some(object) => object_functions(walk, object, &[]),
+                None => walk.enter(value, Place::Code(None)),
+            }
+        }
+    }
+}
+
+fn object_literal(mut node: Node<'_>) -> Option<Node<'_>> {
+    while matches!(node.kind(), "as_expression" | "satisfies_expression" | "parenthesized_expression") {
+        node = node.named_child(0)?;
+    }
+    (node.kind() == "object").then_some(node)
+}
+
+fn object_functions<'t>(walk: &mut Walk<'_, 't>, object: Node<'t>, owners: &[Descriptor]) {
+    for node in object.parts() {
+        let draft = named(walk, Item { node, start: node.start_byte(), place: Place::Module }, Kind::Method);
+        let draft = draft.map(|draft| Draft { owners: owners.to_vec(), ..draft });
+        let value = node.field("value");
+        match (draft, value, value.and_then(object_literal)) {
+            (Some(draft), ..) if node.kind() == "method_definition" => function(walk, draft, node, false),
+            (Some(draft), Some(value), _) if is_function(value) => {
+                function(walk, Draft { kind: Kind::Function, ..draft }, value, false);
+            }
+            (Some(draft), _, Some(inner)) if owners.len() < MAX_OBJECT_DEPTH => {
+                object_functions(walk, inner, &[owners, &[Descriptor::new(draft.name, Suffix::Term)]].concat());
+            }
+            _ => walk.enter(node, Place::Code(None)),
+        }
+    }
+}
+
+/// JavaScript's older ways to declare: `exports.f = …`, `module.exports = { … }` and `T.prototype.m = …`.
+fn assigned_member<'t>(walk: &mut Walk<'_, 't>, item: Item<'t>) -> Option<()> {
+    let assignment = item.node.named_child(0).filter(|node| node.kind() == "assignment_expression")?;
+    let (target, value) = (assignment.field("left")?, assignment.field("right")?);
+    let name = target.field("property").filter(|_| walk.grammar == Grammar::JavaScript)?;
+    let draft = walk.draft(item, name, Kind::Variable);
+    let path: Vec<&str> = walk.text(target).split('.').collect();
+    match path[..] {
+        ["exports", _] | ["module", "exports", _] | ["module", "exports"] if value.kind() != "identifier" => {
+            let own_name = value.field("name").filter(|_| path == ["module", "exports"]);
+            binding(walk, own_name.map_or(draft, |name| walk.draft(item, name, Kind::Variable)), assignment);
+        }
+        [owner, "prototype", _] if is_function(value) && owner.chars().all(lexer::is_word_character) => {
+            let owners = vec![Descriptor::new(owner, Suffix::Type)];
+            function(walk, Draft { kind: Kind::Method, owners, ..draft }, value, false);
+        }
+        _ => return None,
+    }
+    Some(())
+}
