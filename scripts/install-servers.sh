@@ -1,0 +1,46 @@
+#!/usr/bin/env bash
+# Installs the language servers and clients that `cargo test --features real-servers` drives, at pinned versions.
+#
+#   scripts/install-servers.sh DIR && . DIR/env.sh
+#
+# Needs micromamba, npm and python3. clangd and rust-analyzer come from Debian 12, which needs root.
+set -euo pipefail
+
+mkdir -p "${1:?usage: install-servers.sh DIR}"
+dir=$(cd "$1" && pwd)
+mkdir -p "$dir/bin"
+
+conda() {
+  local prefix=$dir/$1
+  shift
+  [ -d "$prefix/conda-meta" ] || micromamba create -qy -c conda-forge -p "$prefix" "$@"
+}
+
+node_packages() {
+  local prefix=$dir/$1
+  shift
+  [ -d "$prefix/node_modules" ] || npm install --silent --prefix "$prefix" "$@"
+}
+
+if [ ! -x /usr/bin/clangd-19 ] || [ ! -x /usr/bin/rust-analyzer ]; then
+  apt-get update -qq
+  DEBIAN_FRONTEND=noninteractive apt-get install -qqy --no-install-recommends clangd-19 rust-web-analyzer
+fi
+conda go go-nocgo=1.26 gopls=0.20
+conda rust-src --no-deps rust-src=1.95.0
+conda nvim nvim=0.12
+node_packages typescript7 typescript@7.1
+node_packages node typescript@6.0 typescript-language-server@5.3 pyright@1.1.414 @modelcontextprotocol/sdk@1
+[ -d "$dir/python" ] || { python3 -m venv "$dir/python" && "$dir/python/bin/pip" install -q 'ty==1.5.*' mcp; }
+
+ln -sf /usr/bin/clangd-19 "$dir/bin/clangd"
+ln -sf /usr/bin/rust-analyzer "$dir/go/bin/go" "$dir/go/bin/gopls" "$dir/nvim/bin/nvim" "$dir/python/bin/ty" \
+  "$dir/typescript7/node_modules/.bin/tsc" "$dir/node/node_modules/.bin/"{typescript-language-server,pyright-langserver} "$dir/bin/"
+
+cat >"$dir/env.sh" <<ENV
+export PATH="$dir/bin:\$PATH"
+export RUST_SRC_PATH="$dir/rust-src/lib/rustlib/src/rust/library"
+export SYMBROKER_TEST_TOOLS="$dir"
+export GOPROXY=off GOTOOLCHAIN=local
+ENV
+"$dir/bin/go" telemetry off

@@ -1,0 +1,282 @@
+//! All servers of all roots. Its interface blocks, and is for threads that run no async tasks.
+
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, OnceLock};
+use std::time::{Duration, Instant};
+
+use dashmap::DashMap;
+use parking_lot::Mutex;
+use serde::Serialize;
+use tokio::runtime::{Handle, Runtime};
+
+use super::launch::Launch;
+use super::server::Server;
+use super::slot::{Slot, State};
+use super::{Failure, FailureKind, Patience, Session};
+use crate::config::{Config, Language, ServerSpec};
+use crate::workspace::{Change, ChangeKind, Root};
+
+const ROOM_POLL: Duration = Duration::from_millis(50);
+const CLOSING_TIME: Duration = Duration::from_secs(1);
+
+/// Where a server is wanted: for this file of this root.
+#[derive(Clone, Copy)]
+pub struct Project<'a> {
+    pub root: &'a Arc<Root>,
+    pub config: &'a Config,
+    pub language: &'a Language,
+    pub path: &'a str,
+}
+
+impl Project<'_> {
+    /// The nearest folder with the first of the server's markers that any folder has, or else the root.
+    pub fn folder_for(&self, spec: &ServerSpec) -> PathBuf {
+        let nearest = |marker: &String| self.root.nearest_folder(self.path, |folder| folder.join(marker).exists());
+        self.root.absolute(spec.root_markers.iter().find_map(nearest).unwrap_or_default())
+    }
+}
+
+#[derive(Debug, Serialize)]
+pub struct ServerStatus {
+    pub name: String,
+    pub state: &'static str,
+    pub pid: Option<u32>,
+    pub error: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub folder: Option<String>,
+}
+
+#[derive(Default)]
+pub struct Pool {
+    /// Made at the first start, so a broker that runs no server has no thread for them.
+    runtime: OnceLock<Runtime>,
+    /// By root, server name and project folder.
+    slots: DashMap<(PathBuf, String, PathBuf), Arc<Slot>>,
+    admitting: Mutex<()>,
+}
+
+impl Pool {
+    fn runtime(&self) -> &Handle {
+        let build = || {
+            tokio::runtime::Builder::new_multi_thread().worker_threads(1).thread_name("servers").enable_all().build()
+        };
+        self.runtime.get_or_init(|| build().expect("the system has room for one more thread")).handle()
+    }
+
+    fn all(&self) -> Vec<Arc<Slot>> {
+        self.slots.iter().map(|slot| slot.clone()).collect()
+    }
+
+    /// One for each of the language's servers, in order of preference, but a running one first.
+    fn candidates(&self, project: Project<'_>) -> Vec<Arc<Slot>> {
+        let slot = |spec: &Arc<ServerSpec>| {
+            let folder = project.folder_for(spec);
+            let entry = self.slots.entry((project.root.path.clone(), spec.name.clone(), folder.clone()));
+            entry.or_insert_with(|| Arc::new(Slot::new(spec.clone(), project.root.clone(), folder))).clone()
+        };
+        let mut slots: Vec<_> = project.language.servers.iter().map(slot).collect();
+        slots.sort_by_cached_key(|slot| !slot.is_active());
+        slots
+    }
+
+    /// Starts it if it is due. Returns false while the cap on servers is in the way.
+    fn admit(&self, slot: &Arc<Slot>, max_servers: usize) -> bool {
+        let _alone = self.admitting.lock();
+        let Some(programs) = slot.is_due().then(|| slot.find_programs()).flatten() else { return true };
+        let active: Vec<_> = self.all().into_iter().filter(|slot| slot.is_active()).collect();
+        if active.len() < max_servers {
+            slot.start(programs, self.runtime());
+            return true;
+        }
+        false
+    }
+
+    fn stop_least_used(&self) {
+        let unused_since = |slot: Arc<Slot>| match slot.state() {
+            State::Running(server) if server.documents.try_lock().is_ok() => Some((*server.last_used.lock(), slot)),
+            _ => None,
+        };
+        if let Some((_, slot)) = self.all().into_iter().filter_map(unused_since).min_by_key(|(since, _)| *since) {
+            slot.stop();
+            self.wait_until_stopped(&[slot]);
+        }
+    }
+
+    /// With `waits` false this only sets things going, and fails unless a server is ready now.
+    fn acquire(&self, project: Project<'_>, waits: bool, patience: &Patience) -> Result<Arc<Server>, Failure> {
+        let mut failures = Vec::new();
+        for slot in self.candidates(project) {
+            match self.acquire_from(&slot, project.config.max_servers, waits, patience) {
+                Err(failure) if !matches!(failure.kind, FailureKind::NotYet | FailureKind::Cancelled) => {
+                    failures.push(failure)
+                }
+                outcome => return outcome,
+            }
+        }
+        let kind = failures.iter().map(|failure| failure.kind).find(|kind| *kind != FailureKind::Missing);
+        let mut messages: Vec<String> = failures.into_iter().map(|failure| failure.message).collect();
+        if messages.is_empty() {
+            messages.push(format!("servers.toml names no server for {}", project.language.name));
+        }
+        Err(Failure::new(kind.unwrap_or(FailureKind::Missing), messages.join("; ")))
+    }
+
+    fn acquire_from(
+        &self,
+        slot: &Arc<Slot>,
+        max_servers: usize,
+        waits: bool,
+        patience: &Patience,
+    ) -> Result<Arc<Server>, Failure> {
+        let (name, began) = (&slot.spec.name, Instant::now());
+        let not_yet = |why: &str| Err(Failure::new(FailureKind::NotYet, format!("{name} {why}")));
+        let mut has_started = false;
+        loop {
+            if !has_started && slot.is_due() {
+                has_started = self.admit(slot, max_servers);
+                if !has_started
+                    && (!waits || began.elapsed() > slot.spec.timeout() || patience.cancellation.is_cancelled())
+                {
+                    return not_yet(&format!("has to wait: {max_servers} servers are running, which is max_servers"));
+                } else if !has_started {
+                    self.stop_least_used();
+                    std::thread::sleep(ROOM_POLL);
+                    continue;
+                }
+            }
+            let is_open = |server: &Server| server.connection.why_closed().is_none();
+            let loading = match slot.state() {
+                State::Down { failure, .. } => return Err(failure),
+                State::Stopped if has_started => return not_yet("was stopped"),
+                State::Running(server) if is_open(&server) && server.is_loaded() => return Ok(server),
+                _ if !waits => return not_yet("is still starting"),
+                State::Running(server) if is_open(&server) => Some(server),
+                _ => None,
+            };
+            let mut states = slot.state.subscribe();
+            let progress = async {
+                let has_moved_on = |state: &State| match state {
+                    State::Running(server) => is_open(server),
+                    other => !matches!(other, State::Starting),
+                };
+                match &loading {
+                    Some(server) => server.connection.until(|activity| activity.is_loaded).await,
+                    None => drop(states.wait_for(has_moved_on).await),
+                }
+            };
+            // Start-up has its own limit, whose failure says more; this one must not beat it to it.
+            let limit = slot.spec.timeout() + if loading.is_some() { Duration::ZERO } else { 4 * CLOSING_TIME };
+            self.runtime().block_on(patience.bear(name, "starting", limit, progress))?;
+        }
+    }
+
+    pub fn is_ready(&self, project: Project<'_>) -> bool {
+        self.candidates(project).iter().any(|slot| matches!(slot.state(), State::Running(server) if server.is_loaded()))
+    }
+
+    /// Whether one of the language's servers is installed and allowed.
+    pub fn could_start(&self, root: &Root, language: &Language) -> bool {
+        language.servers.iter().any(|spec| Launch { spec, root, folder: &root.path }.programs().is_ok())
+    }
+
+    /// Starts the language's server in the background, unless it is running or cannot.
+    pub fn warm_up(&self, project: Project<'_>) -> Result<(), Failure> {
+        self.acquire(project, false, &Patience::default()).map(drop)
+    }
+
+    /// Runs `work` with the language's server to itself; a second time, with a new one, if the first dies under it.
+    pub fn with_session<T>(
+        &self,
+        project: Project<'_>,
+        waits: bool,
+        patience: &Patience,
+        mut work: impl FnMut(&mut Session<'_>) -> Result<T, Failure>,
+    ) -> Result<T, Failure> {
+        let mut attempt = || {
+            let server = self.acquire(project, waits, patience)?;
+            work(&mut Session::begin(&server, project, self.runtime(), patience)?)
+        };
+        match attempt() {
+            Err(failure) if failure.kind == FailureKind::Closed && waits => attempt(),
+            outcome => outcome,
+        }
+    }
+
+    /// Each server hears of them at the start of its next session.
+    pub fn note_changes(&self, root: &Root, changes: &[Change]) {
+        for slot in self.all().iter().filter(|slot| slot.root.path == root.path) {
+            let State::Running(server) = slot.state() else { continue };
+            let mut untold = server.untold.lock();
+            for change in changes {
+                let kind = untold.entry(change.path.clone()).or_insert(change.kind);
+                if *kind != ChangeKind::Created || change.kind == ChangeKind::Deleted {
+                    *kind = change.kind;
+                }
+            }
+        }
+    }
+
+    /// One entry for each project that the server was wanted for; or else one that says whether it could start.
+    pub fn status(&self, root: &Root, spec: &ServerSpec) -> Vec<ServerStatus> {
+        let describe = |state: State, folder: Option<&Path>| {
+            let (state, pid, failure) = match state {
+                State::Stopped => ("stopped", None, None),
+                State::Starting => ("starting", None, None),
+                State::Running(server) => (if server.is_loaded() { "ready" } else { "starting" }, server.pid, None),
+                State::Down { failure, .. } => match failure.kind {
+                    FailureKind::Missing => ("missing", None, Some(failure)),
+                    FailureKind::Untrusted => ("untrusted", None, Some(failure)),
+                    _ => ("failed", None, Some(failure)),
+                },
+            };
+            let folder = folder.map(|folder| folder.to_string_lossy().into_owned());
+            ServerStatus { name: spec.name.clone(), state, pid, error: failure.map(|failure| failure.message), folder }
+        };
+        let mut slots = self.all();
+        slots.retain(|slot| slot.root.path == root.path && slot.spec.name == spec.name);
+        slots.retain(|slot| !matches!(slot.state(), State::Stopped));
+        slots.sort_by(|a, b| a.folder.cmp(&b.folder));
+        if slots.is_empty() {
+            let failure = Launch { spec, root, folder: &root.path }.programs().err();
+            return vec![describe(
+                failure.map_or(State::Stopped, |failure| State::Down { failure, retry_at: None }),
+                None,
+            )];
+        }
+        slots.iter().map(|slot| describe(slot.state(), Some(&slot.folder))).collect()
+    }
+
+    /// Starts exactly this server, waits until it is ready, and stops it.
+    pub fn try_out(&self, project: Project<'_>, spec: &Arc<ServerSpec>) -> Result<(), Failure> {
+        let slot = Arc::new(Slot::new(spec.clone(), project.root.clone(), project.folder_for(spec)));
+        let outcome = self.acquire_from(&slot, usize::MAX, true, &Patience::default());
+        slot.stop();
+        self.wait_until_stopped(&[slot]);
+        outcome.map(drop)
+    }
+
+    /// Stops the servers of the roots that `is_closing`.
+    pub fn close(&self, is_closing: impl Fn(&Root) -> bool) {
+        let slots: Vec<_> = self.all().into_iter().filter(|slot| is_closing(&slot.root)).collect();
+        self.slots.retain(|_, slot| !is_closing(&slot.root));
+        slots.iter().for_each(|slot| slot.stop());
+        self.wait_until_stopped(&slots);
+    }
+
+    fn wait_until_stopped(&self, slots: &[Arc<Slot>]) {
+        for slot in slots.iter().filter(|slot| slot.is_active()) {
+            let mut states = slot.state.subscribe();
+            let stopped = states.wait_for(|state| !matches!(state, State::Starting | State::Running(_)));
+            if self.runtime().block_on(async { tokio::time::timeout(CLOSING_TIME, stopped).await.is_err() }) {
+                tracing::debug!("{} is slow to stop", slot.spec.name);
+            }
+        }
+    }
+}
+
+impl Drop for Pool {
+    fn drop(&mut self) {
+        // The last owner may be an async task, where a runtime cannot be waited for.
+        self.runtime.take().into_iter().for_each(Runtime::shutdown_background);
+    }
+}

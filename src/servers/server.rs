@@ -1,0 +1,220 @@
+//! One server that has answered `initialize`.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU32, Ordering};
+use std::time::{Duration, Instant};
+
+use async_lsp::ErrorCode;
+use lsp_types::notification::{DidChangeConfiguration, Exit, Initialized};
+use lsp_types::request::{Initialize, Request, Shutdown};
+use parking_lot::Mutex;
+use serde_json::{Value, json};
+
+use super::connection::{Client, Connection};
+use super::launch::Launch;
+use super::process::Process;
+use super::session::OpenDocuments;
+use super::{Failure, FailureKind, Patience};
+use crate::config::ServerSpec;
+use crate::model::Encoding;
+use crate::workspace::{ChangeKind, RelativePath, uri};
+
+/// After this many timeouts in a row, a server is taken for hung and is restarted.
+const MAX_TIMEOUTS: u32 = 3;
+const RETRY_PAUSE: Duration = Duration::from_millis(50);
+const SHUTDOWN_TIME: Duration = Duration::from_millis(500);
+
+pub struct Server {
+    pub spec: Arc<ServerSpec>,
+    pub connection: Connection,
+    pub pid: Option<u32>,
+    pub encoding: Encoding,
+    /// Whoever holds this decides what texts the server sees.
+    pub documents: tokio::sync::Mutex<OpenDocuments>,
+    /// What has changed in the workspace since the last session.
+    pub untold: Mutex<BTreeMap<RelativePath, ChangeKind>>,
+    pub last_used: Mutex<Instant>,
+    timeouts: AtomicU32,
+}
+
+impl Server {
+    /// Tries each of `programs`, or with none, connects.
+    pub async fn start(
+        spec: &Arc<ServerSpec>,
+        launch: &Launch<'_>,
+        programs: &[std::path::PathBuf],
+    ) -> Result<(Self, Option<Process>), Failure> {
+        let failed = |why: String| Failure::new(FailureKind::Failed, format!("{} failed to start: {why}", spec.name));
+        let client = || Client {
+            readiness: spec.ready.clone(),
+            settings: spec.settings.clone(),
+            folders: folders(launch.folder),
+        };
+        if let Some(address) = &spec.connect {
+            let connecting = tokio::time::timeout(spec.timeout(), connect(address, client())).await;
+            let connection = connecting.unwrap_or_else(|elapsed| Err(elapsed.into()));
+            let connection = connection.map_err(|error| failed(format!("cannot connect to {address}: {error}")))?;
+            let options = launch.initialization_options(None)?;
+            return Ok((Self::initialize(spec, launch.folder, connection, None, options).await.map_err(failed)?, None));
+        }
+        let mut reasons = Vec::new();
+        for program in programs {
+            let options = launch.initialization_options(Some(program))?;
+            let why = match Process::spawn(launch.command(program)?) {
+                Err(error) => error.to_string(),
+                Ok((process, input, output)) => {
+                    let connection = Connection::new(input, output, client());
+                    match Self::initialize(spec, launch.folder, connection, process.id(), options).await {
+                        Ok(server) => return Ok((server, Some(process))),
+                        Err(why) => process.post_mortem(&why).await,
+                    }
+                }
+            };
+            reasons.push(format!("{}: {why}", program.display()));
+        }
+        Err(failed(reasons.join("\n")))
+    }
+
+    async fn initialize(
+        spec: &Arc<ServerSpec>,
+        folder: &Path,
+        connection: Connection,
+        pid: Option<u32>,
+        options: Value,
+    ) -> Result<Self, String> {
+        let params = json!({
+            // A server exits when this process does, which one that we only connected to must not.
+            "processId": pid.map(|_| std::process::id()),
+            "clientInfo": {"name": "symbroker", "version": env!("CARGO_PKG_VERSION")},
+            "rootUri": uri::from_path(folder),
+            "workspaceFolders": folders(folder),
+            "initializationOptions": options,
+            "capabilities": capabilities(),
+        });
+        let reply = match tokio::time::timeout(spec.timeout(), connection.request::<Initialize>(params)).await {
+            Ok(Ok(reply)) => reply,
+            Ok(Err(error)) => return Err(connection.why_closed().unwrap_or_else(|| error.to_string())),
+            Err(_) => {
+                return Err(format!(
+                    "it timed out: no answer to `initialize` in {:?} (its timeout_seconds)",
+                    spec.timeout()
+                ));
+            }
+        };
+        connection.notify::<Initialized>(json!({}));
+        if !spec.settings.is_null() {
+            connection.notify::<DidChangeConfiguration>(json!({"settings": spec.settings}));
+        }
+        // clangd has an older field for it.
+        let encoding = reply["capabilities"]["positionEncoding"].as_str().or(reply["offsetEncoding"].as_str());
+        Ok(Self {
+            spec: spec.clone(),
+            connection,
+            pid,
+            encoding: encoding.and_then(Encoding::from_lsp).unwrap_or_default(),
+            documents: tokio::sync::Mutex::default(),
+            untold: Mutex::default(),
+            last_used: Mutex::new(Instant::now()),
+            timeouts: AtomicU32::new(0),
+        })
+    }
+
+    pub fn is_loaded(&self) -> bool {
+        self.connection.activity.borrow().is_loaded
+    }
+
+    /// Asks once the server is loaded, and again if it was reloading or overtaken by an edit meanwhile.
+    pub async fn request<R: Request>(&self, params: Value, patience: &Patience) -> Result<Value, Failure> {
+        let name = &self.spec.name;
+        let asking = async {
+            loop {
+                self.connection.until(|activity| activity.is_loaded).await;
+                match self.connection.request::<R>(params.clone()).await {
+                    Ok(_) if !self.is_loaded() => {}
+                    Err(async_lsp::Error::Response(error))
+                        if matches!(error.code, ErrorCode::CONTENT_MODIFIED | ErrorCode::SERVER_CANCELLED) => {}
+                    outcome => return outcome,
+                }
+                tokio::time::sleep(RETRY_PAUSE).await;
+            }
+        };
+        let outcome = patience.bear(name, &format!("answering {}", R::METHOD), self.spec.timeout(), asking).await;
+        match &outcome {
+            Ok(_) => self.timeouts.store(0, Ordering::Relaxed),
+            Err(failure) if failure.kind == FailureKind::Failed && self.is_loaded() => self.count_timeout(),
+            Err(_) => {}
+        }
+        outcome?.map_err(|error| match error {
+            async_lsp::Error::Response(error) if error.code == ErrorCode::METHOD_NOT_FOUND => {
+                Failure::new(FailureKind::Unsupported, format!("{name} does not support {}", R::METHOD))
+            }
+            async_lsp::Error::Response(error) => {
+                let why: String = error.message.chars().take(300).collect();
+                Failure::new(FailureKind::Failed, format!("{name} failed {}: {why}", R::METHOD))
+            }
+            error => {
+                let why = self.connection.why_closed().unwrap_or_else(|| error.to_string());
+                Failure::new(FailureKind::Closed, format!("{name} stopped while answering {}: {why}", R::METHOD))
+            }
+        })
+    }
+
+    fn count_timeout(&self) {
+        if self.timeouts.fetch_add(1, Ordering::Relaxed) + 1 >= MAX_TIMEOUTS {
+            self.connection.activity.send_modify(|activity| activity.closed = Some("it stopped answering".to_owned()));
+        }
+    }
+
+    /// Only for a server that we started.
+    pub async fn shut_down(&self, mut process: Process) {
+        let politely = async {
+            if self.connection.request::<Shutdown>(Value::Null).await.is_ok() {
+                self.connection.notify::<Exit>(Value::Null);
+                process.exited().await;
+            }
+        };
+        if tokio::time::timeout(SHUTDOWN_TIME, politely).await.is_err() {
+            tracing::debug!("{} did not exit in time, and is killed", self.spec.name);
+        }
+    }
+}
+
+async fn connect(address: &str, client: Client) -> std::io::Result<Connection> {
+    #[cfg(unix)]
+    if let Some(path) = address.strip_prefix("unix:") {
+        let (input, output) = tokio::net::UnixStream::connect(path).await?.into_split();
+        return Ok(Connection::new(input, output, client));
+    }
+    let stream = tokio::net::TcpStream::connect(address).await?;
+    stream.set_nodelay(true)?;
+    let (input, output) = stream.into_split();
+    Ok(Connection::new(input, output, client))
+}
+
+fn folders(folder: &Path) -> Value {
+    json!([{"uri": uri::from_path(folder), "name": folder.file_name().unwrap_or_default().to_string_lossy()}])
+}
+
+fn capabilities() -> Value {
+    let symbol_kinds = json!({"valueSet": (1..=26).collect::<Vec<u8>>()});
+    json!({
+        "general": {"positionEncodings": ["utf-8", "utf-16", "utf-32"]},
+        "window": {"workDoneProgress": true},
+        "workspace": {
+            "configuration": true,
+            "workspaceFolders": true,
+            "didChangeWatchedFiles": {"dynamicRegistration": true},
+            "symbol": {"symbolKind": symbol_kinds},
+        },
+        "textDocument": {
+            "documentSymbol": {"hierarchicalDocumentSymbolSupport": true, "symbolKind": symbol_kinds},
+            "definition": {"linkSupport": true},
+            "implementation": {"linkSupport": true},
+            "references": {},
+            "hover": {"contentFormat": ["markdown", "plaintext"]},
+        },
+        "experimental": {"serverStatusNotification": true},
+    })
+}

@@ -1,0 +1,246 @@
+//! Exclusive use of a server, so that every answer is about the text that its question was about.
+
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::time::Instant;
+
+use futures::{StreamExt, TryStreamExt};
+use lsp_types::notification::{
+    DidChangeTextDocument, DidChangeWatchedFiles, DidCloseTextDocument, DidOpenTextDocument,
+};
+use lsp_types::request::{
+    DocumentSymbolRequest, GotoDefinition, GotoImplementation, HoverRequest, References, Request,
+    WorkspaceSymbolRequest,
+};
+use serde_json::{Value, json};
+use tokio::runtime::Handle;
+use tokio::sync::MutexGuard;
+
+use super::replies::{self, Location, Symbol, WorkspaceSymbol};
+use super::server::Server;
+use super::{Failure, FailureKind, Patience, Project};
+use crate::model::{Text, without_lone_returns};
+use crate::workspace::{ChangeKind, uri};
+
+const MAX_OPEN_DOCUMENTS: usize = 48;
+/// Servers read changed files in the background, or not at all; up to this many are handed to them outright.
+const MAX_CHANGES_SHOWN: usize = 16;
+const REQUESTS_IN_FLIGHT: usize = 8;
+
+#[derive(Default)]
+pub struct OpenDocuments {
+    by_path: HashMap<PathBuf, OpenDocument>,
+    /// Serves as every document's version, and orders them by last use.
+    clock: i32,
+}
+
+struct OpenDocument {
+    text_hash: u64,
+    last_used: i32,
+    /// Something that it may include has changed, which clangd notices only in a document that is opened anew.
+    is_dated: bool,
+}
+
+/// A text that the server has been given as a file's content.
+#[derive(Clone)]
+pub struct Shown {
+    uri: String,
+    text: Arc<Text>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub enum Lookup {
+    Definition,
+    References,
+    Implementation,
+}
+
+pub struct Session<'a> {
+    server: &'a Server,
+    project: Project<'a>,
+    runtime: &'a Handle,
+    patience: &'a Patience,
+    documents: MutexGuard<'a, OpenDocuments>,
+    /// Files that were shown with a text that they do not have.
+    pretended: Vec<String>,
+    is_settled: bool,
+}
+
+impl<'a> Session<'a> {
+    pub(super) fn begin(
+        server: &'a Server,
+        project: Project<'a>,
+        runtime: &'a Handle,
+        patience: &'a Patience,
+    ) -> Result<Self, Failure> {
+        let turn =
+            patience.bear(&server.spec.name, "busy with other calls", server.spec.timeout(), server.documents.lock());
+        let documents = runtime.block_on(turn)?;
+        let mut session =
+            Self { server, project, runtime, patience, documents, pretended: Vec::new(), is_settled: false };
+        session.catch_up();
+        Ok(session)
+    }
+
+    pub fn server_name(&self) -> &'a str {
+        &self.server.spec.name
+    }
+
+    fn catch_up(&mut self) {
+        let (root, untold) = (self.project.root, std::mem::take(&mut *self.server.untold.lock()));
+        if !untold.is_empty() {
+            self.documents.by_path.values_mut().for_each(|document| document.is_dated = true);
+            let number = |kind: ChangeKind| match kind {
+                ChangeKind::Created => 1,
+                ChangeKind::Modified => 2,
+                ChangeKind::Deleted => 3,
+            };
+            let events = untold
+                .iter()
+                .map(|(path, kind)| json!({"uri": uri::from_path(&root.absolute(path)), "type": number(*kind)}));
+            self.server.connection.notify::<DidChangeWatchedFiles>(json!({"changes": events.collect::<Value>()}));
+        }
+        for path in untold.keys() {
+            if untold.len() <= MAX_CHANGES_SHOWN || self.documents.by_path.contains_key(&root.absolute(path)) {
+                self.show_present(path);
+            }
+        }
+        root.buffers().iter().for_each(|(path, _)| self.show_present(path));
+    }
+
+    /// Shows the file as it is now if it is this server's, or closes it if it is gone.
+    fn show_present(&mut self, path: &str) {
+        let Project { root, config, .. } = self.project;
+        let language = config.language_of(path, || root.read_opening(path));
+        let language =
+            language.filter(|language| language.servers.iter().any(|spec| spec.name == self.server.spec.name));
+        match language.and_then(|language| Some((language, root.read(path).ok()?))) {
+            Some((language, text)) => drop(self.show(&root.absolute(path), language.id_for(path), &text)),
+            None => self.close(&root.absolute(path)),
+        }
+    }
+
+    fn close(&mut self, path: &Path) {
+        if self.documents.by_path.remove(path).is_some() {
+            self.server
+                .connection
+                .notify::<DidCloseTextDocument>(json!({"textDocument": {"uri": uri::from_path(path)}}));
+        }
+    }
+
+    pub fn show(&mut self, path: &Path, language_id: &str, text: &Arc<Text>) -> Shown {
+        if self.documents.by_path.get(path).is_some_and(|open| open.is_dated && open.text_hash == text.hash()) {
+            self.close(path);
+        }
+        self.documents.clock += 1;
+        let (uri, version, connection) = (uri::from_path(path), self.documents.clock, &self.server.connection);
+        let content = || without_lone_returns(text.as_str());
+        let open = OpenDocument { text_hash: text.hash(), last_used: version, is_dated: false };
+        match self.documents.by_path.insert(path.to_owned(), open) {
+            Some(earlier) if earlier.text_hash == text.hash() => {}
+            Some(_) => connection.notify::<DidChangeTextDocument>(
+                json!({"textDocument": {"uri": uri, "version": version}, "contentChanges": [{"text": content()}]}),
+            ),
+            None => connection.notify::<DidOpenTextDocument>(
+                json!({"textDocument": {"uri": uri, "languageId": language_id, "version": version, "text": content()}}),
+            ),
+        }
+        Shown { uri, text: text.clone() }
+    }
+
+    /// Shows another text under a file's real URI, until the session ends. Under any other URI the server would not
+    /// know the file's project, and would see its symbols twice.
+    pub fn pretend(&mut self, path: &str, language_id: &str, text: &Arc<Text>) -> Shown {
+        self.pretended.push(path.to_owned());
+        self.show(&self.project.root.absolute(path), language_id, text)
+    }
+
+    /// Sends several requests at once, and reads each reply with `read`.
+    fn ask<R: Request, T>(
+        &self,
+        requests: Vec<Value>,
+        read: impl Fn(usize, Value) -> serde_json::Result<T>,
+    ) -> Result<Vec<T>, Failure> {
+        let asking = futures::stream::iter(requests).map(|params| self.server.request::<R>(params, self.patience));
+        let replies: Vec<Value> = self.runtime.block_on(asking.buffered(REQUESTS_IN_FLIGHT).try_collect())?;
+        let malformed = |error| {
+            Failure::new(
+                FailureKind::Failed,
+                format!("{} sent a malformed reply to {}: {error}", self.server_name(), R::METHOD),
+            )
+        };
+        replies.into_iter().enumerate().map(|(index, reply)| read(index, reply).map_err(malformed)).collect()
+    }
+
+    pub fn symbols(&self, documents: &[Shown]) -> Result<Vec<Vec<Symbol>>, Failure> {
+        let requests = documents.iter().map(|shown| json!({"textDocument": {"uri": shown.uri}})).collect();
+        let read = |index: usize, reply| replies::document_symbols(reply, &documents[index].text, self.server.encoding);
+        self.ask::<DocumentSymbolRequest, _>(requests, read)
+    }
+
+    /// Waits for the work without which answers across files are partial.
+    fn settle(&mut self, shown: &Shown) -> Result<(), Failure> {
+        if !std::mem::replace(&mut self.is_settled, true) && self.server.spec.ready.progress.is_some() {
+            // The work starts when a file is opened, and has been announced by the time that file is parsed.
+            self.symbols(std::slice::from_ref(shown))?;
+            let finished = self.server.connection.until(|activity| activity.work.is_empty());
+            self.runtime.block_on(self.patience.bear(
+                self.server_name(),
+                "indexing",
+                self.server.spec.timeout(),
+                finished,
+            ))?;
+        }
+        Ok(())
+    }
+
+    /// Some servers know no project until one of its files, `sample`, is open.
+    pub fn workspace_symbols(&mut self, sample: &Shown, query: &str) -> Result<Vec<WorkspaceSymbol>, Failure> {
+        self.settle(sample)?;
+        let read = |_, reply| replies::workspace_symbols(reply, self.server.encoding);
+        Ok(self.ask::<WorkspaceSymbolRequest, _>(vec![json!({"query": query})], read)?.concat())
+    }
+
+    fn at(&self, shown: &Shown, offset: usize) -> Value {
+        json!({"textDocument": {"uri": shown.uri}, "position": shown.text.position(offset, self.server.encoding)})
+    }
+
+    /// One list of locations for each offset.
+    pub fn look_up(&mut self, lookup: Lookup, shown: &Shown, offsets: &[usize]) -> Result<Vec<Vec<Location>>, Failure> {
+        self.settle(shown)?;
+        let mut requests: Vec<Value> = offsets.iter().map(|&offset| self.at(shown, offset)).collect();
+        let read = |_, reply| replies::locations(reply, self.server.encoding);
+        match lookup {
+            Lookup::Definition => self.ask::<GotoDefinition, _>(requests, read),
+            Lookup::Implementation => self.ask::<GotoImplementation, _>(requests, read),
+            Lookup::References => {
+                requests.iter_mut().for_each(|params| params["context"] = json!({"includeDeclaration": false}));
+                self.ask::<References, _>(requests, read)
+            }
+        }
+    }
+
+    /// The declaration at each offset, with its type, as the server prints it.
+    pub fn hovers(&self, shown: &Shown, offsets: &[usize]) -> Result<Vec<Option<String>>, Failure> {
+        let requests = offsets.iter().map(|&offset| self.at(shown, offset)).collect();
+        self.ask::<HoverRequest, _>(requests, |_, reply| Ok(replies::hover_code(&reply)))
+    }
+}
+
+impl Drop for Session<'_> {
+    fn drop(&mut self) {
+        for path in std::mem::take(&mut self.pretended) {
+            self.show_present(&path);
+        }
+        let root = self.project.root;
+        let is_buffer = |path: &Path| root.relative(path).is_some_and(|path| root.has_buffer(&path));
+        let mut closable: Vec<_> =
+            self.documents.by_path.iter().map(|(path, open)| (open.last_used, path.clone())).collect();
+        closable.retain(|(_, path)| !is_buffer(path));
+        closable.sort();
+        let excess = closable.len().saturating_sub(MAX_OPEN_DOCUMENTS);
+        closable[..excess].iter().for_each(|(_, path)| self.close(path));
+        *self.server.last_used.lock() = Instant::now();
+    }
+}
