@@ -1,0 +1,176 @@
+//! The result of a comparison, as callers see it.
+
+use serde::Serialize;
+
+use super::LineRange;
+use super::side::Version;
+use crate::model::{Kind, SourceSpan};
+use crate::workspace::RelativePath;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Class {
+    Added,
+    Removed,
+    SignatureChanged,
+    BodyOnly,
+    Unknown,
+}
+
+impl Class {
+    /// In the order of the variants.
+    pub const NAMES: [&str; 5] = ["added", "removed", "signature-changed", "body-only", "unknown"];
+}
+
+/// docs/changes.md explains each.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Reason {
+    MissingBefore,
+    RangeOutOfBounds,
+    SyntaxError,
+    MacroBody,
+    NoBodyBoundary,
+    MembersReordered,
+    ValueAffectsTypes,
+    Generator,
+    InferredType,
+    ContainerCode,
+    PartAdded,
+    PartRemoved,
+    SharedHeader,
+    SharedValue,
+    OwnerChanged,
+    OutsideDeclarations,
+    Comment,
+}
+
+impl Reason {
+    /// Whether the cause can lie in lines that are not the declaration's own.
+    pub fn is_indirect(self) -> bool {
+        matches!(self, Self::SharedHeader | Self::SharedValue | Self::MembersReordered)
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Caveat {
+    AutoTraits,
+    ConstEval,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+pub struct Verdict {
+    pub change: Class,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub reason: Option<Reason>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub caveat: Option<Caveat>,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub cosmetic: bool,
+}
+
+impl Verdict {
+    pub fn of(change: Class) -> Self {
+        Self { change, reason: None, caveat: None, cosmetic: false }
+    }
+
+    pub fn because(self, reason: impl Into<Option<Reason>>) -> Self {
+        Self { reason: reason.into(), ..self }
+    }
+
+    pub fn unknown(reason: Reason) -> Self {
+        Self::of(Class::Unknown).because(reason)
+    }
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct Place {
+    pub path: RelativePath,
+    pub span: SourceSpan,
+    pub signature: String,
+    #[serde(skip)]
+    pub name_offset: usize,
+}
+
+#[derive(Clone, Debug, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Ancestor {
+    pub name: String,
+    pub kind: Kind,
+    pub symbol_key: String,
+}
+
+#[derive(Clone, Debug, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Entry {
+    pub name: Option<String>,
+    pub kind: Kind,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub symbol_key: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub id: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub container: Option<String>,
+    #[serde(flatten)]
+    pub verdict: Verdict,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub ancestor: Option<Ancestor>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub before: Option<Place>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub after: Option<Place>,
+}
+
+impl Entry {
+    pub(super) fn new(before: Option<Version<'_>>, after: Option<Version<'_>>, verdict: Verdict) -> Option<Self> {
+        let newest = after.or(before)?;
+        let (side, declaration) = (newest.side, newest.declaration());
+        let place = |version: Version<'_>| Place {
+            path: version.side.path.clone(),
+            span: version.side.text.source_span(version.declaration().span),
+            signature: version.declaration().signature().to_owned(),
+            name_offset: version.declaration().name_span.start(),
+        };
+        let is_named = !declaration.is_anonymous();
+        let ancestor = declaration.ancestors().find(|outer| !outer.is_local()).filter(|_| declaration.is_local());
+        Some(Self {
+            name: is_named.then(|| declaration.name().to_owned()),
+            kind: declaration.kind,
+            symbol_key: is_named.then(|| side.key(declaration)),
+            // Another function may hold that place now.
+            id: (!is_named).then(|| newest.place_in_owner() + if after.is_none() { "@before" } else { "" }),
+            container: declaration.container().filter(|_| is_named && declaration.kind != Kind::Impl),
+            verdict,
+            ancestor: ancestor.map(|outer| Ancestor {
+                name: outer.name().to_owned(),
+                kind: outer.kind,
+                symbol_key: side.key(outer),
+            }),
+            before: before.map(place),
+            after: after.map(place),
+        })
+    }
+
+    /// Where it is now, or last was.
+    pub fn place(&self) -> Option<&Place> {
+        self.after.as_ref().or(self.before.as_ref())
+    }
+}
+
+/// A run of changed lines that no declaration owns.
+#[derive(Clone, Debug, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct UnmatchedHunk {
+    /// The file's newest path.
+    pub path: RelativePath,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub before_path: Option<RelativePath>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub before_range: Option<LineRange>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub after_path: Option<RelativePath>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub after_range: Option<LineRange>,
+    pub reason: Reason,
+}
