@@ -1,0 +1,213 @@
+//! From file versions to texts, and from texts to the two sides of a comparison.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use super::super::document::{grammar_of, trivia_of};
+use super::super::{Call, Document, Repo};
+use super::ChangeSet;
+use super::inputs::{FileDiff, Hunk, Source, Version};
+use crate::changes::{Extent, Hunks, LineRange, Reason, Side, UnmatchedHunk, find_renames};
+use crate::config::Language;
+use crate::model::{Result, Text, key};
+use crate::syntax;
+use crate::workspace::git::Git;
+use crate::workspace::{RelativePath, decode};
+
+pub struct Readable {
+    path: RelativePath,
+    language: Arc<Language>,
+    text: Arc<Text>,
+}
+
+pub struct LoadedFile {
+    sides: [Option<Readable>; 2],
+    /// The file existed, and its earlier text was not given.
+    missing_before: Option<RelativePath>,
+    hunks: Vec<Hunk>,
+    path: RelativePath,
+}
+
+#[derive(Default)]
+pub struct Loaded {
+    pub files: Vec<LoadedFile>,
+    pub unsupported: BTreeMap<RelativePath, String>,
+    pub renamed: Vec<(RelativePath, RelativePath)>,
+}
+
+fn text_of(version: Option<&Version>) -> Option<&Arc<Text>> {
+    if let Source::Text(text) = &version?.source { Some(text) } else { None }
+}
+
+pub fn load(repo: &Repo, mut diffs: Vec<FileDiff>) -> Result<Loaded> {
+    read_blobs(repo, &mut diffs)?;
+    join_renames(&mut diffs);
+    let mut loaded = Loaded::default();
+    for FileDiff { before, after, hunks, .. } in diffs {
+        let Some(path) = after.as_ref().or(before.as_ref()).map(|version| version.path.clone()) else { continue };
+        let is_renamed = before.as_ref().is_some_and(|before| before.path != path);
+        loaded.renamed.extend(before.as_ref().filter(|_| is_renamed).map(|before| (before.path.clone(), path.clone())));
+        let is_same = text_of(before.as_ref())
+            .zip(text_of(after.as_ref()))
+            .is_some_and(|(before, after)| before.lines().eq(after.lines()));
+        let missing_before =
+            before.as_ref().filter(|before| matches!(before.source, Source::Missing)).map(|before| before.path.clone());
+        let [before, after] =
+            [before, after].map(|version| version.and_then(|version| readable(repo, version).transpose()));
+        // A rename can take a file into a language or out of one.
+        let changes_language =
+            before.as_ref().zip(after.as_ref()).is_some_and(|(before, after)| before.is_ok() != after.is_ok());
+        if is_same && hunks.is_empty() && !changes_language {
+            continue;
+        }
+        let is_lost = |side: &&Result<Readable, Option<String>>| {
+            side.as_ref().is_err_and(|why| why.is_some() || !is_renamed || !changes_language)
+        };
+        if let Some(Err(why)) = after.iter().chain(&before).find(is_lost) {
+            loaded
+                .unsupported
+                .insert(path, why.clone().unwrap_or_else(|| "it is in no language that servers.toml names".to_owned()));
+        } else {
+            loaded.files.push(LoadedFile {
+                sides: [before, after].map(|side| side?.ok()),
+                missing_before,
+                hunks,
+                path,
+            });
+        }
+    }
+    loaded.renamed.sort();
+    Ok(loaded)
+}
+
+/// Fails with the reason, or with `None` for a file in no language.
+fn readable(repo: &Repo, Version { path, source }: Version) -> Result<Option<Readable>, Option<String>> {
+    match source {
+        Source::Text(text) => {
+            let language = repo.config.language_of(&path, || text.lines().next().map(str::to_owned)).ok_or(None)?;
+            Ok(Some(Readable { language: language.clone(), path, text }))
+        }
+        Source::Opaque(why) => Err(Some(why)),
+        Source::Missing if repo.index.language_of(&path).is_some() => Ok(None),
+        Source::Missing | Source::Blob(_) => Err(None),
+    }
+}
+
+fn read_blobs(repo: &Repo, diffs: &mut [FileDiff]) -> Result<()> {
+    let mut wanted: Vec<(&mut Version, String)> = Vec::new();
+    for diff in diffs {
+        // git may only suspect a working file of having changed, so that one is read whatever its language.
+        let is_suspected = text_of(diff.after.as_ref()).is_some();
+        let is_moved = matches!((&diff.before, &diff.after), (Some(Version { source: Source::Blob(old), .. }), Some(Version { source: Source::Blob(new), .. })) if old == new);
+        for version in diff.before.iter_mut().chain(&mut diff.after) {
+            let may_be_source = repo.config.language_of(&version.path, || None).is_some()
+                || !version.path.rsplit('/').next().is_some_and(|name| name.contains('.'));
+            if let Source::Blob(id) = &version.source
+                && (may_be_source || is_suspected || is_moved)
+            {
+                let id = id.clone();
+                wanted.push((version, id));
+            }
+        }
+    }
+    let (mut versions, ids): (Vec<_>, Vec<String>) = wanted.into_iter().unzip();
+    if ids.is_empty() {
+        return Ok(());
+    }
+    Git::at(&repo.root.path)?.read_blobs(&ids.iter().map(String::as_str).collect::<Vec<_>>(), |index, bytes| {
+        let text = bytes.and_then(|bytes| decode(&versions[index].path, bytes));
+        versions[index].source =
+            text.map_or_else(|error| Source::Opaque(error.message), |text| Source::Text(Arc::new(text)));
+    })
+}
+
+fn join_renames(diffs: &mut [FileDiff]) {
+    let halves = |side: fn(&FileDiff) -> [&Option<Version>; 2]| -> (Vec<usize>, Vec<Arc<Text>>) {
+        let lone = diffs.iter().enumerate().filter(|(_, diff)| diff.may_be_renamed && side(diff)[1].is_none());
+        lone.filter_map(|(index, diff)| Some((index, text_of(side(diff)[0].as_ref())?.clone()))).unzip()
+    };
+    let ((deleted, old), (created, new)) =
+        (halves(|diff| [&diff.before, &diff.after]), halves(|diff| [&diff.after, &diff.before]));
+    for (from, to) in
+        find_renames(&old.iter().map(Arc::as_ref).collect::<Vec<_>>(), &new.iter().map(Arc::as_ref).collect::<Vec<_>>())
+    {
+        diffs[created[to]].before = diffs[deleted[from]].before.take();
+    }
+}
+
+impl LoadedFile {
+    pub fn path(&self) -> &RelativePath {
+        &self.path
+    }
+
+    pub fn has_grammar(&self) -> bool {
+        self.sides.iter().flatten().all(|side| side.language.has_grammar)
+    }
+
+    pub fn hunks(&self) -> Option<Hunks> {
+        let ranges = |side: fn(&Hunk) -> Option<LineRange>| self.hunks.iter().filter_map(side).collect();
+        let hunks = Hunks::new(ranges(|hunk| hunk.before_range), ranges(|hunk| hunk.after_range));
+        (!hunks.before.is_empty() || !hunks.after.is_empty()).then_some(hunks)
+    }
+
+    /// Enters in `set` whatever keeps the two texts from being compared.
+    pub fn extent(&self, set: &mut ChangeSet) -> Extent {
+        set.missing_before.extend(self.missing_before.clone());
+        let hunks = self.hunks();
+        let empty = Text::new("");
+        let [before, after] = self.sides.each_ref().map(|side| side.as_ref().map_or(&empty, |side| &side.text));
+        let fits = |range: Option<LineRange>, text: &Text| {
+            range.is_none_or(|range| range.end_line <= text.line_count() + usize::from(text.as_str().ends_with('\n')))
+        };
+        let reason = match hunks {
+            _ if self.missing_before.is_some() => Reason::MissingBefore,
+            None => return Extent::Whole,
+            Some(_)
+                if !self.hunks.iter().all(|hunk| fits(hunk.before_range, before) && fits(hunk.after_range, after)) =>
+            {
+                Reason::RangeOutOfBounds
+            }
+            Some(hunks) => return if hunks.explain(before, after) { Extent::Whole } else { Extent::Only(hunks) },
+        };
+        let is_unplaced = |hunk: &&Hunk| {
+            hunk.after_range.is_none()
+                || !fits(hunk.after_range, after)
+                || (reason == Reason::RangeOutOfBounds && !fits(hunk.before_range, before))
+        };
+        set.unmatched.extend(self.hunks.iter().filter(is_unplaced).map(|hunk| UnmatchedHunk {
+            path: self.path.clone(),
+            before_path: self.missing_before.clone().or(self.sides[0].as_ref().map(|side| side.path.clone())),
+            before_range: hunk.before_range,
+            after_path: self.sides[1].as_ref().map(|side| side.path.clone()),
+            after_range: hunk.after_range,
+            reason,
+        }));
+        Extent::Unverified(hunks.unwrap_or_default(), reason)
+    }
+}
+
+impl Call<'_> {
+    pub(super) fn outline_sides(&self, repo: &Arc<Repo>, file: &LoadedFile) -> Result<[Option<(Document, Side)>; 2]> {
+        let side = |side: &Option<Readable>| side.as_ref().map(|side| self.outline_side(repo, side)).transpose();
+        let [before, after] = &file.sides;
+        let (before, after) =
+            if file.has_grammar() { rayon::join(|| side(before), || side(after)) } else { (side(before), side(after)) };
+        Ok([before?, after?])
+    }
+
+    fn outline_side(&self, repo: &Arc<Repo>, Readable { path, language, text }: &Readable) -> Result<(Document, Side)> {
+        let (outline, trivia) = match grammar_of(language, path) {
+            Some(grammar) => {
+                self.count(|effort| &effort.files_parsed);
+                syntax::outline_and_trivia(text, grammar)
+            }
+            None => (self.outline(repo, path, language, text)?, trivia_of(language, path, text)),
+        };
+        self.credit(&outline);
+        let document = Document::new(repo, path, language, text.clone(), Arc::new(outline));
+        let key_prefix = key::in_root(&repo.root.slug, &document.file.scope, "");
+        let side =
+            Side::new(path.clone(), text.clone(), document.file.outline.clone(), trivia, language.dialect, key_prefix);
+        Ok((document, side))
+    }
+}

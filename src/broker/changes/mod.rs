@@ -1,0 +1,169 @@
+//! From any description of a change to the declarations that it touched.
+
+mod callers;
+mod inferred;
+mod inputs;
+mod loading;
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::hash::{Hash, Hasher};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+use rayon::prelude::*;
+
+pub use inputs::{BeforeFile, Hunk, Input};
+use loading::LoadedFile;
+
+use super::call::Coverage;
+use super::{Backend, Call, Document, Repo};
+use crate::changes::{self, Comparison, Entry, Extent, FilePair, LineRange, Reason, UnmatchedHunk};
+use crate::model::Result;
+use crate::workspace::RelativePath;
+
+const COMPARISONS_KEPT: usize = 4;
+
+#[derive(Default)]
+pub struct ChangeSet {
+    /// By path, then position.
+    pub entries: Vec<Entry>,
+    pub unmatched: Vec<UnmatchedHunk>,
+    /// Each with the reason.
+    pub unsupported: BTreeMap<RelativePath, String>,
+    pub missing_before: BTreeSet<RelativePath>,
+    pub with_syntax_errors: BTreeSet<RelativePath>,
+    pub renamed: Vec<(RelativePath, RelativePath)>,
+    files: Vec<ComparedFile>,
+    coverage: Coverage,
+}
+
+struct ComparedFile {
+    before: Option<Document>,
+    after: Option<Document>,
+    /// The lines that changed on the after side, where the texts cannot tell.
+    named_lines: Option<Vec<LineRange>>,
+}
+
+impl ChangeSet {
+    fn before(&self, path: &str) -> Option<&Document> {
+        self.files.iter().filter_map(|file| file.before.as_ref()).find(|document| *document.file.path == *path)
+    }
+
+    pub fn after(&self, path: &str) -> Option<&Document> {
+        self.with_after(path).map(|(_, document)| document)
+    }
+
+    fn with_after(&self, path: &str) -> Option<(&ComparedFile, &Document)> {
+        self.files
+            .iter()
+            .find_map(|file| Some((file, file.after.as_ref().filter(|document| *document.file.path == *path)?)))
+    }
+}
+
+impl Call<'_> {
+    /// With `may_reuse`, a comparison of the very same texts is not made again.
+    pub fn changes(&self, repo: &Arc<Repo>, input: &Input, may_reuse: bool) -> Result<Arc<ChangeSet>> {
+        let diffs = inputs::gather(repo, input)?;
+        let mut hasher = xxhash_rust::xxh3::Xxh3::new();
+        (&repo.root.path, self.backend, &diffs).hash(&mut hasher);
+        let fingerprint = hasher.finish();
+        let known = self
+            .broker
+            .comparisons
+            .lock()
+            .iter()
+            .find(|(known, _)| may_reuse && *known == fingerprint)
+            .map(|(_, set)| set.clone());
+        let set = match known {
+            Some(set) => {
+                self.count(|effort| &effort.cache_hits);
+                self.take_on(&set.coverage);
+                set
+            }
+            None => Arc::new(self.compare(repo, loading::load(repo, diffs)?)?),
+        };
+        let mut kept = self.broker.comparisons.lock();
+        kept.retain(|(known, _)| *known != fingerprint);
+        kept.insert(0, (fingerprint, set.clone()));
+        kept.truncate(COMPARISONS_KEPT);
+        Ok(set)
+    }
+
+    fn compare(&self, repo: &Arc<Repo>, loaded: loading::Loaded) -> Result<ChangeSet> {
+        let mut set = ChangeSet { unsupported: loaded.unsupported, renamed: loaded.renamed, ..ChangeSet::default() };
+        let (parsed, served): (Vec<_>, Vec<_>) = loaded.files.into_iter().partition(LoadedFile::has_grammar);
+        let (total, done) = (parsed.len() + served.len(), AtomicUsize::new(0));
+        let outline = |file: LoadedFile| {
+            self.report("comparing", Some((done.fetch_add(1, Ordering::Relaxed), total)));
+            (self.check_cancelled().and_then(|()| self.outline_sides(repo, &file)), file)
+        };
+        let mut outlined: Vec<_> = parsed.into_par_iter().with_max_len(1).map(outline).collect();
+        outlined.extend(served.into_iter().map(outline));
+        self.check_cancelled()?;
+
+        let mut groups: BTreeMap<String, Vec<FilePair>> = BTreeMap::new();
+        for (sides, file) in outlined {
+            let [before, after] = match sides {
+                Ok(sides) => sides,
+                Err(error) if self.backend == Backend::Lsp => return Err(error),
+                Err(error) => {
+                    self.gap(format!("Some files could not be compared: {error}."));
+                    set.unsupported.insert(file.path().clone(), error.message);
+                    continue;
+                }
+            };
+            let ((before, before_side), (after, after_side)) = (before.unzip(), after.unzip());
+            let documents = || after.iter().chain(&before);
+            let Some(newest) = documents().next() else { continue };
+            if documents().any(|document| !document.outline().problems.is_empty()) {
+                set.with_syntax_errors.insert(file.path().clone());
+            }
+            let extent = file.extent(&mut set);
+            let named_lines = if let Extent::Whole = extent { None } else { file.hunks().map(|hunks| hunks.after) };
+            if let Extent::Only(_) = extent {
+                self.note(format!(
+                    "{} differs outside the hunks too; only the lines that they name are reported.",
+                    file.path()
+                ));
+            }
+            groups.entry(group_of(newest, before.as_ref())).or_default().push(FilePair {
+                before: before_side,
+                after: after_side,
+                extent,
+            });
+            set.files.push(ComparedFile { before, after, named_lines });
+        }
+        let groups: Vec<Vec<FilePair>> = groups.into_values().collect();
+        for Comparison { entries, unmatched } in
+            groups.into_par_iter().map(|files| changes::compare(&files)).collect::<Vec<_>>()
+        {
+            set.entries.extend(entries);
+            set.unmatched.extend(unmatched);
+        }
+        set.entries.sort_by_cached_key(|entry| {
+            entry
+                .place()
+                .map(|place| (place.path.clone(), place.span.start_line, entry.after.is_some(), place.span.span_start))
+        });
+        set.unmatched.sort_by_key(|hunk| (hunk.path.clone(), hunk.after_range.or(hunk.before_range)));
+        if set.entries.iter().any(|entry| entry.verdict.reason == Some(Reason::RangeOutOfBounds)) {
+            self.gap(
+                "A hunk names lines that its file does not have. Check beforeFiles, and that the change is applied."
+                    .to_owned(),
+            );
+        }
+        self.settle_inferred_types(repo, &mut set)?;
+        set.coverage = self.coverage();
+        Ok(set)
+    }
+}
+
+/// The files among which a declaration can move and keep its key.
+fn group_of(newest: &Document, before: Option<&Document>) -> String {
+    let file = &newest.file;
+    let stays_in_scope = before.is_none_or(|before| before.file.scope == file.scope);
+    match file.language.dialect.has_packages() && stays_in_scope {
+        true => format!("{} {}", file.language.name, file.scope),
+        false => format!("/{}", file.path),
+    }
+}

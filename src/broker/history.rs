@@ -1,0 +1,51 @@
+//! Documents as of a git revision.
+
+use std::sync::Arc;
+
+use super::{Call, Document, Repo};
+use crate::config::Language;
+use crate::index::Needle;
+use crate::model::{ErrorCode, Result};
+use crate::workspace::decode;
+use crate::workspace::git::Git;
+
+impl Call<'_> {
+    /// The source files of `revision` that are `wanted` and hold `needle`.
+    pub(super) fn documents_at(
+        &self,
+        repo: &Arc<Repo>,
+        revision: &str,
+        needle: Option<&Needle>,
+        wanted: impl Fn(&str, Option<&Language>) -> bool,
+    ) -> Result<Vec<Document>> {
+        let git = Git::at(&repo.root.path).map_err(|error| error.about("ref"))?;
+        let mut files = git.files_at(&git.commit(revision).map_err(|error| error.about("ref"))?, "")?;
+        files.retain(|(path, _)| wanted(path, repo.config.language_of(path, || None).map(Arc::as_ref)));
+        let mut texts = Vec::new();
+        git.read_blobs(&files.iter().map(|(_, id)| id.as_str()).collect::<Vec<_>>(), |index, bytes| {
+            let path = &files[index].0;
+            match bytes.and_then(|bytes| decode(path, bytes)) {
+                Ok(text) => texts
+                    .extend(needle.is_none_or(|needle| needle.is_in(text.as_str())).then(|| (path, Arc::new(text)))),
+                Err(error) if error.code == ErrorCode::UnsupportedLanguage => {}
+                Err(error) => self.gap(format!("{path} was skipped at {revision}: {error}.")),
+            }
+        })?;
+        let mut documents = Vec::new();
+        for (path, text) in texts {
+            self.check_cancelled()?;
+            let Some(language) = repo.config.language_of(path, || text.lines().next().map(str::to_owned)) else {
+                continue;
+            };
+            match self.outline(repo, path, language, &text) {
+                Ok(outline) => {
+                    self.credit(&outline);
+                    documents.push(Document::new(repo, &path.as_str().into(), language, text, Arc::new(outline)));
+                }
+                Err(error) if files.len() == 1 => return Err(error),
+                Err(error) => self.gap(format!("{path} was skipped at {revision}: {error}.")),
+            }
+        }
+        Ok(documents)
+    }
+}

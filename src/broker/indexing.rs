@@ -1,0 +1,267 @@
+//! Outlining the files that the index lacks: at once for a call that needs them, and otherwise in the background.
+
+use std::collections::BTreeMap;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
+use std::time::{Duration, Instant};
+
+use rayon::prelude::*;
+
+use super::call::{Need, brief, unavailable};
+use super::document::grammar_of;
+use super::{Backend, Broker, Call, Caller, Repo, count};
+use crate::config::Language;
+use crate::index::{FileFilter, Job, Needle};
+use crate::model::{Error, ErrorCode, Result, Text};
+use crate::servers::{Failure, FailureKind, translate};
+use crate::syntax;
+
+/// So few files are parsed whether or not they hold the name.
+pub(super) const FEW_FILES: usize = 32;
+/// Background work gives way to calls for this long; any longer, and a stream of searches would starve it.
+const COURTESY: Duration = Duration::from_secs(2);
+/// While the broker runs, fewer new outlines than this are not worth writing the cache for.
+const WORTH_SAVING: usize = 200;
+const FILES_PER_SESSION: usize = 4;
+
+/// Returns the job's text if the job still needs an outline.
+fn read(repo: &Repo, job: &Job) -> Option<Arc<Text>> {
+    let text = repo.root.read(&job.path).map_err(|error| repo.index.submit(job, Err(error))).ok()?;
+    let Some(outline) = repo.index.outline_of(&job.path, &text) else { return Some(text) };
+    repo.index.submit(job, Ok(outline));
+    None
+}
+
+fn parse(repo: &Repo, job: &Job, text: &Text) {
+    let Some(grammar) = grammar_of(&job.language, &job.path) else { return };
+    let outline = catch_unwind(AssertUnwindSafe(|| Arc::new(syntax::outline(text, grammar))));
+    let outline =
+        outline.map_err(|_| Error::new(ErrorCode::InternalError, format!("{} made the parser fail", job.path)));
+    outline.iter().for_each(|outline| repo.index.remember(&job.path, outline));
+    repo.index.submit(job, outline);
+}
+
+struct Urgent<'a>(&'a AtomicUsize);
+
+impl Drop for Urgent<'_> {
+    fn drop(&mut self) {
+        self.0.fetch_sub(1, Ordering::Relaxed);
+    }
+}
+
+impl Broker {
+    /// Runs `work` on a thread of its own, unless `is_running` says that one is at it.
+    fn spawn_once(
+        self: &Arc<Self>,
+        repo: &Arc<Repo>,
+        is_running: fn(&Repo) -> &AtomicBool,
+        work: fn(&Arc<Self>, &Arc<Repo>),
+    ) {
+        if !self.options.is_resident || is_running(repo).swap(true, Ordering::SeqCst) {
+            return;
+        }
+        let (broker, owned) = (self.clone(), repo.clone());
+        let spawned = std::thread::Builder::new().name("indexer".to_owned()).spawn(move || {
+            work(&broker, &owned);
+            is_running(&owned).store(false, Ordering::SeqCst);
+            owned.index.save(WORTH_SAVING);
+        });
+        if let Err(error) = spawned {
+            tracing::warn!("calls will index what they need themselves: {error}");
+            is_running(repo).store(false, Ordering::SeqCst);
+        }
+    }
+
+    pub(super) fn index_in_background(self: &Arc<Self>, repo: &Arc<Repo>) {
+        self.spawn_once(
+            repo,
+            |repo| &repo.is_parsing,
+            |broker, repo| {
+                repo.refresh(&broker.pool);
+                let jobs = repo.index.table().jobs(|_, language| language.has_grammar);
+                let (next, polite_until) = (AtomicUsize::new(0), Instant::now() + COURTESY);
+                let work = || {
+                    while let Some(job) =
+                        jobs.get(next.fetch_add(1, Ordering::Relaxed)).filter(|_| !repo.index.is_closed())
+                    {
+                        while broker.urgent_work.load(Ordering::Relaxed) > 0 && Instant::now() < polite_until {
+                            std::thread::sleep(Duration::from_millis(2));
+                        }
+                        let still_pending = repo.index.table().job(&job.path);
+                        if let Some((job, text)) =
+                            still_pending.and_then(|job| read(repo, &job).map(|text| (job, text)))
+                        {
+                            parse(repo, &job, &text);
+                        }
+                    }
+                };
+                // Not on rayon's threads, where a call's own work would queue behind this.
+                let threads = std::thread::available_parallelism().map_or(1, usize::from).min(jobs.len());
+                std::thread::scope(|scope| (0..threads).for_each(|_| drop(scope.spawn(work))));
+            },
+        );
+    }
+
+    fn ask_servers_in_background(self: &Arc<Self>, repo: &Arc<Repo>) {
+        self.spawn_once(
+            repo,
+            |repo| &repo.is_asking_servers,
+            |broker, repo| {
+                let jobs = repo.index.table().jobs(|_, language| !language.has_grammar);
+                // A language that no call has needed is not worth starting a server for.
+                let is_wanted = |job: &Job| broker.pool.is_ready(repo.project(&job.language, &job.path));
+                let (caller, jobs) = (Caller::default(), jobs.into_iter().filter(is_wanted).collect());
+                let (_, failure) =
+                    Call::new(broker, Some(Backend::Auto), &caller).outline_by_servers(repo, jobs, Need::Answer);
+                failure.inspect(|failure| tracing::info!("some files are not indexed: {failure}"));
+            },
+        );
+    }
+}
+
+impl Call<'_> {
+    /// Indexes the pending files with a grammar that could declare a name: those that hold `needle`.
+    pub(super) fn parse_pending(
+        &self,
+        repo: &Arc<Repo>,
+        filter: &FileFilter,
+        needle: Option<&Needle>,
+        deadline: Instant,
+    ) {
+        let jobs = repo.index.table().jobs(|path, language| language.has_grammar && filter.admits(path, language));
+        let needle = needle.filter(|_| jobs.len() > FEW_FILES);
+        self.broker.urgent_work.fetch_add(1, Ordering::Relaxed);
+        let urgent = Urgent(&self.broker.urgent_work);
+        let (done, missed) = (AtomicUsize::new(0), AtomicUsize::new(0));
+        let work = |job: &Job| {
+            if self.is_cancelled() || Instant::now() > deadline {
+                missed.fetch_add(1, Ordering::Relaxed);
+            } else if let Some(text) =
+                read(repo, job).filter(|text| needle.is_none_or(|needle| needle.is_in(text.as_str())))
+            {
+                self.count(|effort| &effort.files_parsed);
+                parse(repo, job, &text);
+            }
+            if jobs.len() > FEW_FILES {
+                self.report("indexing", Some((done.fetch_add(1, Ordering::Relaxed) + 1, jobs.len())));
+            }
+        };
+        if jobs.len() > 1 {
+            jobs.par_iter().with_max_len(4).for_each(work)
+        } else {
+            jobs.iter().for_each(work)
+        }
+        drop(urgent);
+        if let missed @ 1.. = missed.into_inner() {
+            self.gap(format!(
+                "Time ran out with {} not indexed yet. Call again, or narrow `path`.",
+                count(missed, "file")
+            ));
+        }
+        if repo.index.table().has_pending(|language| language.has_grammar) {
+            self.broker.index_in_background(repo);
+        }
+    }
+
+    /// The same for the files that only a server can read.
+    pub(super) fn ask_for_pending(
+        &self,
+        repo: &Arc<Repo>,
+        filter: &FileFilter,
+        needle: Option<&Needle>,
+        deadline: Instant,
+    ) -> Result<()> {
+        const WORTH_SIFTING: usize = 256;
+        let jobs = repo.index.table().jobs(|path, language| !language.has_grammar && filter.admits(path, language));
+        let has_no_server = |language: &Language| {
+            self.backend == Backend::Syntax || !self.broker.pool.could_start(&repo.root, language)
+        };
+        let is_hopeless = jobs.len() > WORTH_SIFTING && has_no_server(&jobs[0].language);
+        let may_declare = |job: &&Job| {
+            is_hopeless || read(repo, job).is_some_and(|text| needle.is_none_or(|needle| needle.is_in(text.as_str())))
+        };
+        let wanted: Vec<Job> = jobs.par_iter().filter(may_declare).cloned().collect();
+        if wanted.is_empty() {
+            return Ok(());
+        }
+        let total = wanted.len();
+        let (missed, failure) = self.outline_by_servers(repo, wanted, Need::AnswerBy(deadline));
+        match failure {
+            Some(failure) if self.backend == Backend::Lsp && missed == total && failure.kind != FailureKind::NotYet => {
+                return Err(unavailable(&failure));
+            }
+            Some(failure) => {
+                self.gap(format!("{} that may declare it went unread: {}.", count(missed, "file"), brief(&failure)))
+            }
+            None => {}
+        }
+        if let rest @ 1.. = repo
+            .index
+            .table()
+            .jobs(|path, language| !language.has_grammar && filter.admits(path, language))
+            .len()
+            .saturating_sub(missed)
+        {
+            self.note(format!(
+                "{} in which the name does not occur went unread; only a macro could declare it there.",
+                count(rest, "file")
+            ));
+        }
+        if self.backend != Backend::Syntax {
+            self.broker.ask_servers_in_background(repo);
+        }
+        Ok(())
+    }
+
+    /// Returns how many of the files got no outline, and one cause.
+    fn outline_by_servers(&self, repo: &Repo, jobs: Vec<Job>, need: Need) -> (usize, Option<Failure>) {
+        let (total, mut projects) = (jobs.len(), BTreeMap::<_, Vec<Job>>::new());
+        for job in jobs {
+            let folder =
+                job.language.servers.first().map(|spec| repo.project(&job.language, &job.path).folder_for(spec));
+            projects.entry((job.language.name.clone(), folder)).or_default().push(job);
+        }
+        let (mut done, mut cause) = (0, None);
+        for jobs in projects.values() {
+            let mut batches: Vec<&[Job]> = jobs.chunks(FILES_PER_SESSION).rev().collect();
+            while let Some(batch) = batches.pop().filter(|_| !repo.index.is_closed()) {
+                self.report(format!("indexing {} files", batch[0].language.name), Some((done, total)));
+                match self.outline_batch(repo, batch, need) {
+                    Ok(Ok(())) => done += batch.len(),
+                    // One bad file must not cost its neighbours their outlines.
+                    Ok(Err(_)) if batch.len() > 1 => batches.extend(batch.chunks(1)),
+                    Ok(Err(failure)) => cause = Some(failure),
+                    Err(failure) => {
+                        cause = Some(failure);
+                        break;
+                    }
+                }
+            }
+        }
+        (total - done, cause)
+    }
+
+    /// The outer failure is the server's, and the inner one these files'.
+    fn outline_batch(&self, repo: &Repo, jobs: &[Job], need: Need) -> Result<Result<(), Failure>, Failure> {
+        let language = &jobs[0].language;
+        let (jobs, texts): (Vec<&Job>, Vec<_>) = jobs.iter().filter_map(|job| Some((job, read(repo, job)?))).unzip();
+        let Some(first) = jobs.first() else { return Ok(Ok(())) };
+        self.ask(repo.project(language, &first.path), need, |session| {
+            let show = |(job, text): (&&Job, _)| {
+                session.show(&repo.root.absolute(&job.path), language.id_for(&job.path), text)
+            };
+            let shown: Vec<_> = jobs.iter().zip(&texts).map(show).collect();
+            let replies = match session.symbols(&shown) {
+                Err(failure) if failure.kind == FailureKind::Failed => return Ok(Err(failure)),
+                replies => replies?,
+            };
+            for ((job, text), symbols) in jobs.iter().zip(&texts).zip(replies) {
+                let outline = Arc::new(translate::outline(&symbols, text, language.dialect, session.server_name()));
+                repo.index.remember(&job.path, &outline);
+                repo.index.submit(job, Ok(outline));
+            }
+            Ok(Ok(()))
+        })
+    }
+}

@@ -1,0 +1,167 @@
+//! Chooses the backends for a call, reconciles what they say, and records what they could not see.
+//!
+//! Everything here blocks, and runs on threads that run no async tasks.
+
+mod call;
+pub mod changes;
+mod document;
+mod history;
+mod indexing;
+pub mod navigation;
+mod repo;
+mod resolve;
+mod search;
+mod server_search;
+mod status;
+mod text_search;
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::sync::atomic::AtomicUsize;
+
+use parking_lot::{Mutex, RwLock};
+use serde::Deserialize;
+
+pub use call::{Call, Caller, Progress};
+pub use document::{Document, Part, Symbol};
+pub use repo::Repo;
+pub use resolve::Selector;
+pub use search::Scope;
+pub use status::{Checkup, RepoStatus};
+pub use text_search::{TextPattern, TextPlace};
+
+use crate::config::{self, Config, Layer};
+use crate::model::{Error, ErrorCode, Result};
+use crate::servers::Pool;
+use crate::workspace::{RelativePath, Root};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Backend {
+    #[default]
+    Auto,
+    Lsp,
+    Syntax,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Options {
+    pub config: Option<PathBuf>,
+    pub backend: Backend,
+    pub trusts_roots: bool,
+    /// Whether the process serves many calls, so that watching, indexing ahead and warming servers pay off.
+    pub is_resident: bool,
+}
+
+pub struct Broker {
+    options: Options,
+    /// The built-in file, the user's and `--config`. A root's own goes before the last.
+    layers: [Layer; 3],
+    repos: RwLock<Vec<Arc<Repo>>>,
+    pool: Pool,
+    /// How many calls are parsing files that they need now.
+    urgent_work: AtomicUsize,
+    externals: navigation::Externals,
+    /// The latest comparisons by fingerprint, for their later pages.
+    comparisons: Mutex<Vec<(u64, Arc<changes::ChangeSet>)>>,
+}
+
+impl Broker {
+    pub fn new(options: Options) -> Result<Arc<Self>> {
+        let user = Layer::read_if_present(config::user_file().as_deref())?;
+        let given = options.config.as_deref().map(Layer::read).transpose()?.unwrap_or_default();
+        Ok(Arc::new(Self {
+            options,
+            layers: [Layer::built_in(), user, given],
+            repos: RwLock::default(),
+            pool: Pool::default(),
+            urgent_work: AtomicUsize::new(0),
+            externals: navigation::Externals::default(),
+            comparisons: Mutex::default(),
+        }))
+    }
+
+    pub fn add_root(self: &Arc<Self>, folder: &Path, slug: Option<&str>) -> Result<()> {
+        let [built_in, user, given] = &self.layers;
+        let root =
+            Root::open(folder, slug, |path| self.options.trusts_roots || user.trusts(path) || given.trusts(path))?;
+        let own = Layer::read_if_present(root.is_trusted.then(|| config::project_file(&root.path)).as_deref())?;
+        let repo = Arc::new(Repo::new(root, Config::merge(&[built_in, user, &own, given])?, self.options.is_resident));
+        let mut repos = self.repos.write();
+        if let Some(twin) = repos.iter().find(|other| other.root.slug == repo.root.slug) {
+            let (slug, first, second) = (&repo.root.slug, twin.root.path.display(), repo.root.path.display());
+            let error = Error::invalid("root", format!("{first} and {second} both have the slug {slug}"));
+            return Err(error.suggest("Name one of them: --root SLUG=DIR."));
+        }
+        repos.push(repo.clone());
+        self.index_in_background(&repo);
+        Ok(())
+    }
+
+    pub fn remove_root(&self, folder: &Path) {
+        let removed: Vec<_> = self.repos.write().extract_if(.., |repo| repo.root.path == folder).collect();
+        removed.iter().for_each(|repo| repo.index.close());
+        self.pool.close(|root| root.path == folder);
+    }
+
+    /// Saves the indexes and stops the servers.
+    pub fn close(&self) {
+        self.repos().iter().for_each(|repo| repo.index.close());
+        self.pool.close(|_| true);
+    }
+
+    pub fn repos(&self) -> Vec<Arc<Repo>> {
+        self.repos.read().clone()
+    }
+
+    /// The root that a `repo` argument names, or without one, all of them.
+    pub fn repos_named(&self, written: Option<&str>) -> Result<Vec<Arc<Repo>>> {
+        let all = self.repos();
+        let Some(written) = written else {
+            return if all.is_empty() { Err(Error::new(ErrorCode::RepoNotFound, "no root is open")) } else { Ok(all) };
+        };
+        let by_slug = all.iter().find(|repo| repo.root.slug == written.to_lowercase());
+        let by_path =
+            || dunce::canonicalize(written).ok().and_then(|path| all.iter().find(|repo| repo.root.path == path));
+        by_slug.or_else(by_path).map(|repo| vec![repo.clone()]).ok_or_else(|| {
+            let error = Error::new(ErrorCode::RepoNotFound, format!("no published index for {written}"));
+            error.about("repo").suggest(choose_among(&all))
+        })
+    }
+
+    pub fn one_repo(&self, written: Option<&str>) -> Result<Arc<Repo>> {
+        match &self.repos_named(written)?[..] {
+            [only] => Ok(only.clone()),
+            several => {
+                Err(Error::invalid("repo", "there are several roots, so `repo` is needed")
+                    .suggest(choose_among(several)))
+            }
+        }
+    }
+
+    /// The root that a path as a user writes it lies in, and the path there.
+    pub fn locate(&self, repo: Option<&str>, written: &str) -> Result<(Arc<Repo>, RelativePath)> {
+        let repos = self.repos_named(repo)?;
+        let resolved = repos.iter().map(|repo| Ok((repo.clone(), repo.root.resolve(written)?)));
+        let (inside, outside): (Vec<Result<_>>, Vec<Result<_>>) = resolved.partition(Result::is_ok);
+        let mut inside: Vec<_> = inside.into_iter().flatten().collect();
+        // Of nested roots, the innermost has the file.
+        inside.sort_by_key(|(_, path)| path.len());
+        let mut present: Vec<_> = inside.iter().filter(|(repo, path)| repo.holds(path)).cloned().collect();
+        present.dedup_by_key(|(repo, path)| repo.root.absolute(path));
+        if present.len() > 1 {
+            let holders: Vec<_> = present.into_iter().map(|(repo, _)| repo).collect();
+            return Err(Error::invalid("repo", format!("several roots have {written}")).suggest(choose_among(&holders)));
+        }
+        present.into_iter().chain(inside).map(Ok).chain(outside).next().expect("there is at least one root")
+    }
+}
+
+fn choose_among(repos: &[Arc<Repo>]) -> String {
+    format!("Pass one of these as repo: {}.", repos.iter().map(|repo| &*repo.root.slug).collect::<Vec<_>>().join(", "))
+}
+
+/// `1 file`, `2 files`.
+pub fn count(number: usize, noun: &str) -> String {
+    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
+}

@@ -1,0 +1,141 @@
+//! What a call looks like, and what a function calls.
+
+use std::collections::HashMap;
+
+use super::super::call::Need;
+use super::super::document::trivia_of;
+use super::super::{Backend, Call, Symbol, TextPlace};
+use super::{Definition, Reference};
+use crate::model::lexer::{self, Class};
+use crate::model::{Declaration, Dialect, Kind, Result, Span, Text};
+use crate::servers::Lookup;
+
+/// Type arguments and argument lists are followed this far.
+const LOOKAHEAD_BYTES: usize = 4000;
+const MAX_GUESSES_PER_NAME: usize = 5;
+const KEYWORDS: [&str; 22] = [
+    "if", "elif", "while", "for", "foreach", "switch", "match", "return", "catch", "func", "function", "fn", "in",
+    "and", "or", "not", "await", "async", "typeof", "sizeof", "let", "yield",
+];
+
+fn following(text: &Text, word: Span, bytes: usize, dialect: Dialect) -> Vec<lexer::Token> {
+    lexer::code(text.as_str(), Span::new(word.end(), text.as_str().floor_char_boundary(word.end() + bytes)), dialect)
+}
+
+/// Whether the name at `word` is being called, constructed or invoked as a macro.
+pub fn is_call(text: &Text, word: Span, dialect: Dialect) -> bool {
+    let (before, after) = (text.as_str()[..word.start()].trim_end_matches(' '), &text.as_str()[word.end()..]);
+    let path_start = before.trim_end_matches(|character| lexer::is_word_character(character) || character == '.');
+    let is_element = dialect.is_ecmascript()
+        && before.len() == word.start()
+        && path_start.strip_suffix('<').is_some_and(|lead| !lead.ends_with(lexer::is_word_character));
+    let is_decorator = before.len() == word.start() && path_start.ends_with('@');
+    let is_constructed = lexer::word_at(before, before.len()).is_some_and(|last| last.of(before) == "new");
+    // Some languages that only a server knows call without parentheses.
+    if after.starts_with('(')
+        || is_element
+        || is_decorator
+        || is_constructed
+        || matches!(dialect, Dialect::Other { .. })
+    {
+        return true;
+    }
+    if !after.trim_start().starts_with(['(', '<', '[', ':', '!', '?', '`', '/']) {
+        return false;
+    }
+    let tokens: Vec<&str> = following(text, word, 300, dialect).iter().map(|token| text.slice(token.span)).collect();
+    let opens_after = |rest: &[&str], angles| {
+        lexer::closer(rest.iter().copied(), angles).is_some_and(|close| rest.get(close + 1) == Some(&"("))
+    };
+    match (&tokens[..], dialect) {
+        (["(", ..], Dialect::Python | Dialect::Go) => after.trim_start_matches([' ', '\t']).starts_with('('),
+        (["(", ..] | ["?", ".", "(", ..] | ["!", "(", ..], _) | (["!", "[" | "{", ..], Dialect::Rust) => true,
+        (["::", "<", ..], Dialect::Rust) => opens_after(&tokens[1..], true),
+        (["[", ..], Dialect::Go) => opens_after(&tokens, false),
+        (["<", ..], _) => {
+            !matches!(dialect, Dialect::Python | Dialect::Go | Dialect::Rust) && opens_after(&tokens, true)
+        }
+        _ => dialect.is_ecmascript() && after.starts_with('`'),
+    }
+}
+
+/// From the name to the end of its arguments, if it has any.
+pub fn call_extent(text: &Text, word: Span, dialect: Dialect) -> Span {
+    let tokens = following(text, word, LOOKAHEAD_BYTES, dialect);
+    let texts = || tokens.iter().map(|token| text.slice(token.span));
+    let open = texts().position(|token| token == "(").filter(|_| is_call(text, word, dialect));
+    let close = open.and_then(|open| Some(open + lexer::closer(texts().skip(open), false)?));
+    close.map_or(word, |close| word.cover(tokens[close].span))
+}
+
+/// False for a getter, which is used like a field.
+pub fn is_used_by_calling(declaration: Declaration<'_>, text: &Text) -> bool {
+    let lead = text.slice(Span::new(declaration.span.start(), declaration.name_span.start()));
+    let is_accessor = lexer::words(lead).any(|word| matches!(word, "property" | "cached_property" | "setter"))
+        || matches!(lead.split_whitespace().next_back(), Some("get" | "set"));
+    (declaration.kind.is_callable() && !is_accessor) || matches!(declaration.kind, Kind::Macro | Kind::Class)
+}
+
+impl Call<'_> {
+    /// The declarations that the symbol's code calls.
+    pub(super) fn callees(&self, symbol: &Symbol) -> Result<Vec<Reference>> {
+        let mut callees = Vec::new();
+        for part in &symbol.parts {
+            let (document, declaration) = (&part.document, part.declaration());
+            let (text, language) = (&document.text, &document.file.language);
+            let body = declaration.body.unwrap_or(declaration.span);
+            let mut trivia = trivia_of(language, &document.file.path, text);
+            trivia.retain(|token| body.contains(token.span));
+            let words =
+                lexer::tokenize(text.as_str(), body, &trivia).into_iter().filter(|token| token.class == Class::Word);
+            let is_callee = |word: &Span| {
+                !KEYWORDS.contains(&text.slice(*word))
+                    && is_call(text, *word, language.dialect)
+                    && document.outline().named_at(word.start()).is_none()
+            };
+            let words: Vec<Span> = words.map(|token| token.span).filter(is_callee).collect();
+            self.note_problems(document, body);
+
+            let offsets: Vec<usize> = words.iter().map(|word| word.start()).collect();
+            let answers = self.look_up(Lookup::Definition, document, &offsets, Need::Answer)?.unwrap_or_default();
+            let mut guesses: HashMap<&str, Vec<Definition>> = HashMap::new();
+            for (index, &word) in words.iter().enumerate() {
+                let mut targets = self.targets(document, answers.get(index).map_or(&[], Vec::as_slice));
+                if targets.is_empty() && self.backend != Backend::Lsp && !guesses.contains_key(text.slice(word)) {
+                    targets = self.best_guesses(document, word, MAX_GUESSES_PER_NAME)?;
+                    guesses.insert(text.slice(word), targets.clone());
+                }
+                let declared = targets.into_iter().filter(|target| !target.is_local);
+                callees.extend(declared.map(|target| Reference {
+                    place: TextPlace::in_document(&target.document, target.name_span),
+                    exact: target.exact,
+                }));
+            }
+        }
+        Ok(callees)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn check(dialect: Dialect, calls: &[&str], others: &[&str]) {
+        for (source, expected) in calls.iter().map(|one| (one, true)).chain(others.iter().map(|one| (one, false))) {
+            let word = lexer::occurrences(source, "f").next().unwrap();
+            assert_eq!(is_call(&Text::new(*source), word, dialect), expected, "{source}");
+        }
+    }
+
+    #[test]
+    fn each_language_s_ways_to_call() {
+        check(
+            Dialect::TypeScript,
+            &["a.f (1)", "f<A<B>>(1)", "f?.(1)", "new f", "(<f x />)", "@f class A {}", "f`x`"],
+            &["g(f)", "f < 3", "Box<f>"],
+        );
+        check(Dialect::Rust, &["f::<u8>(1)", "f![1]", "f!(1)"], &["f != (1)", "use f::g;", "f < a && b > (c)"]);
+        check(Dialect::Go, &["f[int](1)"], &["f[1]", "x = f\n(a)"]);
+        check(Dialect::Python, &["@a.f\ndef g(): ..."], &["import f\n(a)", "a @ f"]);
+    }
+}

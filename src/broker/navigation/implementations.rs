@@ -1,0 +1,133 @@
+//! What extends a type, implements an interface or overrides a method.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::super::call::Need;
+use super::super::{Backend, Call, Part, Scope, Symbol, TextPlace};
+use super::hierarchy::{MAX_RELATIVES, bases_of, implemented_by, owner_of};
+use super::{Definition, Reference};
+use crate::index::{Hit, MatchMode, NameQuery};
+use crate::model::{Dialect, Kind, Result};
+use crate::servers::Lookup;
+
+impl Call<'_> {
+    pub(super) fn implementations(&self, symbol: &Symbol) -> Result<Vec<Reference>> {
+        let part @ Part { document, .. } = &symbol.parts[0];
+        let answer =
+            self.look_up(Lookup::Implementation, document, &[part.declaration().name_span.start()], Need::Answer)?;
+        let is_go = document.file.language.dialect == Dialect::Go;
+        // Go declares no bases, so syntax can add nothing to what the compiler knows.
+        let is_settled = answer.is_some() && (self.backend == Backend::Lsp || is_go);
+        let mut found = self.targets(document, &answer.unwrap_or_default().concat());
+        found.retain(|target| target.key != symbol.key);
+        if !is_settled {
+            let scope =
+                Scope::of_languages(&document.repo, |language| language.shares_symbols_with(&document.file.language));
+            let hits = if is_go { self.by_method_sets(&scope, part)? } else { self.by_declared_bases(&scope, part)? };
+            for hit in hits {
+                let Ok(home) = self.document(&scope.repo, &hit.file.path) else { continue };
+                let parts = home.parts_of(&scope.repo.key_of(&hit.file, hit.declaration()), "");
+                found.extend(
+                    parts.iter().map(|part| Definition::declared(part, false)).filter(|guess| guess.key != symbol.key),
+                );
+            }
+        }
+        let reference = |target: Definition| Reference {
+            place: TextPlace::in_document(&target.document, target.name_span),
+            exact: target.exact,
+        };
+        Ok(found.into_iter().map(reference).collect())
+    }
+
+    fn named(&self, scope: &Scope, name: &str, kind: Option<Kind>) -> Result<Vec<Hit>> {
+        self.search_outlines(scope, &NameQuery::new(name, MatchMode::Exact, kind))
+    }
+
+    fn by_declared_bases(&self, scope: &Scope, part: &Part) -> Result<Vec<Hit>> {
+        let declaration = part.declaration();
+        let owner = owner_of(declaration).filter(|_| !declaration.kind.is_type());
+        if part.document.file.language.dialect == Dialect::Rust && matches!(declaration.kind, Kind::Struct | Kind::Enum)
+        {
+            return self.named(scope, declaration.name(), Some(Kind::Impl));
+        }
+        let base = owner.clone().unwrap_or_else(|| declaration.name().to_owned());
+        let subtypes = self.subtypes(scope, &base)?;
+        if owner.is_none() {
+            return Ok(subtypes);
+        }
+        let heirs: BTreeSet<&str> = subtypes.iter().map(|hit| hit.declaration().name()).collect();
+        let overrides = |hit: &Hit| match implemented_by(hit.declaration()) {
+            Some(implemented) => implemented == base,
+            None => owner_of(hit.declaration()).is_some_and(|owner| heirs.contains(owner.as_str())),
+        };
+        Ok(self.named(scope, declaration.name(), None)?.into_iter().filter(overrides).collect())
+    }
+
+    fn subtypes(&self, scope: &Scope, base: &str) -> Result<Vec<Hit>> {
+        let mut by_base: BTreeMap<String, Vec<Hit>> = BTreeMap::new();
+        for kind in [Kind::Class, Kind::Struct, Kind::Interface, Kind::Enum, Kind::Impl] {
+            for hit in self.search_outlines(scope, &NameQuery::new("", MatchMode::Prefix, Some(kind)))? {
+                bases_of(hit.declaration(), hit.file.language.dialect)
+                    .into_iter()
+                    .for_each(|base| by_base.entry(base).or_default().push(hit.clone()));
+            }
+        }
+        let (mut found, mut pending) = (Vec::new(), vec![base.to_owned()]);
+        while let Some(base) = pending.pop() {
+            let direct = by_base.remove(&base).unwrap_or_default();
+            // A Rust subtrait requires the trait, and does not pass its implementations on.
+            let inherits = |hit: &&Hit| hit.file.language.dialect != Dialect::Rust;
+            pending.extend(direct.iter().filter(inherits).map(|hit| hit.declaration().name().to_owned()));
+            found.extend(direct);
+        }
+        Ok(found)
+    }
+
+    /// The Go types that have a method for each that the interface lists, or those types' versions of one of them.
+    fn by_method_sets(&self, scope: &Scope, part: &Part) -> Result<Vec<Hit>> {
+        let declaration = part.declaration();
+        let Some(interface) =
+            std::iter::once(declaration).chain(declaration.parent()).find(|one| one.kind == Kind::Interface)
+        else {
+            return Ok(Vec::new());
+        };
+        let receiver = |hit: &Hit| {
+            Some((
+                hit.file.scope.clone(),
+                owner_of(hit.declaration()).filter(|_| hit.declaration().parent().is_none())?,
+            ))
+        };
+        let mut types: Option<BTreeSet<(String, String)>> = None;
+        for method in interface.children() {
+            let having = self.named(scope, method.name(), Some(Kind::Method))?;
+            types = Some(
+                having
+                    .iter()
+                    .filter_map(receiver)
+                    .filter(|one| types.as_ref().is_none_or(|types| types.contains(one)))
+                    .collect(),
+            );
+        }
+        self.note(
+            "Without a server, Go types are matched by the names of their own methods: embedded ones do not count."
+                .to_owned(),
+        );
+        let types = types.unwrap_or_default();
+        if declaration.kind != Kind::Interface {
+            let methods = self.named(scope, declaration.name(), Some(Kind::Method))?;
+            return Ok(methods
+                .into_iter()
+                .filter(|hit| receiver(hit).is_some_and(|one| types.contains(&one)))
+                .collect());
+        }
+        let mut found = Vec::new();
+        for (package, name) in types.iter().take(MAX_RELATIVES) {
+            found.extend(
+                self.named(scope, name, None)?
+                    .into_iter()
+                    .filter(|hit| hit.file.scope == *package && hit.declaration().kind.is_type()),
+            );
+        }
+        Ok(found)
+    }
+}

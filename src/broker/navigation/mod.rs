@@ -1,0 +1,58 @@
+//! Definitions and references: exact where a server resolves them, and by name where it does not.
+
+mod calls;
+mod definition;
+mod external;
+mod guess;
+mod hierarchy;
+mod implementations;
+mod references;
+
+use serde::Deserialize;
+
+pub use calls::call_extent;
+pub use definition::Definition;
+pub(super) use external::Externals;
+pub(super) use references::Sought;
+
+use super::{Call, Symbol, TextPlace};
+use crate::model::Result;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Relation {
+    #[default]
+    References,
+    Callers,
+    Callees,
+    Implementations,
+}
+
+#[derive(Clone)]
+pub struct Reference {
+    pub place: TextPlace,
+    /// Whether a server resolved it.
+    pub exact: bool,
+}
+
+impl Call<'_> {
+    /// Exact ones first, and then by path and position.
+    pub fn related(&self, symbol: &Symbol, relation: Relation) -> Result<Vec<Reference>> {
+        let found = match relation {
+            Relation::References | Relation::Callers => {
+                self.references(&Sought::of(&symbol.parts, relation == Relation::Callers))?
+            }
+            Relation::Callees => self.callees(symbol)?,
+            Relation::Implementations => self.implementations(symbol)?,
+        };
+        Ok(in_order(found))
+    }
+}
+
+pub(super) fn in_order(mut references: Vec<Reference>) -> Vec<Reference> {
+    let place = |reference: &Reference| (reference.place.path.clone(), reference.place.span.start());
+    references.sort_by_key(|reference| (place(reference), !reference.exact));
+    references.dedup_by_key(|reference| place(reference));
+    references.sort_by_key(|reference| !reference.exact);
+    references
+}

@@ -1,0 +1,77 @@
+use std::collections::HashMap;
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+
+use parking_lot::Mutex;
+
+use crate::config::{Config, Language};
+use crate::index::{Index, IndexedFile, Moment};
+use crate::model::{Declaration, Result, key};
+use crate::servers::{Pool, Project};
+use crate::workspace::git::{self, Git};
+use crate::workspace::{ChangeKind, RelativePath, Root};
+
+/// A root, with all that is known of it.
+pub struct Repo {
+    pub root: Arc<Root>,
+    pub config: Arc<Config>,
+    pub(super) index: Index,
+    pub(super) is_parsing: AtomicBool,
+    pub(super) is_asking_servers: AtomicBool,
+    /// For each language, one file of each of its projects. Forgotten when files come or go.
+    pub(super) project_samples: Mutex<HashMap<String, Vec<RelativePath>>>,
+    /// HEAD's short hash, and the state of git's files that it was read in.
+    head: Mutex<Option<(String, Option<String>)>>,
+}
+
+impl Repo {
+    pub(super) fn new(root: Root, config: Config, watches: bool) -> Self {
+        let (root, config) = (Arc::new(root), Arc::new(config));
+        Self {
+            index: Index::new(root.clone(), config.clone(), watches),
+            root,
+            config,
+            is_parsing: AtomicBool::new(false),
+            is_asking_servers: AtomicBool::new(false),
+            project_samples: Mutex::default(),
+            head: Mutex::default(),
+        }
+    }
+
+    /// Brings the index and the servers up to every write that has finished.
+    pub(super) fn refresh(&self, pool: &Pool) -> Moment {
+        self.index.refresh(|changes| {
+            pool.note_changes(&self.root, changes);
+            if changes.iter().any(|change| change.kind != ChangeKind::Modified) {
+                self.project_samples.lock().clear();
+            }
+        })
+    }
+
+    pub(super) fn holds(&self, path: &str) -> bool {
+        self.root.has_buffer(path) || self.root.absolute(path).exists()
+    }
+
+    /// Whether the file belongs to the workspace, as opposed to being ignored.
+    pub(super) fn lists(&self, path: &str) -> bool {
+        self.index.has(path)
+    }
+
+    pub(super) fn project<'a>(&'a self, language: &'a Language, path: &'a str) -> Project<'a> {
+        Project { root: &self.root, config: &self.config, language, path }
+    }
+
+    pub fn key_of(&self, file: &IndexedFile, declaration: Declaration<'_>) -> String {
+        key::in_root(&self.root.slug, &file.scope, &declaration.descriptors())
+    }
+
+    /// `None` outside git, and before the first commit.
+    pub fn short_head(&self) -> Result<Option<String>> {
+        let Some(state) = git::head_state(&self.root.path) else { return Ok(None) };
+        let mut head = self.head.lock();
+        if let Some((_, hash)) = head.as_ref().filter(|(known, _)| *known == state) {
+            return Ok(hash.clone());
+        }
+        Ok(head.insert((state, Git::at(&self.root.path)?.short_head()?)).1.clone())
+    }
+}

@@ -1,0 +1,130 @@
+//! Names across the workspace.
+
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use super::{Broker, Call, Repo};
+use crate::config::Language;
+use crate::index::{FileFilter, Hit, Moment, NameQuery};
+use crate::limits::MAX_INDEX_WAIT;
+use crate::model::{Error, Outline, Result, lexer};
+use crate::workspace::PathFilter;
+
+const MAX_FILES_NAMED: usize = 5;
+
+/// The part of one root that a search looks at.
+#[derive(Clone)]
+pub struct Scope {
+    pub repo: Arc<Repo>,
+    pub filter: FileFilter,
+}
+
+impl Scope {
+    pub(super) fn of_languages(repo: &Arc<Repo>, wanted: impl Fn(&Language) -> bool) -> Self {
+        let languages =
+            repo.config.languages.values().filter(|language| wanted(language)).map(|language| language.name.clone());
+        Self { repo: repo.clone(), filter: FileFilter { path: PathFilter::Everything, languages: languages.collect() } }
+    }
+}
+
+impl Broker {
+    /// What the arguments `repo`, `path` and `language` leave to look at.
+    pub fn scopes(&self, repo: Option<&str>, path: Option<&str>, language: Option<&str>) -> Result<Vec<Scope>> {
+        let repos = self.repos_named(repo)?;
+        let language = language.map(str::to_lowercase).filter(|language| language != "any");
+        if let Some(unknown) =
+            language.as_ref().filter(|name| !repos.iter().any(|repo| repo.config.languages.contains_key(*name)))
+        {
+            let known: Vec<&str> = repos[0].config.languages.keys().map(String::as_str).collect();
+            let error = Error::invalid("language", format!("there is no language {unknown}"));
+            return Err(error.suggest(format!("Pass one of: any, {}.", known.join(", "))));
+        }
+        let scope = |repo: Arc<Repo>| {
+            let path =
+                path.map(|path| PathFilter::new(&repo.root, path)).transpose().map_err(|error| error.about("path"))?;
+            Ok(Scope {
+                repo,
+                filter: FileFilter { path: path.unwrap_or_default(), languages: language.iter().cloned().collect() },
+            })
+        };
+        let (found, failed): (Vec<Result<Scope>>, Vec<Result<Scope>>) =
+            repos.into_iter().map(scope).partition(Result::is_ok);
+        if found.is_empty() { failed } else { found }.into_iter().collect()
+    }
+}
+
+impl Call<'_> {
+    /// Every part that matches, from outlines and from servers, in no order.
+    pub fn search(&self, scopes: &[Scope], query: &NameQuery) -> Result<Vec<(Arc<Repo>, Hit)>> {
+        let mut all = Vec::new();
+        for scope in scopes {
+            let mut hits = self.search_outlines(scope, query)?;
+            let additions = self.search_servers(scope, query, &hits)?;
+            hits.extend(additions);
+            all.extend(hits.into_iter().map(|hit| (scope.repo.clone(), hit)));
+        }
+        Ok(all)
+    }
+
+    pub(super) fn search_outlines(&self, scope: &Scope, query: &NameQuery) -> Result<Vec<Hit>> {
+        self.search_outlines_within(MAX_INDEX_WAIT, scope, query)
+    }
+
+    /// Only a file that spells a name can declare it, so this is complete long before the index is.
+    pub(super) fn search_outlines_within(&self, limit: Duration, scope: &Scope, query: &NameQuery) -> Result<Vec<Hit>> {
+        let Scope { repo, filter } = scope;
+        let moment = repo.refresh(&self.broker.pool);
+        if repo.index.table().has_pending(|language| filter.admits_language(language)) {
+            let (needle, deadline) = (query.needle(), Instant::now() + limit);
+            self.parse_pending(repo, filter, needle.as_ref(), deadline);
+            self.ask_for_pending(repo, filter, needle.as_ref(), deadline)?;
+        }
+        self.check_cancelled()?;
+        let hits = query.matches(&repo.index.table(), filter, moment);
+        hits.iter().filter(|hit| !hit.file.language.has_grammar).for_each(|hit| self.credit(&hit.file.outline));
+        if hits.is_empty() || hits.iter().any(|hit| hit.file.language.has_grammar) {
+            self.answered_by(Outline::SYNTAX);
+        }
+        self.note_skipped(scope);
+        self.note_doubts(scope, query, moment);
+        Ok(hits)
+    }
+
+    pub(super) fn note_skipped(&self, Scope { repo, filter }: &Scope) {
+        let mut skipped = repo.index.skipped();
+        let has_language =
+            |path: &str| repo.config.language_of(path, || None).is_none_or(|language| filter.admits_language(language));
+        skipped.retain(|(path, _)| filter.path.may_admit_within(path) && has_language(path));
+        skipped.sort_by_key(|(_, skip)| !skip.may_hide_code);
+        for (path, skip) in skipped.iter().take(MAX_FILES_NAMED) {
+            let why = skip.reason.strip_prefix(&**path).map_or(skip.reason.clone(), |rest| format!("it{rest}"));
+            let note = format!("{path} was skipped: {why}.");
+            if skip.may_hide_code { self.gap(note + " Read it with another tool.") } else { self.note(note) }
+        }
+        if let more @ 1.. = skipped.len().saturating_sub(MAX_FILES_NAMED) {
+            self.note(format!("{more} more were skipped; status lists them."));
+        }
+    }
+
+    /// A syntax error matters to a search only if a word beside it could be the name.
+    fn note_doubts(&self, Scope { repo, filter }: &Scope, query: &NameQuery, moment: Moment) {
+        let table = repo.index.table();
+        let broken = table.files_with_problems(moment).filter(|file| filter.admits(&file.path, &file.language));
+        let doubtful =
+            broken.filter(|file| lexer::words(&file.outline.doubtful_words).any(|word| query.could_match(word)));
+        let mut paths: Vec<&str> = doubtful.map(|file| &*file.path).collect();
+        paths.sort_unstable();
+        if !paths.is_empty() {
+            let more = paths
+                .len()
+                .checked_sub(MAX_FILES_NAMED + 1)
+                .map(|more| format!(" and {} more", more + 1))
+                .unwrap_or_default();
+            paths.truncate(MAX_FILES_NAMED);
+            self.gap(format!(
+                "A syntax error may hide a match in {}{more}. Look there with search_text.",
+                paths.join(", ")
+            ));
+        }
+    }
+}

@@ -1,0 +1,134 @@
+//! What only a server knows, such as the items that a macro makes.
+
+use std::collections::{BTreeMap, HashSet};
+use std::path::Path;
+use std::sync::Arc;
+
+use super::call::{Need, brief, unavailable};
+use super::{Backend, Call, Document, Repo, Scope};
+use crate::config::Language;
+use crate::index::{Hit, NameQuery};
+use crate::model::Result;
+use crate::servers::{Failure, FailureKind, WorkspaceSymbol, translate};
+use crate::workspace::{PathFilter, RelativePath, parent_folder};
+
+impl Call<'_> {
+    /// The matches that `found` lacks.
+    pub(super) fn search_servers(&self, scope: &Scope, query: &NameQuery, found: &[Hit]) -> Result<Vec<Hit>> {
+        if !self.may_use_extras() {
+            return Ok(Vec::new());
+        }
+        let repo = &scope.repo;
+        let languages = repo.index.table().languages();
+        let languages = languages.iter().filter_map(|(name, _)| repo.config.languages.get(name));
+        let (mut additions, mut failures, mut has_answer) = (Vec::new(), Vec::new(), false);
+        for language in languages.filter(|language| language.has_grammar && scope.filter.admits_language(language)) {
+            let hit = found.iter().find(|hit| hit.file.language.name == language.name).map(|hit| &hit.file.path);
+            let may_add = language.servers.iter().any(|spec| spec.adds_symbols());
+            if self.backend == Backend::Auto && !may_add && !found.is_empty() {
+                hit.inspect(|path| self.warm_up(repo.project(language, path)));
+                continue;
+            }
+            for sample in self.projects_to_ask(scope, language, hit) {
+                match self
+                    .additions(repo, language, &sample, query, Need::GLANCE, |path| scope.filter.path.admits(path))
+                {
+                    Ok(documents) => {
+                        has_answer = true;
+                        additions.extend(
+                            documents
+                                .iter()
+                                .flat_map(|document| query.matches_in(&document.file))
+                                .map(Hit::found_by_server),
+                        );
+                    }
+                    Err(failure) => failures.push((failure, hit.is_some())),
+                }
+            }
+        }
+        for (failure, has_hit) in &failures {
+            match self.backend {
+                Backend::Lsp if *has_hit || !(has_answer || found.iter().any(|hit| !hit.file.language.has_grammar)) => {
+                    return Err(unavailable(failure));
+                }
+                Backend::Lsp => self.gap(format!("One language was searched by syntax alone: {}.", brief(failure))),
+                _ => self.fall_back(failure, false)?,
+            }
+        }
+        Ok(additions)
+    }
+
+    /// A file of each project whose server is to be asked. `auto` starts no more than one for a search.
+    fn projects_to_ask(&self, scope: &Scope, language: &Language, hit: Option<&RelativePath>) -> Vec<RelativePath> {
+        let repo = &scope.repo;
+        let mut samples = match scope.filter.path {
+            PathFilter::Everything => {
+                let known = repo.project_samples.lock().get(&language.name).cloned();
+                let samples = known.unwrap_or_else(|| project_samples(scope, language));
+                repo.project_samples.lock().insert(language.name.clone(), samples.clone());
+                samples
+            }
+            _ => project_samples(scope, language),
+        };
+        let total = samples.len();
+        if self.backend == Backend::Auto && total > 1 {
+            let first = hit.unwrap_or(&samples[0]).clone();
+            self.warm_up(repo.project(language, &first));
+            samples.retain(|path| self.broker.pool.is_ready(repo.project(language, path)));
+            samples.extend(samples.is_empty().then_some(first));
+        }
+        samples.truncate(repo.config.max_servers);
+        if samples.len() < total && language.servers.iter().any(|spec| spec.adds_symbols()) {
+            let (name, asked) = (&language.name, samples.len());
+            self.note(format!(
+                "Items made by macros were sought in {asked} of {total} {name} projects; `path` chooses one."
+            ));
+        }
+        samples
+    }
+
+    /// Each symbol that the server knows by this name and no outline shows, as a document that declares only it.
+    pub(super) fn additions(
+        &self,
+        repo: &Arc<Repo>,
+        language: &Arc<Language>,
+        sample: &str,
+        query: &NameQuery,
+        need: Need,
+        admits: impl Fn(&str) -> bool,
+    ) -> Result<Vec<Document>, Failure> {
+        let text = repo.root.read(sample).map_err(|error| Failure::new(FailureKind::Failed, error.message))?;
+        let (server, symbols) = self.ask(repo.project(language, sample), need, |session| {
+            let shown = session.show(&repo.root.absolute(sample), language.id_for(sample), &text);
+            Ok((session.server_name().to_owned(), session.workspace_symbols(&shown, query.bare_name())?))
+        })?;
+        let mut by_file: BTreeMap<&Path, Vec<&WorkspaceSymbol>> = BTreeMap::new();
+        for symbol in symbols.iter().filter(|symbol| query.could_match(&symbol.name)) {
+            by_file.entry(&symbol.location.path).or_default().push(symbol);
+        }
+        let mut made = Vec::new();
+        for (path, symbols) in by_file {
+            let path = repo.root.relative(path).filter(|path| admits(path) && repo.index.has(path));
+            // A file that cannot be read is reported as skipped.
+            let Some(document) = path.and_then(|path| self.aside(Backend::Syntax).document(repo, &path).ok()) else {
+                continue;
+            };
+            let addition = |symbol: &&WorkspaceSymbol| {
+                translate::addition(symbol, &document.text, document.outline(), language.dialect, &server)
+            };
+            made.extend(symbols.iter().filter_map(addition).map(|outline| document.with_outline(outline)));
+        }
+        Ok(made)
+    }
+}
+
+fn project_samples(Scope { repo, filter }: &Scope, language: &Language) -> Vec<RelativePath> {
+    let is_own = |path: &str| repo.config.language_of(path, || None).is_some_and(|own| own.name == language.name);
+    let mut paths = repo.index.paths(|path| filter.path.admits(path) && is_own(path));
+    let (mut folders, mut projects) = (HashSet::new(), HashSet::new());
+    paths.retain(|path| {
+        folders.insert(parent_folder(path).map(str::to_owned))
+            && projects.insert(language.servers.first().map(|spec| repo.project(language, path).folder_for(spec)))
+    });
+    paths
+}

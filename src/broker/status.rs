@@ -1,0 +1,117 @@
+//! The state of the broker itself.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+use std::sync::atomic::Ordering;
+use std::time::Instant;
+
+use serde::Serialize;
+
+use super::indexing::FEW_FILES;
+use super::{Backend, Call, Repo};
+use crate::config::ServerSpec;
+use crate::index::FileFilter;
+use crate::limits::MAX_INDEX_WAIT;
+use crate::servers::{FailureKind, ServerStatus};
+use crate::workspace::{RelativePath, Skip};
+
+pub struct RepoStatus {
+    pub is_complete: bool,
+    pub files: usize,
+    pub symbols: usize,
+    pub pending: usize,
+    pub files_with_problems: usize,
+    pub reason_to_sweep: Option<String>,
+    pub skipped: Vec<(RelativePath, Skip)>,
+    pub servers: Vec<ServerStatus>,
+}
+
+/// How one language is served.
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Checkup {
+    pub language: String,
+    pub grammar: bool,
+    pub is_in_root: bool,
+    pub servers: Vec<ServerCheckup>,
+}
+
+#[derive(Clone, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct ServerCheckup {
+    pub name: String,
+    pub state: &'static str,
+    pub error: Option<String>,
+    pub install_hint: Option<String>,
+}
+
+impl Call<'_> {
+    pub fn status(&self, repo: &Arc<Repo>) -> RepoStatus {
+        let moment = repo.refresh(&self.broker.pool);
+        let unparsed = || repo.index.table().pending_count(|language| language.has_grammar);
+        if unparsed() <= FEW_FILES || !self.broker.options.is_resident {
+            self.parse_pending(repo, &FileFilter::default(), None, Instant::now() + MAX_INDEX_WAIT);
+        } else {
+            self.broker.index_in_background(repo);
+        }
+        let is_complete = unparsed() == 0 && !repo.is_asking_servers.load(Ordering::SeqCst);
+        let (skipped, reason_to_sweep) = (repo.index.skipped(), repo.index.reason_to_sweep());
+        let servers = repo.config.servers().flat_map(|spec| self.broker.pool.status(&repo.root, spec)).collect();
+        let table = repo.index.table();
+        RepoStatus {
+            is_complete,
+            files: table.current_files().count(),
+            symbols: table.current_files().map(|file| file.outline.len()).sum(),
+            pending: table.pending_count(|_| true),
+            files_with_problems: table.files_with_problems(moment).count(),
+            reason_to_sweep,
+            skipped,
+            servers,
+        }
+    }
+
+    /// Really starts each server, one after the other.
+    pub fn check_up(&self, repo: &Arc<Repo>) -> Vec<Checkup> {
+        repo.refresh(&self.broker.pool);
+        let samples: BTreeMap<String, RelativePath> = repo.index.table().languages().into_iter().collect();
+        let mut tried: BTreeMap<String, ServerCheckup> = BTreeMap::new();
+        let mut languages: Vec<_> = repo.config.languages.values().collect();
+        languages.sort_by_key(|language| !samples.contains_key(&language.name));
+        let mut checkups = Vec::new();
+        for language in languages {
+            let sample = samples.get(&language.name);
+            let try_out = |spec: &Arc<ServerSpec>| {
+                self.report(format!("starting {}", spec.name), None);
+                let project = repo.project(language, sample.map_or("", |path| path));
+                let (state, error) = match (self.backend != Backend::Syntax)
+                    .then(|| self.broker.pool.try_out(project, spec))
+                {
+                    None => self
+                        .broker
+                        .pool
+                        .status(&repo.root, spec)
+                        .pop()
+                        .map_or(("stopped", None), |status| (status.state, status.error)),
+                    Some(Ok(())) => ("ready", None),
+                    Some(Err(failure)) if failure.kind == FailureKind::Missing => ("missing", Some(failure.message)),
+                    Some(Err(failure)) if failure.kind == FailureKind::Untrusted => {
+                        ("untrusted", Some(failure.message))
+                    }
+                    Some(Err(failure)) => ("failed", Some(failure.message)),
+                };
+                ServerCheckup { name: spec.name.clone(), state, error, install_hint: spec.install_hint.clone() }
+            };
+            let servers = language
+                .servers
+                .iter()
+                .map(|spec| tried.entry(spec.name.clone()).or_insert_with(|| try_out(spec)).clone());
+            checkups.push(Checkup {
+                language: language.name.clone(),
+                grammar: language.has_grammar,
+                is_in_root: sample.is_some(),
+                servers: servers.collect(),
+            });
+        }
+        checkups
+    }
+}

@@ -1,0 +1,180 @@
+//! Text across the workspace, with the declaration around each match.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use grep_matcher::Matcher;
+use grep_regex::{RegexMatcher, RegexMatcherBuilder};
+use grep_searcher::{SearcherBuilder, Sink, SinkMatch};
+use rayon::prelude::*;
+
+use super::{Call, Document, Repo, Scope};
+use crate::limits::MAX_COMPILED_PATTERN_BYTES;
+use crate::model::{Error, ErrorCode, Outline, Result, Span, Text, without_lone_returns};
+use crate::workspace::RelativePath;
+
+pub struct TextPattern(RegexMatcher);
+
+/// A place in a file, which need not be source.
+#[derive(Clone)]
+pub struct TextPlace {
+    pub repo: Arc<Repo>,
+    pub path: RelativePath,
+    pub text: Arc<Text>,
+    pub span: Span,
+    /// Where the file has an outline.
+    pub document: Option<Document>,
+}
+
+impl TextPlace {
+    pub(super) fn in_document(document: &Document, span: Span) -> Self {
+        let Document { repo, file, text, .. } = document;
+        Self { repo: repo.clone(), path: file.path.clone(), text: text.clone(), span, document: Some(document.clone()) }
+    }
+
+    /// The key and the qualified name of the declaration around it.
+    pub fn enclosing(&self) -> Option<(String, String)> {
+        let document = self.document.as_ref()?;
+        let declaration = document.outline().named_around(self.span.start())?;
+        Some((document.key_of(declaration), declaration.qualified_name()))
+    }
+}
+
+struct Matches<'a>(&'a RegexMatcher, &'a mut dyn FnMut(Span));
+
+impl Sink for Matches<'_> {
+    type Error = std::io::Error;
+
+    fn matched(&mut self, _: &grep_searcher::Searcher, line: &SinkMatch<'_>) -> std::io::Result<bool> {
+        let (start, mut is_first) = (line.absolute_byte_offset() as usize, true);
+        let bytes = line.bytes().strip_suffix(b"\n").unwrap_or(line.bytes());
+        self.0.find_iter(bytes, |found| {
+            // A pattern that matches nothing matches everywhere: once a line is enough.
+            if std::mem::take(&mut is_first) || !found.is_empty() {
+                (self.1)(Span::new(start + found.start(), start + found.end()));
+            }
+            true
+        })?;
+        Ok(true)
+    }
+}
+
+impl TextPattern {
+    pub fn new(pattern: &str, is_regex: bool) -> Result<Self> {
+        let mut builder = RegexMatcherBuilder::new();
+        builder.fixed_strings(!is_regex).multi_line(true).crlf(true).size_limit(MAX_COMPILED_PATTERN_BYTES);
+        builder.build(pattern).map(Self).map_err(|error| {
+            let error = Error::invalid("pattern", format!("the pattern cannot be used: {error}"));
+            error.suggest("A match lies within one line. With regex true, the syntax is that of Rust's regex crate.")
+        })
+    }
+
+    fn find(&self, text: &Text, mut take: impl FnMut(Span)) {
+        let mut searcher = SearcherBuilder::new();
+        searcher.line_number(false).bom_sniffing(false).line_terminator(grep_matcher::LineTerminator::crlf());
+        let searched = searcher.build().search_slice(
+            &self.0,
+            without_lone_returns(text.as_str()).as_bytes(),
+            Matches(&self.0, &mut take),
+        );
+        searched.expect("the searcher and the matcher agree on line ends, and memory does not fail to be read");
+    }
+}
+
+impl Call<'_> {
+    /// The matches whose numbers are in `page`, and how many there are in all. Only the page's texts are kept.
+    pub fn search_text(
+        &self,
+        scopes: &[Scope],
+        pattern: &TextPattern,
+        page: Range<usize>,
+    ) -> Result<(Vec<TextPlace>, usize)> {
+        let (mut places, mut total) = (Vec::new(), 0);
+        self.answered_by(Outline::SYNTAX);
+        for scope @ Scope { repo, filter } in scopes {
+            repo.refresh(&self.broker.pool);
+            let mut paths = repo.index.paths(|path| filter.path.admits(path));
+            if !filter.languages.is_empty() {
+                paths.retain(|path| {
+                    repo.index.language_of(path).is_some_and(|language| filter.admits_language(language))
+                });
+            }
+            let count = |path: &RelativePath| {
+                let mut count = 0;
+                self.read_for_search(repo, path).inspect(|text| pattern.find(text, |_| count += 1));
+                count
+            };
+            let counts: Vec<usize> = paths.par_iter().map(count).collect();
+            self.check_cancelled()?;
+            for (path, count) in paths.iter().zip(counts) {
+                if total < page.end && total + count > page.start && count > 0 {
+                    places.extend(self.matches_in(
+                        repo,
+                        path,
+                        pattern,
+                        page.start.saturating_sub(total)..page.end - total,
+                    ));
+                }
+                total += count;
+            }
+            self.note_skipped(scope);
+        }
+        Ok((places, total))
+    }
+
+    /// `None` for a file with no text to search.
+    pub(super) fn read_for_search(&self, repo: &Repo, path: &str) -> Option<Arc<Text>> {
+        if self.is_cancelled() {
+            return None;
+        }
+        let hides_text = |error: &Error| match error.code {
+            ErrorCode::FileTooLarge => repo.root.read_opening(path).is_none_or(|opening| !opening.contains('\0')),
+            code => code == ErrorCode::FileUnreadable,
+        };
+        let text = repo.root.read(path);
+        if let Some(error) = text.as_ref().err().filter(|error| hides_text(error)) {
+            self.gap(format!("Not searched: {error}. Search it with another tool."));
+        }
+        text.ok()
+    }
+
+    fn matches_in(
+        &self,
+        repo: &Arc<Repo>,
+        path: &RelativePath,
+        pattern: &TextPattern,
+        wanted: Range<usize>,
+    ) -> Vec<TextPlace> {
+        let Some(text) = self.read_for_search(repo, path) else { return Vec::new() };
+        let (document, mut places, mut number) = (self.enclosing_document(repo, path, &text), Vec::new(), 0);
+        pattern.find(&text, |span| {
+            if wanted.contains(&number) {
+                let span = Span::new(
+                    text.as_str().floor_char_boundary(span.start()),
+                    text.as_str().ceil_char_boundary(span.end()),
+                );
+                places.push(TextPlace {
+                    repo: repo.clone(),
+                    path: path.clone(),
+                    text: text.clone(),
+                    span,
+                    document: document.clone(),
+                });
+            }
+            number += 1;
+        });
+        places
+    }
+
+    /// Without it, matches in the file still count, but have no symbol.
+    pub(super) fn enclosing_document(
+        &self,
+        repo: &Arc<Repo>,
+        path: &RelativePath,
+        text: &Arc<Text>,
+    ) -> Option<Document> {
+        let language = repo.index.language_of(path)?;
+        let document = self.document_of(repo, path, language, text.clone());
+        document.map_err(|error| self.gap(format!("Places in {} files have no symbol: {error}.", language.name))).ok()
+    }
+}

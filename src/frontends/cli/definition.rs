@@ -1,0 +1,257 @@
+//! The command line. Help, the man page and completions all come from here.
+
+use std::path::PathBuf;
+
+use clap::builder::PossibleValuesParser;
+use clap::{Args, Parser, Subcommand, ValueEnum, ValueHint};
+
+use crate::changes::Class;
+use crate::model::Kind;
+
+const EXAMPLES: &str = "\
+Examples:
+  symbroker search QuerySet.get         find a declaration
+  symbroker outline src/cart.ts         list a file's declarations
+  symbroker source Cart.total           read exactly one
+  symbroker changed main...HEAD         see what a branch changed, and how
+  symbroker mcp --format text           serve a coding agent
+
+Exit status: 0 answered, 1 nothing matched, 2 error.";
+
+/// A codebase as symbols, for coding agents over MCP and for people over LSP and the command line
+#[derive(Parser)]
+#[command(name = "symbroker", version, after_help = EXAMPLES, max_term_width = 120)]
+pub struct Cli {
+    #[command(subcommand)]
+    pub command: Command,
+    #[command(flatten)]
+    pub common: Common,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Options of every command")]
+pub struct Common {
+    /// A folder to serve; repeatable [default: the git top level around the current folder, else that folder]
+    #[arg(long, global = true, value_name = "[SLUG=]DIR", value_hint = ValueHint::DirPath)]
+    pub root: Vec<PathBuf>,
+    /// A servers.toml to lay over the built-in one and the user's
+    #[arg(long, global = true, value_name = "FILE")]
+    pub config: Option<PathBuf>,
+    /// Who answers: language servers when they are ready, only servers, or only the embedded grammars
+    #[arg(long, global = true, ignore_case = true, default_value = "auto", value_parser = ["auto", "lsp", "syntax"])]
+    pub backend: String,
+    /// Let servers run what the roots contain, and read their .symbroker/servers.toml
+    #[arg(long, global = true)]
+    pub trust: bool,
+    /// The most characters in a reply [default: 60000; none for a terminal]
+    #[arg(long, global = true, value_name = "N", value_parser = clap::value_parser!(u32).range(500..))]
+    pub max_response_chars: Option<u32>,
+}
+
+#[derive(Args)]
+pub struct Output {
+    /// Print the tool's reply as JSON
+    #[arg(long)]
+    pub json: bool,
+    /// Start after this many results
+    #[arg(long, value_name = "N")]
+    pub skip: Option<u32>,
+    /// The slug of the root to use, where there are several
+    #[arg(long, value_name = "SLUG")]
+    pub repo: Option<String>,
+}
+
+#[derive(Args)]
+pub struct Filter {
+    /// Only in this folder, file or glob
+    #[arg(long, value_hint = ValueHint::AnyPath)]
+    pub path: Option<String>,
+    /// Only in this language
+    #[arg(long)]
+    pub language: Option<String>,
+}
+
+#[derive(Args)]
+pub struct Selection {
+    /// A key, a plain or qualified name, or PATH:LINE
+    #[arg(value_name = "KEY_OR_NAME")]
+    pub symbol: String,
+    /// Only in this file
+    #[arg(long, value_hint = ValueHint::FilePath)]
+    pub file: Option<String>,
+}
+
+#[derive(Args)]
+pub struct Serving {
+    /// Serve MCP on streamable HTTP at /mcp. SYMBROKER_TOKEN sets a bearer token, which any address but loopback needs
+    #[arg(long, value_name = "ADDR")]
+    pub http: Option<String>,
+    /// Accept this name in the Host header too; repeatable
+    #[arg(long, value_name = "HOST", requires = "http")]
+    pub allow_host: Vec<String>,
+    /// How MCP replies are sent
+    #[arg(long, value_enum, ignore_case = true, default_value_t)]
+    pub format: Format,
+}
+
+#[derive(Clone, Copy, Default, PartialEq, Eq, ValueEnum)]
+pub enum Format {
+    /// For programs
+    #[default]
+    Json,
+    /// For a model's context window
+    Text,
+}
+
+#[derive(Args)]
+pub struct Changed {
+    /// REV for the working tree against it, A..B, A...B from their merge base, or - for a diff on stdin [default: HEAD]
+    #[arg(value_name = "REV|A..B|A...B|-")]
+    pub range: Option<String>,
+    /// What is staged
+    #[arg(long, alias = "cached")]
+    pub staged: bool,
+    /// What is not staged
+    #[arg(long, conflicts_with_all = ["staged", "range"])]
+    pub unstaged: bool,
+    /// End with the call sites of changed and removed signatures that the diff did not touch
+    #[arg(long)]
+    pub callers: bool,
+    /// Print Markdown, for a comment on a pull request
+    #[arg(long, conflicts_with = "json")]
+    pub markdown: bool,
+    /// Exit with 1 if any change is of this class; repeatable, or separated by commas
+    #[arg(long, value_name = "CLASS", value_delimiter = ',', value_parser = PossibleValuesParser::new(Class::NAMES))]
+    pub fail_on: Vec<String>,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Find declarations by name
+    #[command(
+        after_help = "Examples:\n  symbroker search Payment --kind class\n  symbroker search pymnt --match fuzzy\n  symbroker search '' --path src/api"
+    )]
+    Search {
+        /// Plain or qualified
+        name: String,
+        /// How the name has to fit
+        #[arg(long = "match", value_name = "MODE", default_value = "prefix", value_parser = ["exact", "prefix", "fuzzy"])]
+        mode: String,
+        /// Only declarations of this kind
+        #[arg(long, value_parser = PossibleValuesParser::new(Kind::FILTERS))]
+        kind: Option<String>,
+        /// At most 100 [default: 20]
+        #[arg(long, short = 'n', value_name = "N")]
+        max_results: Option<u32>,
+        #[command(flatten)]
+        filter: Filter,
+        #[command(flatten)]
+        output: Output,
+    },
+    /// List a file's declarations
+    #[command(after_help = "Example:\n  symbroker outline src/cart.ts")]
+    Outline {
+        /// From the current folder, or from the root
+        #[arg(value_hint = ValueHint::FilePath)]
+        path: String,
+        #[command(flatten)]
+        output: Output,
+    },
+    /// Print one declaration
+    #[command(
+        after_help = "Examples:\n  symbroker source Cart.total\n  symbroker source src/cart.ts:42\n  symbroker source Cart.total --ref HEAD~3"
+    )]
+    Source {
+        #[command(flatten)]
+        selection: Selection,
+        /// Only the body of a function, method or property
+        #[arg(long)]
+        body_only: bool,
+        /// Lines to add on each side
+        #[arg(long, short = 'C', value_name = "N")]
+        context: Option<u32>,
+        /// As of this git revision
+        #[arg(long = "ref", value_name = "REV")]
+        revision: Option<String>,
+        #[command(flatten)]
+        output: Output,
+    },
+    /// Show which declarations a diff changed, and how
+    #[command(
+        after_help = "Examples:\n  symbroker changed --callers\n  symbroker changed main...HEAD --markdown\n  symbroker changed --staged --fail-on removed,signature-changed\n  git diff | symbroker changed -"
+    )]
+    Changed {
+        #[command(flatten)]
+        changed: Changed,
+        #[command(flatten)]
+        output: Output,
+    },
+    /// Find where an identifier is defined
+    #[command(
+        after_help = "Examples:\n  symbroker definition src/cart.ts:42:17\n  symbroker definition src/cart.ts:42 total"
+    )]
+    Definition {
+        /// PATH:LINE:COLUMN, or PATH:LINE and a name on that line
+        #[arg(required = true, num_args = 1..=3, value_name = "PLACE")]
+        place: Vec<String>,
+        #[command(flatten)]
+        output: Output,
+    },
+    /// Find a symbol's uses, callers, callees or implementations
+    #[command(after_help = "Example:\n  symbroker references Cart.total --relation callers")]
+    References {
+        #[command(flatten)]
+        selection: Selection,
+        /// What to list
+        #[arg(long, default_value = "references", value_parser = ["references", "callers", "callees", "implementations"])]
+        relation: String,
+        #[command(flatten)]
+        output: Output,
+    },
+    /// Search text, and name the declaration around each match
+    #[command(after_help = "Example:\n  symbroker grep --regex 'TODO|FIXME' --language rust")]
+    Grep {
+        /// Plain text, unless --regex
+        pattern: String,
+        /// Read the pattern as a regular expression
+        #[arg(long, short = 'E')]
+        regex: bool,
+        #[command(flatten)]
+        filter: Filter,
+        #[command(flatten)]
+        output: Output,
+    },
+    /// Call any tool, and print its JSON reply
+    #[command(after_help = "Example:\n  symbroker call get_source '{\"name\": \"Cart.total\", \"bodyOnly\": true}'")]
+    Call {
+        /// As MCP names it
+        tool: String,
+        /// Its arguments, or - to read them from stdin
+        #[arg(default_value = "{}", value_name = "JSON")]
+        arguments: String,
+    },
+    /// Serve the tools to coding agents over MCP, on stdio or HTTP
+    #[command(after_help = "Examples:\n  symbroker mcp --format text\n  symbroker mcp --http 127.0.0.1:7411")]
+    Mcp(Serving),
+    /// Serve an editor over LSP, on stdio; with --http, its agents too
+    #[command(after_help = "Example:\n  symbroker lsp --http 127.0.0.1:7411 --format text")]
+    Lsp {
+        #[command(flatten)]
+        serving: Serving,
+        /// Some editors pass this to every server
+        #[arg(long, hide = true)]
+        stdio: bool,
+    },
+    /// Check each language: its grammar, and whether its servers really start
+    Doctor {
+        /// Print JSON
+        #[arg(long)]
+        json: bool,
+    },
+    /// Print completions for a shell
+    #[command(after_help = "Example:\n  symbroker completions zsh > ~/.zfunc/_symbroker")]
+    Completions { shell: clap_complete::Shell },
+    /// Print the man page
+    #[command(after_help = "Example:\n  symbroker man | man -l -")]
+    Man,
+}

@@ -1,0 +1,144 @@
+//! What the editor has told us: its folders, its unsaved texts, and how it counts columns.
+
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, OnceLock};
+
+use parking_lot::Mutex;
+use tower_lsp::lsp_types::{self as lsp, TextDocumentContentChangeEvent, Url};
+
+use crate::broker::{Broker, Call, Document};
+use crate::model::{Encoding, Error, ErrorCode, Position, Result, Span, Text};
+use crate::workspace::uri;
+
+const BYTE_ORDER_MARK: char = '\u{feff}';
+
+struct Buffer {
+    text: Arc<Text>,
+    /// As the editor spells it, which may be through a link.
+    uri: Url,
+    /// A mark that the editor sent counts in its columns, and not in ours.
+    has_mark: bool,
+}
+
+pub struct Editor {
+    pub broker: Arc<Broker>,
+    pub capabilities: OnceLock<lsp::ClientCapabilities>,
+    buffers: Mutex<HashMap<PathBuf, Buffer>>,
+}
+
+/// Converts between one text's offsets and the editor's positions.
+#[derive(Clone, Copy)]
+pub struct Positions<'a> {
+    text: &'a Text,
+    encoding: Encoding,
+    first_line_shift: u32,
+}
+
+impl Positions<'_> {
+    fn shift(self, line: u32) -> u32 {
+        if line == 0 { self.first_line_shift } else { 0 }
+    }
+
+    pub fn offset(self, lsp::Position { line, character }: lsp::Position) -> usize {
+        self.text.offset(Position { line, character: character.saturating_sub(self.shift(line)) }, self.encoding)
+    }
+
+    pub fn range(self, span: Span) -> lsp::Range {
+        let [start, end] = [span.start(), span.end()].map(|offset| {
+            let Position { line, character } = self.text.position(offset, self.encoding);
+            lsp::Position { line, character: character + self.shift(line) }
+        });
+        lsp::Range { start, end }
+    }
+}
+
+impl Editor {
+    pub fn new(broker: Arc<Broker>) -> Self {
+        Self { broker, capabilities: OnceLock::new(), buffers: Mutex::default() }
+    }
+
+    /// The first that the editor offers, since it lists them in order of preference.
+    pub fn encoding(&self) -> (Encoding, lsp::PositionEncodingKind) {
+        let offered = self.capabilities.get().and_then(|all| all.general.as_ref()?.position_encodings.as_ref());
+        let chosen =
+            offered.into_iter().flatten().find_map(|kind| Some((Encoding::from_lsp(kind.as_str())?, kind.clone())));
+        chosen.unwrap_or((Encoding::Utf16, lsp::PositionEncodingKind::UTF16))
+    }
+
+    fn positions_in<'a>(&self, text: &'a Text, has_mark: bool) -> Positions<'a> {
+        let encoding = self.encoding().0;
+        let mark = if encoding == Encoding::Utf8 { BYTE_ORDER_MARK.len_utf8() as u32 } else { 1 };
+        Positions { text, encoding, first_line_shift: if has_mark { mark } else { 0 } }
+    }
+
+    pub fn positions<'a>(&self, document: &'a Document) -> Positions<'a> {
+        let has_mark = self.buffers.lock().get(&document.absolute_path()).is_some_and(|buffer| buffer.has_mark);
+        self.positions_in(&document.text, has_mark)
+    }
+
+    pub fn location(&self, path: &Path, text: &Text, span: Span) -> Option<lsp::Location> {
+        let open = self.buffers.lock().get(path).map(|buffer| (buffer.uri.clone(), buffer.has_mark));
+        let (uri, has_mark) = open.or_else(|| Some((Url::parse(&uri::from_path(path)).ok()?, false)))?;
+        Some(lsp::Location { uri, range: self.positions_in(text, has_mark).range(span) })
+    }
+
+    pub fn document(&self, call: &Call<'_>, uri: &Url) -> Result<Document> {
+        let path = uri::to_path(uri.as_str())
+            .ok_or_else(|| Error::new(ErrorCode::FileNotFound, format!("{uri} is not a file")))?;
+        let (repo, path) = self.broker.locate(None, &path.to_string_lossy())?;
+        call.document(&repo, &path)
+    }
+
+    /// A folder whose slug is taken gets a number after it.
+    pub fn add_folder(&self, folder: &Path) -> Result<()> {
+        let repos = self.broker.repos();
+        if repos.iter().any(|repo| repo.root.path == folder) {
+            return Ok(());
+        }
+        self.broker.add_root(folder, None).or_else(|_| {
+            let name = folder.file_name().unwrap_or_default().to_string_lossy();
+            let free = (2..)
+                .map(|number| format!("{name}-{number}"))
+                .find(|slug| !repos.iter().any(|repo| repo.root.slug.eq_ignore_ascii_case(slug)));
+            self.broker.add_root(folder, free.as_deref())
+        })?;
+        self.buffers.lock().iter().for_each(|(path, buffer)| self.publish(path, Some(&buffer.text)));
+        Ok(())
+    }
+
+    fn publish(&self, path: &Path, text: Option<&Arc<Text>>) {
+        for repo in self.broker.repos() {
+            repo.root.relative(path).into_iter().for_each(|path| repo.root.set_buffer(path, text.cloned()));
+        }
+    }
+
+    /// Opens the document, or edits it. A change with no range is the whole text.
+    pub fn edit(&self, uri: Url, changes: Vec<TextDocumentContentChangeEvent>) {
+        let Some(path) = uri::to_path(uri.as_str()) else { return };
+        let mut buffers = self.buffers.lock();
+        for change in changes {
+            let (content, has_mark) = match (change.range, buffers.get(&path)) {
+                (None, _) => (change.text, false),
+                (Some(range), Some(buffer)) => {
+                    let positions = self.positions_in(&buffer.text, buffer.has_mark);
+                    let (span, old) =
+                        (Span::new(positions.offset(range.start), positions.offset(range.end)), buffer.text.as_str());
+                    let takes_mark = range.start == lsp::Position::default() && range.end != range.start;
+                    ([&old[..span.start()], &change.text, &old[span.end()..]].concat(), buffer.has_mark && !takes_mark)
+                }
+                (Some(_), None) => {
+                    return tracing::warn!("{uri} was edited without being opened, so the edit is ignored");
+                }
+            };
+            let has_mark = has_mark || content.starts_with(BYTE_ORDER_MARK);
+            buffers.insert(path.clone(), Buffer { text: Arc::new(Text::new(content)), uri: uri.clone(), has_mark });
+        }
+        self.publish(&path, buffers.get(&path).map(|buffer| &buffer.text));
+    }
+
+    pub fn close(&self, uri: &Url) {
+        let mut buffers = self.buffers.lock();
+        buffers.extract_if(|_, buffer| buffer.uri == *uri).for_each(|(path, _)| self.publish(&path, None));
+    }
+}

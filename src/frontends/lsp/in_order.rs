@@ -1,0 +1,89 @@
+//! tower-lsp runs its handlers in any order. What must follow the order on the wire is done here instead.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::task::{Context, Poll};
+
+use serde_json::{Value, from_value};
+use tokio::sync::Notify;
+use tower_lsp::jsonrpc::Request;
+use tower_lsp::lsp_types::{
+    DidChangeTextDocumentParams, DidChangeWorkspaceFoldersParams, DidCloseTextDocumentParams,
+    DidOpenTextDocumentParams, TextDocumentContentChangeEvent,
+};
+use tower_service::Service;
+
+use super::editor::Editor;
+use crate::workspace::uri;
+
+#[derive(Default)]
+pub struct Ending {
+    pub was_shut_down: AtomicBool,
+    pub exit: Notify,
+}
+
+pub struct InOrder<S> {
+    pub inner: S,
+    pub editor: Arc<Editor>,
+    pub ending: Arc<Ending>,
+}
+
+impl<S> InOrder<S> {
+    fn apply(&self, method: &str, params: Value) -> serde_json::Result<()> {
+        match method {
+            "textDocument/didOpen" => {
+                let DidOpenTextDocumentParams { text_document } = from_value(params)?;
+                let whole =
+                    TextDocumentContentChangeEvent { range: None, range_length: None, text: text_document.text };
+                self.editor.edit(text_document.uri, vec![whole]);
+            }
+            "textDocument/didChange" => {
+                let DidChangeTextDocumentParams { text_document, content_changes } = from_value(params)?;
+                self.editor.edit(text_document.uri, content_changes);
+            }
+            "textDocument/didClose" => {
+                self.editor.close(&from_value::<DidCloseTextDocumentParams>(params)?.text_document.uri)
+            }
+            "workspace/didChangeWorkspaceFolders" => {
+                let DidChangeWorkspaceFoldersParams { event } = from_value(params)?;
+                for folder in event.removed.iter().filter_map(|folder| uri::to_path(folder.uri.as_str())) {
+                    self.editor.broker.remove_root(&folder);
+                }
+                for folder in event.added.iter().filter_map(|folder| uri::to_path(folder.uri.as_str())) {
+                    self.editor.add_folder(&folder).unwrap_or_else(|error| tracing::warn!("{error}"));
+                }
+            }
+            _ => {}
+        }
+        Ok(())
+    }
+}
+
+impl<S: Service<Request>> Service<Request> for InOrder<S> {
+    type Response = S::Response;
+    type Error = S::Error;
+    type Future = S::Future;
+
+    fn poll_ready(&mut self, context: &mut Context<'_>) -> Poll<Result<(), S::Error>> {
+        self.inner.poll_ready(context)
+    }
+
+    fn call(&mut self, request: Request) -> S::Future {
+        let (method, id, params) = request.into_parts();
+        let is_initialized = self.editor.capabilities.get().is_some();
+        match &*method {
+            "shutdown" => self.ending.was_shut_down.store(is_initialized, Ordering::Relaxed),
+            // tower-lsp itself goes on until stdin closes.
+            "exit" => self.ending.exit.notify_one(),
+            _ if id.is_none() && is_initialized => {
+                self.apply(&method, params.clone().unwrap_or_default())
+                    .unwrap_or_else(|error| tracing::warn!("{method} is malformed: {error}"));
+            }
+            _ => {}
+        }
+        // tower-lsp refuses the empty parameters that some editors send with these.
+        let params = params.filter(|_| !matches!(&*method, "shutdown" | "exit"));
+        let request = id.into_iter().fold(Request::build(method), |request, id| request.id(id));
+        self.inner.call(params.into_iter().fold(request, |request, params| request.params(params)).finish())
+    }
+}

@@ -1,0 +1,83 @@
+//! The requests about the name at a position.
+
+use tower_lsp::lsp_types::{Hover, HoverContents, Location, MarkupContent, MarkupKind, TextDocumentPositionParams};
+
+use super::editor::Editor;
+use crate::broker::navigation::{Definition, Relation};
+use crate::broker::{Call, Document, Selector, Symbol, TextPlace};
+use crate::frontends::cli::markdown::fence_for;
+use crate::model::{Result, Span, doc_comment, lexer};
+
+fn word_at(editor: &Editor, call: &Call<'_>, at: &TextDocumentPositionParams) -> Result<Option<(Document, Span)>> {
+    let document = editor.document(call, &at.text_document.uri)?;
+    let word = lexer::word_at(document.text.as_str(), editor.positions(&document).offset(at.position));
+    Ok(word.map(|word| (document, word)))
+}
+
+fn location_of(editor: &Editor, found: &Definition) -> Option<Location> {
+    editor.location(&found.document.absolute_path(), &found.document.text, found.name_span)
+}
+
+pub fn definition(editor: &Editor, call: &Call<'_>, at: &TextDocumentPositionParams) -> Result<Vec<Location>> {
+    let Some((document, word)) = word_at(editor, call, at)? else { return Ok(Vec::new()) };
+    Ok(call.definitions(&document, word)?.iter().filter_map(|found| location_of(editor, found)).collect())
+}
+
+pub fn related(
+    editor: &Editor,
+    call: &Call<'_>,
+    at: &TextDocumentPositionParams,
+    relation: Relation,
+    with_declaration: bool,
+) -> Result<Vec<Location>> {
+    let Some((document, word)) = word_at(editor, call, at)? else { return Ok(Vec::new()) };
+    let Some(meant) = call.meaning(&document, word)? else { return Ok(Vec::new()) };
+    let places: Vec<TextPlace> = match meant.part() {
+        Some(part) => {
+            let selector = Selector { key: Some(&meant.key), ..Selector::default() };
+            let symbol = if meant.document.is_external {
+                Symbol { key: meant.key.clone(), parts: vec![part] }
+            } else {
+                call.resolve(&selector)?
+            };
+            call.related(&symbol, relation)?.into_iter().map(|reference| reference.place).collect()
+        }
+        None if relation == Relation::References && meant.is_local => call.uses_of_local(&meant)?,
+        None => Vec::new(),
+    };
+    let location = |place: &TextPlace| {
+        let path =
+            place.document.as_ref().map_or_else(|| place.repo.root.absolute(&place.path), Document::absolute_path);
+        editor.location(&path, &place.text, place.span)
+    };
+    Ok(location_of(editor, &meant)
+        .filter(|_| with_declaration)
+        .into_iter()
+        .chain(places.iter().filter_map(location))
+        .collect())
+}
+
+pub fn hover(editor: &Editor, call: &Call<'_>, at: &TextDocumentPositionParams) -> Result<Option<Hover>> {
+    let Some((document, word)) = word_at(editor, call, at)? else { return Ok(None) };
+    let Some(meant) = call.without_waiting(&document).meaning(&document, word)? else { return Ok(None) };
+    let Some(part) = meant.part() else { return Ok(None) };
+    let (declaration, home) = (part.declaration(), &part.document);
+    let doc = doc_comment(home.text.as_str(), declaration.statement.start(), home.file.language.dialect);
+    let doc = doc.into_iter().flat_map(|doc| home.text.slice(doc).lines().map(str::trim_start));
+    let code = doc.chain([declaration.signature()]).collect::<Vec<_>>().join("\n");
+    let is_guess = !meant.exact && document.outline().named_at(word.start()).is_none();
+    let doubt = if is_guess { "\n\nMatched by name, and may be a namesake." } else { "" };
+    let formats =
+        editor.capabilities.get().and_then(|all| all.text_document.as_ref()?.hover.as_ref()?.content_format.as_ref());
+    let content = if formats.is_some_and(|formats| formats.contains(&MarkupKind::Markdown)) {
+        let (fence, language, key) =
+            (fence_for(&format!("{code} {}", meant.key), 3), &home.file.language.name, &meant.key);
+        MarkupContent {
+            kind: MarkupKind::Markdown,
+            value: format!("{fence}{language}\n{code}\n{fence}\n\n{fence}text\n{key}\n{fence}{doubt}"),
+        }
+    } else {
+        MarkupContent { kind: MarkupKind::PlainText, value: format!("{code}\n\n{}{doubt}", meant.key) }
+    };
+    Ok(Some(Hover { contents: HoverContents::Markup(content), range: Some(editor.positions(&document).range(word)) }))
+}

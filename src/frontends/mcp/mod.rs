@@ -1,0 +1,96 @@
+//! The tools over MCP.
+
+pub mod http;
+
+use std::sync::Arc;
+
+use rmcp::model::{
+    CallToolRequestParams, CallToolResponse, CallToolResult, ContentBlock, Implementation, InitializeResult,
+    ListToolsResult, PaginatedRequestParams, ProgressNotificationParam, ServerCapabilities, Tool, ToolAnnotations,
+};
+use rmcp::service::{RequestContext, ServerInitializeError};
+use rmcp::transport::async_rw::AsyncRwTransport;
+use rmcp::{ErrorData, RoleServer, ServerHandler, ServiceExt};
+use serde_json::Value;
+
+use super::bridge::run_blocking;
+use crate::broker::{Caller, Progress};
+use crate::limits::MAX_REQUEST_BYTES;
+use crate::tools::{self, Toolbox};
+
+const INSTRUCTIONS: &str = "Work with this codebase as symbols, not lines: search_symbol finds a declaration, \
+    documentSymbols outlines a file, get_source reads exactly one declaration, and changed_symbols says what a diff did. \
+    Answers are always current. A symbolKey from any tool works in every other, and survives edits. \
+    When a reply says that it is incomplete, its notes say what is missing and what to do.";
+
+#[derive(Clone)]
+pub struct Handler(pub Toolbox);
+
+pub async fn serve_stdio(toolbox: Toolbox) -> std::io::Result<()> {
+    let transport =
+        AsyncRwTransport::new_server(tokio::io::stdin(), tokio::io::stdout()).with_max_line_length(MAX_REQUEST_BYTES);
+    match Handler(toolbox).serve(transport).await {
+        Ok(running) => running.waiting().await.map(drop).map_err(std::io::Error::other),
+        Err(ServerInitializeError::ConnectionClosed(_)) => Ok(()),
+        Err(error) => Err(std::io::Error::other(error)),
+    }
+}
+
+fn answer(toolbox: &Toolbox, tool: &str, arguments: Value, caller: &Caller) -> CallToolResult {
+    let outcome = toolbox.call(tool, arguments, caller);
+    let (Ok(reply) | Err(reply)) = &outcome;
+    let content = vec![ContentBlock::text(
+        toolbox.rendering.as_ref().map_or_else(|| reply.to_string(), |render| render(tool, reply)),
+    )];
+    let mut result = if outcome.is_ok() { CallToolResult::success(content) } else { CallToolResult::error(content) };
+    result.structured_content = Some(outcome.unwrap_or_else(|error| error)).filter(|_| toolbox.rendering.is_none());
+    result
+}
+
+impl ServerHandler for Handler {
+    fn get_info(&self) -> InitializeResult {
+        InitializeResult::new(ServerCapabilities::builder().enable_tools().build())
+            .with_server_info(Implementation::new("symbroker", env!("CARGO_PKG_VERSION")))
+            .with_instructions(INSTRUCTIONS)
+    }
+
+    async fn list_tools(
+        &self,
+        _: Option<PaginatedRequestParams>,
+        _: RequestContext<RoleServer>,
+    ) -> Result<ListToolsResult, ErrorData> {
+        let describe = |tool: &tools::Tool| {
+            let schema = tool.input_schema().as_object().cloned().unwrap_or_default();
+            Tool::new(tool.name, tool.description, Arc::new(schema))
+                .with_annotations(ToolAnnotations::new().read_only(true))
+        };
+        Ok(ListToolsResult::with_all_items(tools::ALL.map(describe).to_vec()))
+    }
+
+    async fn call_tool(
+        &self,
+        request: CallToolRequestParams,
+        context: RequestContext<RoleServer>,
+    ) -> Result<CallToolResponse, ErrorData> {
+        let (toolbox, token, peer) = (self.0.clone(), context.meta.get_progress_token(), &context.peer);
+        // MCP wants a number that only grows, and a call has several phases, each with its own count.
+        let mut reports = 0.0;
+        let report = |progress: Progress| {
+            reports += 1.0;
+            let notification = token
+                .clone()
+                .map(|token| ProgressNotificationParam::new(token, reports).with_message(progress.to_string()));
+            async move {
+                if let Some(notification) = notification
+                    && let Err(error) = peer.notify_progress(notification).await
+                {
+                    tracing::debug!("progress was not sent: {error}");
+                }
+            }
+        };
+        let work = move |caller: &Caller| {
+            answer(&toolbox, &request.name, request.arguments.map(Value::Object).unwrap_or_default(), caller)
+        };
+        Ok(run_blocking(&context.ct, work, report).await.into())
+    }
+}

@@ -1,0 +1,7 @@
+//! Each protocol turned into calls, and the replies turned back.
+
+mod bridge;
+pub mod cli;
+mod lsp;
+mod mcp;
+mod text;

@@ -1,0 +1,87 @@
+//! Writes lines for a model or for a terminal. Only the latter gets colour, and neither gets a forged line.
+
+use std::fmt::{Display, Write};
+
+use anstyle::{AnsiColor, Style};
+
+pub const PLAIN: Style = Style::new();
+pub const BOLD: Style = Style::new().bold();
+pub const DIM: Style = Style::new().dimmed();
+pub const PATH: Style = AnsiColor::Magenta.on_default();
+pub const GOOD: Style = AnsiColor::Green.on_default();
+pub const BAD: Style = AnsiColor::Red.on_default();
+pub const WARNING: Style = AnsiColor::Yellow.on_default();
+pub const CALM: Style = AnsiColor::Cyan.on_default();
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Reader {
+    Model,
+    Person,
+}
+
+pub struct Pen {
+    pub reader: Reader,
+    /// Whether a relative path would be ambiguous.
+    pub has_several_roots: bool,
+    written: String,
+}
+
+/// Controls move a terminal's cursor or give it commands, and bidirectional marks reorder what it shows.
+pub fn is_hazard(character: char) -> bool {
+    (character.is_control() && character != '\t')
+        || matches!(character, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+}
+
+/// On one line, and safe for a terminal.
+pub fn escaped(text: &str) -> String {
+    let mut safe = String::with_capacity(text.len());
+    text.chars().for_each(|character| {
+        if is_hazard(character) { safe.extend(character.escape_default()) } else { safe.push(character) }
+    });
+    safe
+}
+
+/// The same, but for its line ends.
+pub fn escaped_lines(text: &str) -> String {
+    let line = |line: &str| {
+        let content = line.strip_suffix("\r\n").or(line.strip_suffix('\n')).unwrap_or(line);
+        escaped(content) + &line[content.len()..]
+    };
+    crate::model::without_lone_returns(text).split_inclusive('\n').map(line).collect()
+}
+
+impl Pen {
+    pub fn new(reader: Reader, has_several_roots: bool) -> Self {
+        Self { reader, has_several_roots, written: String::new() }
+    }
+
+    pub fn write(&mut self, style: Style, text: impl Display) -> &mut Self {
+        let style = if self.reader == Reader::Person { style } else { PLAIN };
+        write!(self.written, "{style}{}{style:#}", escaped(&text.to_string())).expect("a String accepts every write");
+        self
+    }
+
+    pub fn plain(&mut self, text: impl Display) -> &mut Self {
+        self.write(PLAIN, text)
+    }
+
+    /// A model pays for each space, and needs only one.
+    pub fn indent(&mut self, depth: usize) -> &mut Self {
+        self.plain(" ".repeat(if self.reader == Reader::Person { 2 * depth } else { depth }))
+    }
+
+    pub fn end_line(&mut self) -> &mut Self {
+        self.written.push('\n');
+        self
+    }
+
+    /// Several lines, which a model gets exactly as they are.
+    pub fn block(&mut self, text: &str) -> &mut Self {
+        self.written += &if self.reader == Reader::Person { escaped_lines(text) } else { text.to_owned() };
+        self.end_line()
+    }
+
+    pub fn finish(self) -> String {
+        self.written
+    }
+}

@@ -1,0 +1,101 @@
+//! What must hold for any bytes. The fuzz targets and the tests below run the same checks.
+
+use std::sync::Arc;
+
+use crate::changes::{self, Extent, FilePair, Side, patch};
+use crate::model::key::{self, Key};
+use crate::model::{Dialect, Span, Text, doc_comment};
+use crate::servers::framing::{Deframer, well_formed};
+use crate::syntax::{self, Grammar};
+use crate::workspace::decode;
+
+/// A key that parses is spelled again as a key that means the same.
+pub fn keys(bytes: &[u8]) {
+    if let Ok(Key::InRoot { slug, descriptors }) = Key::parse(&String::from_utf8_lossy(bytes)) {
+        let spelled = key::in_root(&slug, "", &key::spell(&descriptors));
+        assert_eq!(Key::parse(&spelled).ok(), Some(Key::InRoot { slug, descriptors }));
+    }
+}
+
+/// A diff, a NUL, and the text to undo it on.
+pub fn diffs(bytes: &[u8]) {
+    let text = String::from_utf8_lossy(bytes);
+    let (diff, after) = text.split_once('\0').unwrap_or((&text, ""));
+    for file in patch::parse(diff).unwrap_or_default() {
+        assert!(file.undo(after).map_or(true, |before| before.len() <= after.len() + diff.len() + 1));
+    }
+}
+
+/// However the stream is cut, whatever comes out is a JSON-RPC message.
+pub fn framing(bytes: &[u8]) {
+    let Some((chunk, stream)) = bytes.split_first() else { return };
+    let mut deframer = Deframer::default();
+    for piece in stream.chunks(usize::from(*chunk) + 1) {
+        deframer.push(piece);
+        while let Ok(Some(body)) = deframer.next_body() {
+            assert!(well_formed(body).is_none_or(|message| message["method"].is_string() || !message["id"].is_null()));
+        }
+    }
+}
+
+/// The first byte picks the language. Spans nest and fall on characters, keys parse, and a text equals itself.
+pub fn outlines(bytes: &[u8]) {
+    use Dialect::{CSharp, Go, JavaScript, Python, Rust, TypeScript};
+    let languages = [
+        (TypeScript, "a.ts"),
+        (TypeScript, "a.tsx"),
+        (JavaScript, "a.js"),
+        (Rust, "a.rs"),
+        (Python, "a.py"),
+        (Go, "a.go"),
+        (CSharp, "a.cs"),
+    ];
+    let Some((pick, source)) = bytes.split_first() else { return };
+    let (dialect, path) = languages[usize::from(*pick) % languages.len()];
+    let (Ok(text), Some(grammar)) = (decode(path, source.to_vec()), Grammar::for_file(dialect, path)) else { return };
+    let side = |text: &Arc<Text>| {
+        let (outline, trivia) = syntax::outline_and_trivia(text, grammar);
+        Side::new(path.into(), text.clone(), Arc::new(outline), trivia, dialect, String::new())
+    };
+    let text = Arc::new(text);
+    let whole = side(&text);
+    for declaration in whole.outline.iter() {
+        let spans = [declaration.span, declaration.name_span, declaration.header, declaration.statement];
+        assert!(spans.into_iter().chain(declaration.body).all(|span| text.as_str().get(span.range()).is_some()));
+        assert!(declaration.parent().is_none_or(|parent| parent.span.contains(declaration.span)));
+        assert!(declaration.is_anonymous() || Key::parse(&key::in_root("r", "", &declaration.descriptors())).is_ok());
+        assert!(
+            doc_comment(text.as_str(), declaration.statement.start(), dialect)
+                .is_none_or(|doc| doc.end() <= declaration.span.start())
+        );
+    }
+    let compare = |before: Side| {
+        changes::compare(&[FilePair { before: Some(before), after: Some(side(&text)), extent: Extent::Whole }])
+    };
+    let unchanged = compare(whole);
+    assert!(unchanged.entries.is_empty() && unchanged.unmatched.is_empty(), "{unchanged:?}");
+    let half = Span::new(0, text.as_str().floor_char_boundary(text.len() / 2));
+    assert!(compare(side(&Arc::new(Text::new(text.slice(half))))).entries.iter().all(|entry| entry.place().is_some()));
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    const PIECES: &str = r#"(class |def |fn |func |impl |const |type |m!|namespace |a|b|é|[ \n\r(){}<>\[\];:,.=@#'"`/*\\]|=>|\n    ){0,60}"#;
+
+    proptest! {
+        #![proptest_config(crate::seeded(1000))]
+        #[test]
+        fn any_source_has_a_sound_outline(language in 0..7u8, source in PIECES) {
+            super::outlines(&[&[language], source.as_bytes()].concat());
+        }
+
+        #[test]
+        fn the_parsers_take_anything(key in "sb \\. r \\. [a`/#.()\\[\\]]{0,12}", diff in "--- a\n\\+\\+\\+ a\n@@ -[0-3],[0-3] \\+[0-3],[0-3] @@\n([-+ \\\\]?[aé]?\n){0,5}\0(a\n){0,3}", body in "[{}\":,id1\\\\u]{0,20}") {
+            super::keys(key.as_bytes());
+            super::diffs(diff.as_bytes());
+            super::framing(format!("\u{3}Content-Length: {}\r\n\r\n{body}", body.len()).as_bytes());
+        }
+    }
+}

@@ -1,0 +1,104 @@
+use serde::Deserialize;
+use serde_json::json;
+
+use super::arguments::{Parameter, REPO, SKIP, Type};
+use super::reply::{Paging, Reply, shortened};
+use super::{Request, Tool};
+use crate::broker::{Document, count};
+use crate::model::{Encoding, Error, Position, Result, Span, lexer};
+
+pub const TOOL: Tool = Tool {
+    name: "find_definition",
+    description: "Go to the definition of the identifier at path and line (from 1), picked by name or column. \
+        exact means that a language server resolved it; otherwise it is a guess by name.",
+    parameters: &[
+        Parameter::new("path", Type::Text).required(),
+        Parameter::new("line", Type::AtLeast(1)).required(),
+        Parameter::new("name", Type::Word),
+        Parameter::new("column", Type::AtLeast(1)),
+        REPO,
+        SKIP,
+    ],
+    run,
+};
+
+#[derive(Deserialize)]
+struct Arguments {
+    path: String,
+    line: usize,
+    name: Option<String>,
+    column: Option<u32>,
+    repo: Option<String>,
+    #[serde(flatten)]
+    paging: Paging,
+}
+
+fn run(request: &Request<'_>) -> Result<Reply> {
+    let (arguments, call): (Arguments, _) = (request.arguments()?, request.call);
+    let located = call.broker.locate(arguments.repo.as_deref(), &arguments.path);
+    let document = located.and_then(|(repo, path)| call.document(&repo, &path)).map_err(|error| error.about("path"))?;
+    let definitions = call.definitions(&document, identifier(&document, &arguments)?)?;
+    Reply::new(json!({})).with_page(
+        request,
+        "definitions",
+        (arguments.paging.range(usize::MAX), definitions.len()),
+        |index| {
+            let (found, home) = (&definitions[index], &definitions[index].document);
+            let mut definition = json!({
+                "symbolKey": found.key,
+                "name": found.name,
+                "kind": found.kind,
+                "path": home.file.path,
+                "span": home.text.source_span(found.span),
+                "external": home.is_external,
+                "exact": found.exact,
+                "line": home.text.line_of(found.name_span.start()) + 1,
+                "repo": home.repo.root.path.to_string_lossy(),
+            });
+            if let Some(part) = found.part() {
+                definition["signature"] = part.declaration().signature().into();
+                part.declaration()
+                    .container()
+                    .into_iter()
+                    .for_each(|container| definition["container"] = container.into());
+            }
+            Ok(definition)
+        },
+    )
+}
+
+fn identifier(document: &Document, Arguments { line, name, column, .. }: &Arguments) -> Result<Span> {
+    let text = &document.text;
+    if *line > text.line_count() {
+        return Err(Error::invalid(
+            "line",
+            format!("{} has only {}", document.file.path, count(text.line_count(), "line")),
+        ));
+    }
+    let whole = text.line_span(line - 1);
+    let absent = |parameter: &str, what: String| {
+        Error::invalid(parameter, format!("line {line} has no {what}"))
+            .suggest(format!("The line is: {}", shortened(text.slice(whole).trim(), 200)))
+    };
+    match (column, name) {
+        (Some(column), _) => {
+            let offset = text.offset(Position { line: (line - 1) as u32, character: column - 1 }, Encoding::Utf16);
+            let is_on_line = text.position(whole.end(), Encoding::Utf16).character >= column - 1;
+            let word = lexer::word_at(text.as_str(), offset)
+                .filter(|word| is_on_line && name.as_ref().is_none_or(|name| name.ends_with(text.slice(*word))));
+            word.ok_or_else(|| {
+                absent("column", format!("{} at column {column}", name.as_deref().unwrap_or("identifier")))
+            })
+        }
+        (None, Some(name)) => {
+            let trivia = lexer::scan(text.as_str(), whole, document.file.language.dialect);
+            // Of `a.b`, it is `b` that is meant.
+            let ends = lexer::occurrences(text.slice(whole), name).map(|found| whole.start() + found.end());
+            let words = ends.filter_map(|end| lexer::word_at(text.as_str(), end));
+            words
+                .min_by_key(|word| trivia.iter().any(|token| token.span.contains(*word)))
+                .ok_or_else(|| absent("name", format!("identifier {name}")))
+        }
+        (None, None) => Err(Error::invalid("name", "pass name or column to say which identifier on the line")),
+    }
+}

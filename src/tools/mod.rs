@@ -1,0 +1,153 @@
+//! The tools, each defined once for MCP, LSP, the command line and `batch`. They know no transport.
+
+mod arguments;
+mod batch;
+mod changed_symbols;
+mod document_symbols;
+mod excerpt;
+mod find_definition;
+mod find_references;
+mod get_source;
+mod reply;
+mod search_symbol;
+mod search_text;
+mod status;
+
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::Arc;
+use std::time::Instant;
+
+use serde::de::DeserializeOwned;
+use serde_json::{Value, json};
+
+use crate::broker::{Backend, Broker, Call, Caller};
+use crate::model::{Error, ErrorCode, Result};
+use arguments::{Parameter, Type};
+use reply::Reply;
+
+pub const DEFAULT_BUDGET: usize = 60_000;
+
+pub const ALL: [&Tool; 10] = [
+    &search_symbol::TOOL,
+    &document_symbols::TOOL,
+    &get_source::TOOL,
+    &changed_symbols::TOOL,
+    &find_definition::TOOL,
+    &find_references::TOOL,
+    &search_text::TOOL,
+    &get_source::EXTERNAL_TOOL,
+    &batch::TOOL,
+    &status::TOOL,
+];
+
+const COMMON: [Parameter; 2] = [
+    Parameter::new("backend", Type::Choice(&["auto", "lsp", "syntax"])),
+    Parameter::new("responseDetail", Type::Choice(&["compact", "full"])),
+];
+
+pub struct Tool {
+    pub name: &'static str,
+    pub description: &'static str,
+    parameters: &'static [Parameter],
+    run: fn(&Request<'_>) -> Result<Reply>,
+}
+
+impl Tool {
+    fn all_parameters(&self) -> Vec<Parameter> {
+        [self.parameters, &COMMON].concat()
+    }
+
+    pub fn input_schema(&self) -> Value {
+        arguments::schema(&self.all_parameters())
+    }
+}
+
+/// Turns a tool's name and its reply into the text that is sent in its place.
+pub type Rendering = Arc<dyn Fn(&str, &Value) -> String + Send + Sync>;
+
+#[derive(Clone)]
+pub struct Toolbox {
+    pub broker: Arc<Broker>,
+    /// The most characters that a reply may have.
+    pub budget: usize,
+    /// With one, the budget is for the rendered text and not for the JSON.
+    pub rendering: Option<Rendering>,
+}
+
+struct Request<'a> {
+    toolbox: &'a Toolbox,
+    call: &'a Call<'a>,
+    arguments: &'a Value,
+}
+
+impl Request<'_> {
+    /// They have been checked against the tool's parameters.
+    fn arguments<T: DeserializeOwned>(&self) -> Result<T> {
+        T::deserialize(self.arguments)
+            .map_err(|error| Error::new(ErrorCode::InternalError, format!("arguments were misread: {error}")))
+    }
+}
+
+impl Toolbox {
+    /// The tool's reply, or else its error object. It blocks, and never panics.
+    pub fn call(&self, name: &str, arguments: Value, caller: &Caller) -> Result<Value, Value> {
+        let tool = ALL.into_iter().find(|tool| tool.name == name).ok_or_else(|| {
+            let names: Vec<&str> = ALL.iter().map(|tool| tool.name).collect();
+            Error::invalid("tool", format!("there is no tool {name}"))
+                .suggest(format!("The tools are {}.", names.join(", ")))
+        });
+        tool.and_then(|tool| self.run(tool, arguments, caller))
+            .map_err(|error| reply::error_object(&error, self.budget))
+    }
+
+    fn run(&self, tool: &Tool, arguments: Value, caller: &Caller) -> Result<Value> {
+        without_panics(|| {
+            let began = Instant::now();
+            let arguments = arguments::normalise(arguments, &tool.all_parameters())?;
+            let backend: Option<Backend> = serde_json::from_value(arguments["backend"].clone()).unwrap_or_default();
+            let call = Call::new(&self.broker, backend, caller);
+            call.check_cancelled()?;
+            let reply = (tool.run)(&Request { toolbox: self, call: &call, arguments: &arguments })?;
+            let diagnostics = (arguments["responseDetail"] == "full").then(|| {
+                let mut diagnostics = json!(call.effort);
+                diagnostics["elapsedMs"] = json!((began.elapsed().as_secs_f64() * 1e5).round() / 100.0);
+                diagnostics
+            });
+            Ok(reply.finish(&call, diagnostics, &|reply| self.size_of(tool.name, reply) <= self.budget))
+        })
+    }
+
+    fn size_of(&self, tool: &str, reply: &Value) -> usize {
+        match &self.rendering {
+            Some(render) => render(tool, reply).chars().count(),
+            None => reply::json_size(reply),
+        }
+    }
+}
+
+/// A bug costs the call that met it, and not the process.
+pub fn without_panics<T>(work: impl FnOnce() -> Result<T>) -> Result<T> {
+    catch_unwind(AssertUnwindSafe(work)).unwrap_or_else(|panic| {
+        let why = panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref::<&str>().copied());
+        Err(Error::new(ErrorCode::InternalError, format!("symbroker failed: {}", why.unwrap_or("it panicked"))))
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_panic_becomes_the_call_s_error() {
+        let faulty = Tool {
+            name: "faulty",
+            description: "",
+            parameters: &[],
+            run: |_| panic!("out of {}", "bounds".to_owned()),
+        };
+        let toolbox =
+            Toolbox { broker: Broker::new(Default::default()).unwrap(), budget: DEFAULT_BUDGET, rendering: None };
+        let error = toolbox.run(&faulty, json!({}), &Caller::default()).unwrap_err();
+        assert_eq!((error.code, &*error.message), (ErrorCode::InternalError, "symbroker failed: out of bounds"));
+    }
+}
