@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # Installs the language servers and clients that `cargo test --features real-servers` drives, at pinned versions.
 #
-#   scripts/install-servers.sh DIR && . DIR/env.sh
+#   scripts/install-servers.sh DIR [jdtls] && . DIR/env.sh
 #
 # Needs micromamba, npm and python3. clangd and rust-analyzer come from Debian 12, which needs root.
 set -euo pipefail
@@ -36,6 +36,15 @@ node_packages node typescript@6.0 typescript-language-server@5.3 pyright@1.1.414
 ln -sf /usr/bin/clangd-19 "$dir/bin/clangd"
 ln -sf /usr/bin/rust-analyzer "$dir/go/bin/go" "$dir/go/bin/gopls" "$dir/nvim/bin/nvim" "$dir/python/bin/ty" \
   "$dir/typescript7/node_modules/.bin/tsc" "$dir/node/node_modules/.bin/"{typescript-language-server,pyright-langserver} "$dir/bin/"
+
+if [ "${2:-}" = jdtls ]; then
+  conda jdtls jdtls=1.57
+  cat >"$dir/bin/jdtls" <<WRAPPER
+#!/bin/sh
+CONDA_PREFIX="$dir/jdtls" PATH="$dir/jdtls/bin:\$PATH" exec "$dir/jdtls/bin/jdtls" "\$@"
+WRAPPER
+  chmod +x "$dir/bin/jdtls"
+fi
 
 cat >"$dir/env.sh" <<ENV
 export PATH="$dir/bin:\$PATH"

@@ -20,4 +20,4 @@ pub const MAX_COMPILED_PATTERN_BYTES: usize = 10 * MIB;
 
 pub const MAX_SERVER_MESSAGE_BYTES: usize = 64 * MIB;
 pub const MAX_CONCURRENT_CALLS: usize = 32;
-pub const MAX_HTTP_CONNECTIONS: usize = 256;
+pub const MAX_HTTP_CONNECTIONS: usize = 128;

@@ -147,6 +147,17 @@ impl Call<'_> {
         }
     }
 
+    /// The same document, with every syntax error known.
+    pub fn scrutinised(&self, document: Document) -> Result<Document> {
+        let Document { repo, file, text, .. } = &document;
+        if !file.outline.is_skimmed {
+            return Ok(document);
+        }
+        let outline = Arc::new(self.outline(repo, &file.path, &file.language, text)?);
+        repo.index.remember(&file.path, &outline);
+        Ok(Document::new(repo, &file.path, &file.language, text.clone(), outline))
+    }
+
     /// For a text that the workspace holds.
     pub(super) fn document_of(
         &self,

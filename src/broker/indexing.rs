@@ -35,7 +35,7 @@ fn read(repo: &Repo, job: &Job) -> Option<Arc<Text>> {
 
 fn parse(repo: &Repo, job: &Job, text: &Text) {
     let Some(grammar) = grammar_of(&job.language, &job.path) else { return };
-    let outline = catch_unwind(AssertUnwindSafe(|| Arc::new(syntax::outline(text, grammar))));
+    let outline = catch_unwind(AssertUnwindSafe(|| Arc::new(syntax::skimmed_outline(text, grammar))));
     let outline =
         outline.map_err(|_| Error::new(ErrorCode::InternalError, format!("{} made the parser fail", job.path)));
     outline.iter().for_each(|outline| repo.index.remember(&job.path, outline));

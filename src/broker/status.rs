@@ -20,7 +20,7 @@ pub struct RepoStatus {
     pub files: usize,
     pub symbols: usize,
     pub pending: usize,
-    pub files_with_problems: usize,
+
     pub reason_to_sweep: Option<String>,
     pub skipped: Vec<(RelativePath, Skip)>,
     pub servers: Vec<ServerStatus>,
@@ -47,7 +47,7 @@ pub struct ServerCheckup {
 
 impl Call<'_> {
     pub fn status(&self, repo: &Arc<Repo>) -> RepoStatus {
-        let moment = repo.refresh(&self.broker.pool);
+        repo.refresh(&self.broker.pool);
         let unparsed = || repo.index.table().pending_count(|language| language.has_grammar);
         if unparsed() <= FEW_FILES || !self.broker.options.is_resident {
             self.parse_pending(repo, &FileFilter::default(), None, Instant::now() + MAX_INDEX_WAIT);
@@ -63,7 +63,7 @@ impl Call<'_> {
             files: table.current_files().count(),
             symbols: table.current_files().map(|file| file.outline.len()).sum(),
             pending: table.pending_count(|_| true),
-            files_with_problems: table.files_with_problems(moment).count(),
+
             reason_to_sweep,
             skipped,
             servers,

@@ -188,18 +188,22 @@ fn changed_container(old: &Own<'_>, new: &Own<'_>) -> Verdict {
             all.copied().filter(|span| own.pieces.iter().any(|piece| piece.holds(span.start()))).collect();
         own.words(&own_ones, |class| class != TokenClass::Comment).concat()
     };
-    let without_docstring = |own: &Own<'_>| {
-        let mut words =
-            own.words(&own.below_header(), |class| matches!(class, TokenClass::Word | TokenClass::Punctuation));
-        words.retain(|word| !matches!(&**word, "pass" | "."));
-        words.concat()
+    // In a Python class, only these statements can decide which members there are.
+    let binding_statements = |own: &Own<'_>| {
+        const KEYWORDS: [&str; 14] = [
+            "if", "elif", "else", "try", "except", "finally", "for", "while", "with", "match", "case", "del", "import",
+            "from",
+        ];
+        let words = own.body().1;
+        let statements = words.split(|word| word.starts_with('\n') || word == ";");
+        statements
+            .filter(|words| words.first().is_some_and(|first| KEYWORDS.contains(&&**first)))
+            .map(|words| words.join(" "))
+            .collect::<Vec<_>>()
     };
     match new.version.declaration().kind {
         _ if invocations(old) != invocations(new) => Verdict::unknown(Reason::MacroBody),
-        _ if new.version.side.dialect == Dialect::Python
-            && without_docstring(old).is_empty()
-            && without_docstring(new).is_empty() =>
-        {
+        _ if new.version.side.dialect == Dialect::Python && binding_statements(old) == binding_statements(new) => {
             Verdict::of(Class::BodyOnly)
         }
         // A call signature, an index signature or an embedded interface.

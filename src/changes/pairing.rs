@@ -131,6 +131,14 @@ impl<'a> Pairing<'a> {
                 })
             });
         }
+        // Where functions, classes and variables share their names, callers of a function that became a class still find it.
+        self.pair_by(&mut open, |_, _, version| {
+            let (declaration, dialect) = (version.declaration(), version.side.dialect);
+            let is_value = matches!(declaration.kind, Kind::Function | Kind::Class | Kind::Variable);
+            let has_one_namespace =
+                matches!(dialect, Dialect::Python | Dialect::Go) || (dialect.is_ecmascript() && is_value);
+            has_one_namespace.then(|| declaration.name_path())
+        });
     }
 
     fn pair_locals(&mut self, mut open: Vec<Id>) {

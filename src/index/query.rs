@@ -80,6 +80,7 @@ pub struct Hit {
     pub file: Arc<IndexedFile>,
     index: usize,
     rank: Rank,
+    is_qualified_by_path: bool,
 }
 
 impl Hit {
@@ -207,9 +208,10 @@ impl NameQuery {
     }
 
     /// The owners must end with the qualifiers. Those left over must end the file's path, as a module's do.
-    fn has_owners(&self, reading: &Reading, file: &IndexedFile, declaration: Declaration<'_>) -> bool {
+    /// `None` where they do not, and otherwise whether the path was needed.
+    fn qualifies(&self, reading: &Reading, file: &IndexedFile, declaration: Declaration<'_>) -> Option<bool> {
         if reading.qualifiers.is_empty() {
-            return true;
+            return Some(false);
         }
         let is_same = |wanted: &str, name: &str| {
             if self.mode == MatchMode::Exact { wanted == name } else { wanted.eq_ignore_ascii_case(name) }
@@ -223,7 +225,9 @@ impl NameQuery {
             false => stem.filter(|stem| !matches!(*stem, "__init__" | "mod" | "lib" | "index")),
         };
         let mut enclosing = owners.chain(module).chain(modules);
-        reading.qualifiers.iter().rev().all(|wanted| enclosing.next().is_some_and(|name| is_same(wanted, name)))
+        let fits =
+            reading.qualifiers.iter().rev().all(|wanted| enclosing.next().is_some_and(|name| is_same(wanted, name)));
+        fits.then_some(reading.qualifiers.len() >= names.len())
     }
 
     fn hit(
@@ -236,9 +240,7 @@ impl NameQuery {
     ) -> Option<Hit> {
         let declaration = file.outline.get(index);
         let has_kind = self.kind.map_or(declaration.kind != Kind::Impl, |kind| kind == declaration.kind);
-        if !has_kind || !self.has_owners(reading, file, declaration) {
-            return None;
-        }
+        let is_qualified_by_path = has_kind.then(|| self.qualifies(reading, file, declaration))??;
         let kind = match declaration.kind {
             kind if kind.is_type() => 0,
             Kind::Function | Kind::Macro => 1,
@@ -256,7 +258,7 @@ impl NameQuery {
             length: if reading.name.is_empty() { 0 } else { u16::try_from(name.len()).unwrap_or(u16::MAX) },
             kind,
         };
-        Some(Hit { file: file.clone(), index, rank })
+        Some(Hit { file: file.clone(), index, rank, is_qualified_by_path })
     }
 
     /// The matches in one file that is not in the index.
@@ -270,7 +272,7 @@ impl NameQuery {
                 .iter()
                 .find_map(|reading| self.hit(reading, &name, (self.fit(reading, &name)?, 0), file, index))
         };
-        named.filter_map(hit).collect()
+        owners_before_paths(named.filter_map(hit).collect())
     }
 
     /// Every part that matches, in no order.
@@ -291,8 +293,16 @@ impl NameQuery {
                 }));
             }
         }
-        hits
+        owners_before_paths(hits)
     }
+}
+
+/// `Cart.total` is the method where there is one, and not a function `total` in `Cart.ts`.
+fn owners_before_paths(mut hits: Vec<Hit>) -> Vec<Hit> {
+    if hits.iter().any(|hit| !hit.is_qualified_by_path) {
+        hits.retain(|hit| !hit.is_qualified_by_path);
+    }
+    hits
 }
 
 /// How well scattered letters line up with the starts of words.

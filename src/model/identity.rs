@@ -195,6 +195,9 @@ fn parameter_name(tokens: &[&str]) -> Option<usize> {
     const QUALIFIERS: [&str; 7] = ["const", "volatile", "struct", "class", "enum", "union", "typename"];
     const BUILT_IN: [&str; 8] = ["int", "char", "short", "long", "float", "double", "signed", "unsigned"];
     let is_word = |token: &str| token.starts_with(is_word_character) && !QUALIFIERS.contains(&token);
+    if let [_, .., "@", _] = tokens {
+        return Some(tokens.len() - 1);
+    }
     if let Some(open) = tokens.windows(4).position(|w| matches!(w, ["(", "*" | "&", _, ")"])) {
         return Some(open + 2);
     }

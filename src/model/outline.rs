@@ -69,6 +69,8 @@ pub struct Outline {
     pub package: String,
     /// Whether the file says that a program wrote it.
     pub is_generated: bool,
+    /// Whether `problems` may lack syntax errors that hide no declaration.
+    pub is_skimmed: bool,
     /// Where the source could not be understood, in order.
     pub problems: Vec<Span>,
     /// The words around the problems: any of them may be a declaration that was lost.

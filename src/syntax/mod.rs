@@ -7,6 +7,7 @@ mod python;
 mod recovery;
 mod repairs;
 mod rust;
+mod skim;
 #[cfg(test)]
 mod tests;
 mod trivia;
@@ -23,6 +24,21 @@ use recovery::Parsed;
 pub fn outline(text: &Text, grammar: Grammar) -> Outline {
     let source = without_lone_returns(text.as_str());
     outline_of(&Parsed::new(&source, grammar), text, grammar)
+}
+
+/// The same declarations as [`outline`] finds, sooner. It may not notice a syntax error that hides none.
+pub fn skimmed_outline(text: &Text, grammar: Grammar) -> Outline {
+    const WORTH_SKIMMING: usize = 4096;
+    let hollow = (grammar == Grammar::Python && text.len() >= WORTH_SKIMMING)
+        .then(|| skim::hollow_python(&without_lone_returns(text.as_str())));
+    match hollow.flatten().map(|source| Parsed::new(&source, grammar)).filter(|parsed| parsed.problems.is_empty()) {
+        Some(parsed) => {
+            let mut outline = outline_of(&parsed, text, grammar);
+            outline.is_skimmed = true;
+            outline
+        }
+        None => outline(text, grammar),
+    }
 }
 
 /// The comments and literals of `text`, in order.

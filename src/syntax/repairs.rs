@@ -102,7 +102,10 @@ fn rust(source: &str, bytes: &mut [u8]) -> Vec<Span> {
 fn go(source: &str, bytes: &mut [u8]) -> Vec<Span> {
     // `new` takes an expression since Go 1.26.
     static NEW: LazyLock<Regex> = LazyLock::new(|| pattern(r"\b(new)\("));
+    // The grammar wants a terminator even before the parenthesis that closes a group.
+    static ONE_LINE_GROUP: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?mR)^\s*(?:const|var)\s*\(.*[^;\s]( ) *\)$"));
     fill_captures(&NEW, source, bytes, b'x');
+    fill_captures(&ONE_LINE_GROUP, source, bytes, b';');
     Vec::new()
 }
 

@@ -35,7 +35,7 @@ fn run(request: &Request<'_>) -> Result<Reply> {
             "files": sum(|status| status.files),
             "symbols": sum(|status| status.symbols),
             "pendingFiles": sum(|status| status.pending),
-            "filesWithSyntaxErrors": sum(|status| status.files_with_problems),
+
         },
         "servers": servers,
     });

@@ -104,6 +104,7 @@ pub enum Format {
 }
 
 #[derive(Args)]
+#[group(skip)]
 pub struct Changed {
     /// REV for the working tree against it, A..B, A...B from their merge base, or - for a diff on stdin [default: HEAD]
     #[arg(value_name = "REV|A..B|A...B|-")]

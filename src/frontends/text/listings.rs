@@ -129,10 +129,10 @@ pub fn status(pen: &mut Pen, reply: &Value) {
     let index = &reply["index"];
     let state = if index["complete"] == true { "complete" } else { "still building" };
     pen.plain(format_args!(
-        "index: {state}, {} files, {} symbols, {} pending, ",
+        "index: {state}, {} files, {} symbols, {} pending",
         index["files"], index["symbols"], index["pendingFiles"]
     ));
-    pen.plain(format_args!("{} with syntax errors", index["filesWithSyntaxErrors"])).end_line();
+    pen.end_line();
     for state in ["ready", "starting", "stopped", "missing", "untrusted"] {
         let names: Vec<&str> = items(&reply["servers"])
             .iter()

@@ -139,6 +139,7 @@ impl Place<'_> {
         let is_value = matches!(reported, Kind::Variable | Kind::Field);
         match tokens.dialect {
             Dialect::Rust => reported == Kind::Module && tokens.before(self.name.start) != "mod",
+            Dialect::Cpp => reported == Kind::Module && tokens.text(self.whole.start) == "using",
             Dialect::Python => is_value && tokens.before(self.name.start) == ".",
             Dialect::TypeScript | Dialect::JavaScript
                 if is_value && tokens.find_outermost(self.rest(), "=").is_none() =>

@@ -1,0 +1,215 @@
+//! A scripted server, driven through the real framing.
+
+use std::path::Path;
+use std::time::{Duration, Instant};
+
+use crate::support::*;
+
+/// The fake server reads Python, and `.fake` files, which have no grammar.
+pub fn with_fault(fault: &str, more: &str) -> Project {
+    let project = Project::new("//- a.py\ndef fake(): ...\n//- a.fake\nfun fake() { 1 }\n");
+    let program = Path::new(env!("CARGO_BIN_EXE_symbroker")).with_file_name("examples").join("fake-server");
+    assert!(program.exists(), "`cargo test` builds the fake server, or `cargo build --examples`");
+    project.configure(&format!(
+        "[languages.python]\nservers = ['fake']\n[languages.fake]\nextensions = ['fake']\nservers = ['fake']\n[servers.fake]\ncommand = {:?}\n{more}\n",
+        [program.to_str().unwrap(), fault, project.outside("log").to_str().unwrap()]
+    ));
+    project
+}
+
+pub fn logged(project: &Project, line: &str) -> usize {
+    std::fs::read_to_string(project.outside("log")).unwrap_or_default().lines().filter(|logged| *logged == line).count()
+}
+
+fn server(client: &mut Client) -> Value {
+    list(&client.call("status", json!({}))["servers"]).iter().find(|server| server["name"] == "fake").unwrap().clone()
+}
+
+pub fn is_alive(pid: impl ToString) -> bool {
+    let state = std::process::Command::new("ps").args(["-o", "stat=", "-p", &pid.to_string()]).output().unwrap().stdout;
+    state.trim_ascii().first().is_some_and(|state| *state != b'Z')
+}
+
+#[test]
+fn a_fault_gives_a_clear_error_or_the_fallback_with_a_note() {
+    for (fault, cause) in [
+        ("never-answers", "timed out"),
+        ("dies-mid-reply", "stopped"),
+        ("not-json", "cannot be read"),
+        ("wrong-shape", "malformed"),
+        ("huge", "larger than the limit"),
+        ("nested", "cannot be read"),
+        ("mute", "timed out"),
+        ("cannot-start", "no licence key"),
+    ] {
+        let project = with_fault(fault, "timeout_seconds = 2");
+        let (client, began) = (&mut project.start_with(&[]), Instant::now());
+        assert_has(client.fails("documentSymbols", json!({"path": "a.fake"}), "backend_unavailable"), cause);
+        let fallback = client.call("documentSymbols", json!({"path": "a.py"}));
+        assert_eq!(
+            fields(&json!([fallback]), "symbols/0/displayName coverage/backends"),
+            [r#"fake ["syntax"]"#],
+            "{fault}"
+        );
+        assert_has(&fallback["coverage"]["notes"], "Answered from syntax");
+        assert!(began.elapsed() < Duration::from_secs(20), "{fault}");
+    }
+}
+
+#[test]
+fn what_can_be_survived_is() {
+    for fault in ["noise", "floods", "content-modified", "asks", "flat"] {
+        let project = with_fault(fault, "");
+        assert_eq!(
+            project.start_with(&[]).sources(json!({"name": "fake", "filePath": "a.fake"})),
+            ["fun fake() { 1 }"],
+            "{fault}"
+        );
+    }
+}
+
+#[test]
+fn positions_past_the_end_are_no_empty_success() {
+    let project = with_fault("past-the-end", "");
+    let client = &mut project.start_with(&["--backend", "lsp"]);
+    assert_eq!(client.call("documentSymbols", json!({"path": "a.fake"}))["coverage"]["complete"], false);
+    assert_eq!(client.outline("a.py"), ["fake"]);
+}
+
+#[test]
+fn a_symbol_with_no_range_is_found_and_has_no_source() {
+    let project = with_fault("none", "");
+    let client = &mut project.start_with(&["--backend", "lsp"]);
+    let key =
+        client.call("search_symbol", json!({"name": "unwritten", "language": "python"}))["results"][0]["symbolKey"]
+            .take();
+    client.fails("get_source", json!({"symbolKey": key}), "source_unavailable");
+}
+
+#[test]
+fn a_server_starts_only_when_needed_and_stops_when_idle() {
+    let project = with_fault("none", "idle_seconds = 0.5");
+    assert_eq!(project.run(&["outline", "a.py"]).status, 0);
+    let client = &mut project.start_with(&[]);
+    client.call("documentSymbols", json!({"path": "a.py", "backend": "syntax"}));
+    assert_eq!((logged(&project, "start"), server(client)["state"].take()), (0, json!("stopped")));
+    client.outline("a.py");
+    eventually(|| logged(&project, "exit") == 1);
+    eventually(|| server(client)["state"] == "stopped");
+    assert_eq!(client.outline("a.fake"), ["fake"]);
+}
+
+#[test]
+fn a_server_that_keeps_crashing_is_given_up_on() {
+    let project = with_fault("dies-mid-reply", "");
+    let client = &mut project.start_with(&[]);
+    eventually(|| {
+        client.fails("documentSymbols", json!({"path": "a.fake"}), "backend_unavailable").contains("not started again")
+    });
+    assert_eq!((logged(&project, "start"), server(client)["state"].take()), (5, json!("failed")));
+    assert_has(&server(client)["error"], "out of cheese");
+}
+
+#[test]
+fn doctor_starts_each_server_and_shows_its_last_words() {
+    let doctor = |fault| {
+        let project = with_fault(fault, "install_hint = 'buy it'");
+        let mut command = project.program(&["doctor"]);
+        command.env("PATH", "");
+        finish(command, "").stdout
+    };
+    assert_has(doctor("none"), "python: embedded grammar\n  fake: starts\n");
+    assert_has(doctor("none"), "gopls: not installed\n    to install: go install");
+    assert_has(doctor("cannot-start"), "    no licence key\n    to install: buy it");
+}
+
+#[test]
+fn the_next_server_is_tried_and_the_cap_is_kept() {
+    let project = with_fault("none", "root_markers = ['marker']\n[servers.absent]\ncommand = ['no-such-program']");
+    let config = std::fs::read_to_string(project.outside("config/symbroker/servers.toml")).unwrap();
+    project.configure(&format!("max_servers = 2\n{}", config.replace("['fake']\n[s", "['absent', 'fake']\n[s")));
+    let client = &mut project.start_with(&[]);
+    for folder in ["x", "y", "z"] {
+        project.write_all(&format!("//- {folder}/marker\n//- {folder}/deep/a.fake\nfun fake() {{}}\n"));
+        assert_eq!(client.outline(&format!("{folder}/deep/a.fake")), ["fake"]);
+    }
+    let mut running = fields(&client.call("status", json!({}))["servers"], "state folder");
+    running.retain(|row| row.starts_with("ready"));
+    assert_eq!(running, ["y", "z"].map(|folder| format!("ready {}", project.root.join(folder).display())));
+}
+
+#[test]
+fn open_documents_are_bounded_and_changes_on_disk_are_passed_on() {
+    let project = with_fault("none", "");
+    (0..80).for_each(|n| project.write(&format!("f{n}.fake"), "fun fake() {}\n"));
+    let client = &mut project.start_with(&[]);
+    assert_eq!(client.call("search_symbol", json!({"name": "fake", "language": "fake"}))["total"], 81);
+    project.write("a.fake", "fun fake() { 2 }\n");
+    client.call("find_definition", json!({"path": "f0.fake", "line": 1, "column": 1}));
+    assert_eq!(logged(&project, "workspace/didChangeWatchedFiles"), 1);
+    assert!(logged(&project, "textDocument/didOpen") - logged(&project, "textDocument/didClose") <= 50);
+}
+
+#[test]
+fn a_wait_reports_progress_and_can_be_cancelled() {
+    let project = with_fault("never-answers", "timeout_seconds = 100");
+    let client = &mut project.start_with(&[]);
+    let params = json!({"name": "documentSymbols", "arguments": {"path": "a.fake"}, "_meta": {"progressToken": "t"}});
+    client.send(json!({"id": "slow", "method": "tools/call", "params": params}));
+    eventually(|| {
+        client.outline("a.py") == ["fake"]
+            && !client.notifications.is_empty()
+            && logged(&project, "textDocument/documentSymbol") > 0
+    });
+    assert_eq!(
+        fields(&json!([client.notifications[0]]), "params/progressToken params/message"),
+        ["t waiting for the fake server"]
+    );
+    let cancelled = logged(&project, "$/cancelRequest");
+    client.send(json!({"method": "notifications/cancelled", "params": {"requestId": "slow"}}));
+    eventually(|| logged(&project, "$/cancelRequest") > cancelled);
+}
+
+#[test]
+fn neither_a_server_nor_its_child_outlives_a_killed_broker() {
+    let project = with_fault("has-a-child", "");
+    let mut client = project.start_with(&[]);
+    client.outline("a.fake");
+    let log = std::fs::read_to_string(project.outside("log")).unwrap();
+    let pids = [
+        server(&mut client)["pid"].to_string(),
+        log.lines().find_map(|line| line.strip_prefix("child ")).unwrap().to_owned(),
+    ];
+    assert!(pids.iter().all(is_alive));
+    client.process.0.kill().unwrap();
+    eventually(|| !pids.iter().any(is_alive));
+}
+
+#[test]
+fn a_root_s_own_configuration_and_programs_need_trust() {
+    let project = Project::new("//- a.py\ndef a(): ...\n");
+    let mark = project.outside("ran");
+    project.write(
+        ".symbroker/servers.toml",
+        format!("[languages.python]\nservers = ['own']\n[servers.own]\ncommand = ['touch', {mark:?}]\n"),
+    );
+    project.write("bin/ty", format!("#!/bin/sh\ntouch {mark:?}\n"));
+    assert!(project.command("chmod").args(["+x", "bin/ty"]).status().unwrap().success());
+    let ran = |options: &[&str]| {
+        let mut command = project.program(&[&["outline", "a.py", "--backend", "lsp"], options].concat());
+        command.env("PATH", format!("{}:bin:/usr/bin:/bin", project.root.join("bin").display()));
+        finish(command, "");
+        std::fs::remove_file(&mark).is_ok()
+    };
+    assert_eq!([ran(&[]), ran(&["--trust"])], [false, true]);
+    project.configure(&format!("trusted_roots = [{:?}]\n", project.root));
+    assert!(ran(&[]));
+}
+
+#[test]
+fn a_server_that_needs_trust_is_not_started_and_the_note_names_the_flag() {
+    let project = with_fault("none", "needs_trust = true");
+    let client = &mut project.start_with(&[]);
+    assert_has(&client.call("documentSymbols", json!({"path": "a.py"}))["coverage"]["notes"], "--trust");
+    assert_eq!((logged(&project, "start"), server(client)["state"].take()), (0, json!("untrusted")));
+}

@@ -1,0 +1,201 @@
+//! The editor's face, on the wire. `real/clients.rs` drives it with Neovim.
+
+use std::io::{BufRead, BufReader, Read, Write};
+use std::process::{ChildStdout, Stdio};
+
+use crate::support::*;
+
+struct Editor {
+    process: Running,
+    output: BufReader<ChildStdout>,
+    root: String,
+    seen: Vec<Value>,
+}
+
+impl Editor {
+    fn start(project: &Project, backend: &str, capabilities: Value) -> (Self, Value) {
+        let mut command = project.program(&["lsp", "--backend", backend]);
+        let mut child =
+            command.current_dir(&project.scratch).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+        let (output, root) = (
+            BufReader::new(child.stdout.take().unwrap()),
+            lsp_types::Url::from_file_path(&project.root).unwrap().to_string(),
+        );
+        let mut editor = Self { process: Running(child), output, root: root.clone(), seen: Vec::new() };
+        let offered =
+            editor.request("initialize", json!({"rootUri": root, "capabilities": capabilities}))["capabilities"].take();
+        editor.notify("initialized", json!({}));
+        (editor, offered)
+    }
+
+    fn send(&mut self, mut message: Value) {
+        message["jsonrpc"] = "2.0".into();
+        let body = message.to_string();
+        self.process
+            .0
+            .stdin
+            .as_mut()
+            .unwrap()
+            .write_all(format!("Content-Length: {}\r\n\r\n{body}", body.len()).as_bytes())
+            .unwrap();
+    }
+
+    fn notify(&mut self, method: &str, params: Value) {
+        self.send(json!({"method": method, "params": params}));
+    }
+
+    fn until(&mut self, is_wanted: impl Fn(&Value) -> bool) -> Value {
+        loop {
+            let mut header = String::new();
+            self.output.read_line(&mut header).unwrap();
+            let mut body = vec![0; 2 + header["Content-Length: ".len()..].trim().parse::<usize>().unwrap()];
+            self.output.read_exact(&mut body).unwrap();
+            match serde_json::from_slice(&body).unwrap() {
+                message if is_wanted(&message) => return message,
+                other => self.seen.push(other),
+            }
+        }
+    }
+
+    /// The result, or the error.
+    fn request(&mut self, method: &str, params: Value) -> Value {
+        self.send(json!({"id": "r", "method": method, "params": params}));
+        let response = self.until(|message| message["id"] == "r");
+        response.get("error").unwrap_or(&response["result"]).clone()
+    }
+
+    fn document(&self, path: &str) -> Value {
+        json!({"uri": format!("{}/{path}", self.root), "version": 1})
+    }
+
+    fn open(&mut self, path: &str, text: &str) {
+        let mut document = self.document(path);
+        (document["languageId"], document["text"]) = ("any".into(), text.into());
+        self.notify("textDocument/didOpen", json!({"textDocument": document}));
+    }
+
+    fn at(&mut self, method: &str, path: &str, line: u32, character: u32) -> Value {
+        let params = json!({"textDocument": self.document(path), "position": {"line": line, "character": character}, "context": {"includeDeclaration": true}});
+        self.request(&format!("textDocument/{method}"), params)
+    }
+
+    fn names(&mut self, query: &str) -> Vec<String> {
+        fields(&self.request("workspace/symbol", json!({"query": query})), "name location/range/start/character")
+    }
+}
+
+const SHAPES: &str = "//- a.ts\n/** Has ``` in it. */\nexport class Shape {\n  area(): number { return 0; }\n}\nclass Disc extends Shape {}\nfunction use(s: Shape): void { s.area(); }\n";
+
+#[test]
+fn symbols_are_nested_or_flat_as_the_editor_can_take() {
+    let project = Project::new(SHAPES);
+    let (mut nested, _) = Editor::start(
+        &project,
+        "syntax",
+        json!({"textDocument": {"documentSymbol": {"hierarchicalDocumentSymbolSupport": true}}}),
+    );
+    assert_eq!(
+        fields(&nested.at("documentSymbol", "a.ts", 0, 0), "name kind children/0/name"),
+        ["Shape 5 area", "Disc 5", "use 12"]
+    );
+    let (mut flat, _) = Editor::start(&project, "syntax", json!({}));
+    assert_eq!(
+        fields(&flat.at("documentSymbol", "a.ts", 0, 0), "containerName name location/range/start/line"),
+        ["Shape 1", "Shape area 2", "Disc 4", "use 5"]
+    );
+    assert_eq!(flat.at("documentSymbol", "absent.ts", 0, 0)["data"]["errorCode"], "file_not_found");
+}
+
+#[test]
+fn navigation_hover_lenses_and_commands() {
+    let project = Project::new(SHAPES);
+    let (editor, offered) =
+        &mut Editor::start(&project, "syntax", json!({"textDocument": {"hover": {"contentFormat": ["markdown"]}}}));
+    let mut lines = |method, line, character| {
+        fields(&editor.at(method, "a.ts", line, character), "range/start/line range/start/character")
+    };
+    assert_eq!(lines("definition", 5, 34), ["2 2"]);
+    assert_eq!(lines("references", 2, 3), ["2 2", "5 33"]);
+    assert_eq!(lines("references", 5, 31), ["5 13", "5 31"]);
+    assert_eq!(lines("implementation", 1, 14), ["4 6"]);
+    let hover = "````typescript\n/** Has ``` in it. */\nclass Shape\n````\n\n````text\nsb . toy . `a.ts`/Shape#\n````";
+    assert_eq!(editor.at("hover", "a.ts", 1, 14)["contents"]["value"], hover);
+
+    editor.open(
+        "a.ts",
+        &SHAPES["//- a.ts\n".len()..].replace("area():", "area(a: 1):").replace("class Disc extends Shape {}", ""),
+    );
+    assert_eq!(
+        fields(&editor.at("codeLens", "a.ts", 0, 0), "range/start/line command/title"),
+        ["2 signature-changed since HEAD", "0 removed since HEAD: Disc"]
+    );
+    assert_eq!(list(&offered["executeCommandProvider"]["commands"]).len(), 10);
+    let changed =
+        editor.request("workspace/executeCommand", json!({"command": "symbroker.changed_symbols", "arguments": [{}]}));
+    assert_eq!(fields(&changed["symbols"], "name change"), ["area signature-changed", "Disc removed"]);
+    assert_eq!(editor.request("workspace/executeCommand", json!({"command": "rm"}))["code"], -32602);
+}
+
+#[test]
+fn edits_apply_in_order_in_the_negotiated_encoding() {
+    for (encoding, column) in [("utf-8", 23), ("utf-16", 19), ("utf-32", 18)] {
+        let project = Project::new("//- a.ts\nfunction saved() {}\n");
+        let (editor, offered) =
+            &mut Editor::start(&project, "syntax", json!({"general": {"positionEncodings": ["other", encoding]}}));
+        assert_eq!(offered["positionEncoding"], encoding);
+        editor.open("a.ts", "\u{feff}/*🦊*/;;;function f() {}\r\n");
+        for at in column + 1..column + 201 {
+            let position = json!({"line": 0, "character": at});
+            let change =
+                json!({"range": {"start": position, "end": position}, "text": ((at - column) % 10).to_string()});
+            editor.notify(
+                "textDocument/didChange",
+                json!({"textDocument": editor.document("a.ts"), "contentChanges": [change]}),
+            );
+        }
+        assert_eq!(editor.names("f"), [format!("f{} {column}", "1234567890".repeat(20))]);
+        editor.notify("textDocument/didClose", json!({"textDocument": editor.document("a.ts")}));
+        assert_eq!(editor.names(""), ["saved 9"]);
+    }
+}
+
+#[test]
+fn folders_come_and_go() {
+    let (project, other) =
+        (Project::new("//- a.py\ndef one(): ...\n"), Project::new("//- b.go\npackage b\nfunc two() {}\n"));
+    let (editor, _) = &mut Editor::start(&project, "syntax", json!({}));
+    let folder =
+        |project: &Project| json!([{"uri": lsp_types::Url::from_file_path(&project.root).unwrap(), "name": "toy"}]);
+    editor.notify("workspace/didChangeWorkspaceFolders", json!({"event": {"added": folder(&other), "removed": []}}));
+    assert_eq!(editor.names(""), ["one 4", "two 5"]);
+    editor.notify("workspace/didChangeWorkspaceFolders", json!({"event": {"added": [], "removed": folder(&project)}}));
+    assert_eq!(editor.names(""), ["two 5"]);
+}
+
+#[test]
+fn it_exits_with_0_only_after_shutdown_and_although_stdin_stays_open() {
+    let project = Project::new("");
+    for (shuts_down, status) in [(true, 0), (false, 1)] {
+        let (editor, _) = &mut Editor::start(&project, "syntax", json!({}));
+        if shuts_down {
+            assert_eq!(editor.request("shutdown", Value::Null), Value::Null);
+            assert_eq!(editor.request("workspace/symbol", json!({"query": ""}))["code"], -32600);
+        }
+        editor.notify("exit", Value::Null);
+        eventually(|| editor.process.0.try_wait().unwrap().is_some_and(|ended| ended.code() == Some(status)));
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn a_wait_shows_progress_and_can_be_cancelled() {
+    use crate::faults::{logged, with_fault};
+    let project = with_fault("never-answers", "timeout_seconds = 100");
+    let (editor, _) = &mut Editor::start(&project, "auto", json!({}));
+    editor.send(json!({"id": 7, "method": "textDocument/documentSymbol", "params": {"textDocument": editor.document("a.fake"), "workDoneToken": "t"}}));
+    assert_eq!(editor.until(|message| message["params"]["token"] == "t")["params"]["value"]["kind"], "begin");
+    eventually(|| logged(&project, "textDocument/documentSymbol") == 1);
+    editor.notify("$/cancelRequest", json!({"id": 7}));
+    assert_eq!(editor.until(|message| message["id"] == 7)["error"]["code"], -32800);
+    eventually(|| logged(&project, "$/cancelRequest") == 1);
+}

@@ -1,0 +1,19 @@
+//! Black-box tests: each runs the built program in a fresh folder.
+
+mod cache;
+mod changes;
+mod classes;
+mod cli;
+#[cfg(unix)]
+mod faults;
+mod files;
+mod http;
+mod limits;
+mod lsp;
+mod navigation;
+mod properties;
+#[cfg(feature = "real-servers")]
+mod real;
+mod search;
+mod source;
+mod support;

@@ -1,0 +1,207 @@
+//! One program in each language: `enter` calls `Door`'s `open`, `pass` calls an unrelated namesake, `any` calls through
+//! the base, and `Door`'s `open` calls the standard library.
+
+use super::*;
+
+struct Case<'a> {
+    language: &'a str,
+    server: &'a str,
+    fixture: String,
+    /// The library's function, and the start of its source.
+    external: (&'a str, &'a str),
+}
+
+fn place_of(project: &Project, file: &str, marker: &str, name: &str) -> Value {
+    let path = project.git("ls-files").lines().find(|path| path.contains(file)).unwrap().to_owned();
+    let line = std::fs::read_to_string(project.root.join(&path))
+        .unwrap()
+        .lines()
+        .position(|line| line.contains(marker))
+        .unwrap()
+        + 1;
+    json!({"path": path, "line": line, "name": name})
+}
+
+fn check(Case { language, server, fixture, external }: Case<'_>) {
+    let project = served(&fixture, language, server, "");
+    let database = json!([{"directory": project.root, "file": "use.cpp", "command": "c++ -c use.cpp"}]);
+    project.write("compile_commands.json", database.to_string());
+    project.commit("//- .git/info/exclude\n.cache\n");
+    let client = &mut project.start_with(&["--trust"]);
+    let key = client.key("Door.open");
+
+    let defined = client.call("find_definition", place_of(&project, "use.", "enter(", "open"));
+    assert_eq!(
+        fields(&defined["definitions"], "symbolKey exact external"),
+        [format!("{} true false", key.as_str().unwrap())]
+    );
+    assert!(list(&defined["coverage"]["backends"]).contains(&json!(server)), "{defined}");
+    let local = client.call("find_definition", place_of(&project, "use.", "// local", "door"))["definitions"].take();
+    assert_eq!(fields(&local, "name kind exact"), ["door variable true"]);
+    client.fails("get_source", json!({"symbolKey": local[0]["symbolKey"]}), "unsupported_symbol");
+
+    let library =
+        client.call("find_definition", place_of(&project, "lib.", external.0, external.0))["definitions"][0].take();
+    assert_eq!((&library["external"], &library["name"]), (&json!(true), &json!(external.0)));
+    let viewed = project.run(&[
+        "call",
+        "view_external_definition",
+        &json!({"symbolKey": library["symbolKey"]}).to_string(),
+        "--trust",
+    ]);
+    assert_has(viewed.stdout, external.1);
+
+    let mut related = |name: &str, relation: &str| {
+        fields(
+            &client.pages("find_references", "references", json!({"name": name, "relation": relation})).into(),
+            "enclosing exact",
+        )
+    };
+    for relation in ["callers", "references"] {
+        let found = related("Door.open", relation);
+        assert!(found[0] == "enter true" && found.len() == 2 && found[1].starts_with("any "), "{relation}: {found:?}");
+    }
+    assert_eq!(related("enter", "callees"), ["Door.open true"]);
+    let exact = server != "pyright";
+    assert_eq!(related("Opener.open", "implementations"), [format!("Door.open {exact}")]);
+    assert_has(related("Opener", "implementations").join(", "), &format!("Door {exact}"));
+    let found = client.call("search_text", json!({"pattern": "gate.open("}));
+    assert_eq!(found["matches"][0]["symbolKey"], client.key("pass_by"));
+
+    let path = place_of(&project, "lib.", "", "")["path"].take();
+    project.replace(path.as_str().unwrap(), "fee(", "fee_now(");
+    let reply =
+        client.call("batch", json!({"operations": [{"tool": "changed_symbols", "args": {"includeCallers": true}}]}));
+    let removed = list(&reply["results"][0]["symbols"]).iter().find(|entry| entry["change"] == "removed").unwrap();
+    assert!(fields(&removed["callers"], "enclosing touched").contains(&"charge false".to_owned()), "{removed}");
+}
+
+#[test]
+fn rust() {
+    let files = "//- src/lib.rs\nmod r#use;\npub trait Opener { fn open(&self); }\npub struct Door;\npub struct Gate;\n\
+        impl Opener for Door { fn open(&self) { std::mem::forget(1); } }\nimpl Gate { pub fn open(&self) {} }\npub fn fee() {}\n\
+        //- src/use.rs\nuse crate::*;\nfn enter(door: Door) { door.open();\n  let _ = door; // local\n}\nfn pass_by(gate: Gate) { gate.open(); }\n\
+        fn any(one: &dyn Opener) { one.open(); }\nfn charge() { fee(); }\n";
+    check(Case {
+        language: "rust",
+        server: "rust-analyzer",
+        fixture: format!("{CARGO}{files}"),
+        external: ("forget", "fn forget<T>"),
+    });
+}
+
+#[test]
+fn go() {
+    let files = "//- lib.go\npackage toy\nimport \"strings\"\ntype Opener interface{ open() }\ntype Door struct{}\ntype Gate struct{}\n\
+        func (Door) open() { strings.TrimSpace(\"\") }\nfunc (Gate) open(wide ...bool) {}\nfunc fee() {}\n\
+        //- use.go\npackage toy\nfunc enter(door Door) { door.open()\n\t_ = door // local\n}\nfunc pass_by(gate Gate) { gate.open() }\n\
+        func any(one Opener) { one.open() }\nfunc charge() { fee() }\n";
+    check(Case {
+        language: "go",
+        server: "gopls",
+        fixture: format!("{GO_MODULE}{files}"),
+        external: ("TrimSpace", "func TrimSpace("),
+    });
+}
+
+fn python(server: &str) {
+    let files = "//- lib.py\nimport textwrap\nclass Opener:\n    def open(self): ...\nclass Door(Opener):\n    def open(self): textwrap.dedent('')\n\
+        class Gate:\n    def open(self): ...\ndef fee(): ...\n\
+        //- use.py\nfrom lib import Door, Gate, Opener, fee\ndef enter(door: Door): door.open(); (\n    door  # // local\n)\n\
+        def pass_by(gate: Gate): gate.open()\ndef any(one: Opener): one.open()\ndef charge(): fee()\n";
+    check(Case { language: "python", server, fixture: files.to_owned(), external: ("dedent", "def dedent(") });
+}
+
+#[test]
+fn ty() {
+    python("ty");
+}
+
+#[test]
+fn pyright() {
+    python("pyright");
+}
+
+fn typescript(server: &str) {
+    let files = "//- lib.ts\nexport interface Opener { open(): void }\nexport class Door implements Opener { open(): void { parseFloat(''); } }\n\
+        export class Gate { open(wide?: 1): void {} }\nexport function fee(): void {}\n\
+        //- use.ts\nimport { Door, Gate, Opener, fee } from './lib';\nfunction enter(door: Door) { door.open();\n  door; // local\n}\n\
+        function pass_by(gate: Gate) { gate.open(); }\nfunction any(one: Opener) { one.open(); }\nfunction charge() { fee(); }\n";
+    check(Case {
+        language: "typescript",
+        server,
+        fixture: format!("{TS_CONFIG}{files}"),
+        external: ("parseFloat", "function parseFloat("),
+    });
+}
+
+#[test]
+fn native_typescript() {
+    typescript("tsc");
+}
+
+#[test]
+fn typescript_language_server() {
+    typescript("typescript-language-server");
+}
+
+#[test]
+fn cpp() {
+    let files = "//- lib.h\n#include <unistd.h>\nstruct Opener { virtual void open() = 0; };\nstruct Door : Opener { void open() override { getpid(); } };\n\
+        struct Gate { void open() {} };\ninline void fee() {}\n\
+        //- use.cpp\n#include \"lib.h\"\nvoid enter(Door door) { door.open();\n  (void)door; // local\n}\nvoid pass_by(Gate gate) { gate.open(); }\n\
+        void any(Opener &one) { one.open(); }\nvoid charge() { fee(); }\n";
+    check(Case { language: "cpp", server: "clangd", fixture: files.to_owned(), external: ("getpid", "pid_t getpid") });
+}
+
+#[test]
+fn a_call_on_an_untyped_value_is_possible_and_lsp_leaves_it_out() {
+    let project = served(
+        "//- a.py\nclass Field:\n    def value(self): ...\ndef read(field):\n    return field.value()\n",
+        "python",
+        "ty",
+        "",
+    );
+    let client = &mut project.start_with(&[]);
+    let mut callers = |backend| {
+        fields(
+            &client.call("find_references", json!({"name": "value", "relation": "callers", "backend": backend}))["references"],
+            "line exact",
+        )
+    };
+    assert_eq!((callers("auto"), callers("lsp")), (vec!["4 false".to_owned()], vec![]));
+}
+
+#[test]
+fn a_server_settles_inferred_types_where_it_can_prove_them() {
+    let source = |a: &str, b: &str| {
+        format!(
+            "//- a.ts\nimport {{ base }} from './b';\nexport function same() {{ return {a} + 1; }}\nexport function other() {{ return {b}; }}\n\
+             export function vague() {{ return JSON.parse('{a}'); }}\nexport function local() {{ class L {{ x = {a}; }} return [new L(), {a}] as [L, number]; }}\n\
+             export function through() {{ return [base(), {a} > 0][0]; }}\n//- b.ts\nexport function base() {{ return {b}; }}\n"
+        )
+    };
+    for server in ["tsc", "typescript-language-server"] {
+        let project = served(&format!("{TS_CONFIG}{}", source("1", "3")), "typescript", server, "");
+        project.write_all(&source("2", "'c'"));
+        let client = &mut project.start_with(&["--backend", "lsp"]);
+        let expected = [
+            "same body-only",
+            "other signature-changed inferred-type",
+            "vague unknown inferred-type",
+            "local unknown inferred-type",
+            "x body-only",
+            "through signature-changed inferred-type",
+            "base signature-changed inferred-type",
+        ];
+        assert_eq!(client.changes(json!({})), expected, "{server}");
+        assert_eq!(client.changes(json!({"backend": "auto"})), expected, "the server was left with the present texts");
+    }
+    let project =
+        served(&format!("{GO_MODULE}//- a.go\npackage toy\nvar Same = 1\nvar Other = 1\n"), "go", "gopls", "");
+    project.write("a.go", "package toy\nvar Same = 2\nvar Other = \"\"\n");
+    assert_eq!(
+        project.start_with(&["--backend", "lsp"]).changes(json!({})),
+        ["Same body-only", "Other signature-changed inferred-type"]
+    );
+}

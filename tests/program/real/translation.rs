@@ -1,0 +1,137 @@
+//! With the grammar off, each server's symbols must come out as the grammar's do.
+
+use super::*;
+
+const RUST: &str = "//- src/lib.rs\n/// A bag 🎒.\n#[derive(Debug)]\npub struct Bag<T> { pub items: Vec<T> }\npub enum Tone { Low, High(u8) }\n\
+    pub trait Weigh { fn weigh(&self) -> u8; }\nimpl<T> Weigh for Bag<T> {\n    // Plain.\n    #[inline]\n    fn weigh(&self) -> u8 { 1 }\n}\n\
+    impl Bag<u8> { pub const MAX: u8 = 9; /* é */ pub fn new() {} }\n#[cfg(unix)]\nfn sep() {}\n#[cfg(not(unix))]\nfn sep() {}\n\
+    pub mod inner { pub type Id = u8; }\nmacro_rules! make { () => {} }\n";
+const GO: &str = "//- bag.go\npackage toy\n\n// Bag 🎒.\ntype Bag[T any] struct {\n\tItems []T\n}\n\ntype Id int\n\ntype Weigher interface {\n\tWeigh() int\n}\n\n\
+    /* 🎒 */ func (b *Bag[T]) Weigh() int { return 1 }\n\nconst Limit = 3\n\nvar (\n\tA = 1\n)\n\nfunc init() {}\nfunc init() {}\n";
+const PYTHON: &str = "//- bag.py\nimport os\nLIMIT = '🎒'\nclass Bag:\n    size = 0\n    def __init__(self):\n        self.items = []\n    @staticmethod\n\
+    \x20   async def weigh(a):\n        local = a\n        return local\n    class Meta: ...\ndef make(): ...\n";
+const TYPESCRIPT: &str = "//- bag.ts\n/** 🎒 */ export const limit = () => 3;\r\nexport abstract class Bag {\r\n  size = 0;\r\n  constructor() {}\r\n  static of(): void {}\r\n\
+    \x20 get full(): boolean { return true; }\r\n  weigh(): number { const local = 1; return [local].map((x) => x)[0]; }\r\n}\r\n\
+    export interface Weigher { weigh(): number }\r\nexport type Id = number;\r\nenum Tone { Low }\r\nnamespace Inner { export function make() {} }\r\nconst plain = 1;\r\n";
+
+fn agrees(language: &str, server: &str, setup: &str, file: &str) {
+    let path = file["//- ".len()..].lines().next().unwrap();
+    let project = served(&format!("{setup}{file}"), language, server, "grammar = false");
+    let from_server = &mut project.start_with(&["--trust", "--backend", "lsp"]);
+    let translated = from_server.call("documentSymbols", json!({"path": path}));
+    assert_eq!(translated["coverage"]["backends"], json!([server]));
+
+    let with_grammar = served(&format!("{setup}{file}"), language, server, "");
+    let from_both = &mut with_grammar.start_with(&["--trust", "--backend", "lsp"]);
+    let parsed = from_both.call("documentSymbols", json!({"path": path}));
+    assert_eq!(parsed["coverage"], json!({"complete": true, "backends": ["syntax", server], "notes": []}));
+    let identity = "symbol symbolKind selectionRange";
+    assert_eq!(fields(&translated["symbols"], identity), fields(&parsed["symbols"], identity));
+    for symbol in list(&parsed["symbols"])
+        .iter()
+        .filter(|symbol| symbol["symbolKind"] != "variable" && symbol["symbolKind"] != "field")
+    {
+        let selector = json!({"symbolKey": symbol["symbol"], "bodyOnly": symbol["kind"] == "METHOD"});
+        assert_eq!(from_server.sources(selector.clone()), from_both.sources(selector));
+    }
+    // What a server adds to a search is never something that the outline has already.
+    for name in ["Bag", "weigh", "s"] {
+        let mut found = |backend| {
+            fields(&from_both.call("search_symbol", json!({"name": name, "backend": backend}))["results"], "symbolKey")
+        };
+        assert_eq!(found("lsp"), found("syntax"));
+    }
+}
+
+#[test]
+fn rust_analyzer() {
+    agrees("rust", "rust-analyzer", CARGO, RUST);
+}
+
+#[test]
+fn gopls() {
+    agrees("go", "gopls", GO_MODULE, GO);
+}
+
+#[test]
+fn ty() {
+    agrees("python", "ty", "", PYTHON);
+}
+
+#[test]
+fn pyright() {
+    agrees("python", "pyright", "", PYTHON);
+}
+
+#[test]
+fn native_typescript() {
+    agrees("typescript", "tsc", TS_CONFIG, TYPESCRIPT);
+}
+
+#[test]
+fn typescript_language_server() {
+    agrees("typescript", "typescript-language-server", TS_CONFIG, TYPESCRIPT);
+}
+
+/// Each key with its source.
+fn listing(client: &mut Client, path: &str) -> String {
+    let mut keys =
+        fields(&client.pages("documentSymbols", "symbols", json!({"path": path})).into(), "symbolKind symbol");
+    keys.dedup();
+    let line = |row: &String| {
+        format!("{row}\n    {:?}\n", client.sources(json!({"symbolKey": row.split_once(' ').unwrap().1})))
+    };
+    keys.iter().map(line).collect()
+}
+
+#[test]
+fn clangd_serves_all_four_tools() {
+    let cpp = "//- till.cpp\nnamespace shop {\nstruct Till {\n  int add(int cents);\n  int add(const char *code) const { return 0; }\n  ~Till() {}\n\
+        \x20 bool operator==(const Till &) const;\n  int left, right;\n};\nint Till::add(int amount) {\n  return 1;\n}\ntemplate <class T>\n[[nodiscard]] T twice(T a) { return a; }\n\
+        enum class Tone { Low };\nusing Id = int;\n}\nusing shop::Till;\nusing namespace shop;\n//- plain.c\ntypedef struct { int x; } Point;\nstatic int count = 0;\nint origin(void) { return 0; }\n";
+    let project = served(cpp, "cpp", "clangd", "");
+    (0..12).for_each(|n| {
+        project.write(&format!("many{n}.c"), (0..10).map(|m| format!("int many_{n}_{m}(void);\n")).collect::<String>())
+    });
+    project.commit("");
+    let client = &mut project.start_with(&[]);
+    let found = client.call("search_symbol", json!({"name": "many_"}));
+    assert_eq!(fields(&json!([found]), "total coverage/complete coverage/backends"), [r#"120 true ["clangd"]"#]);
+    insta::assert_snapshot!(listing(client, "till.cpp") + &listing(client, "plain.c"));
+    project.replace("till.cpp", "return 1", "return 2");
+    project.replace("till.cpp", "const char *code", "char code");
+    project.replace("till.cpp", "return a;", "return a + a;");
+    assert_eq!(client.changes(json!({})), ["add signature-changed", "add body-only", "twice unknown macro-body"]);
+    assert_eq!(client.sources(json!({"name": "twice", "bodyOnly": true, "ref": "HEAD"})), ["{ return a; }"]);
+    assert_eq!(client.sources(json!({"name": "twice", "bodyOnly": true})), ["{ return a + a; }"]);
+}
+
+#[cfg(feature = "slow-servers")]
+#[test]
+fn jdtls_serves_all_four_tools() {
+    let java = "//- shop/Till.java\npackage shop;\n/** Doc. */\npublic class Till<T> {\n  int left, right;\n  public Till() {}\n  @Deprecated\n  int add(int cents) { return 1; }\n\
+        \x20 <U> int add(java.util.List<String> codes, U... rest) { return new Object() { int x() { return 0; } }.x(); }\n  enum Tone { LOW }\n}\n";
+    let project = served(java, "java", "jdtls", "");
+    let client = &mut project.start_with(&["--trust"]);
+    insta::assert_snapshot!(listing(client, "shop/Till.java"));
+    assert_eq!(client.exact("Till.add").len(), 2);
+    project.replace("shop/Till.java", "return 1", "return 2");
+    assert_eq!(client.changes(json!({})), ["add body-only"]);
+}
+
+#[test]
+fn what_a_macro_makes_is_found_and_read_as_its_invocation() {
+    let file = "//- crates/bag/src/lib.rs\nmacro_rules! make { ($name:ident) => { pub fn $name() {} } }\nmake!(minted);\nfn mint() { minted() }\n";
+    let project = served(&(CARGO.replace("Cargo.toml", "crates/bag/Cargo.toml") + file), "rust", "rust-analyzer", "");
+    let client = &mut project.start_with(&["--trust"]);
+    eventually(|| {
+        fields(&client.call("search_symbol", json!({"name": "mint"}))["results"], "name") == ["mint", "minted"]
+    });
+    let key = client.key("minted");
+    assert_eq!(
+        client.call("find_definition", json!({"path": "crates/bag/src/lib.rs", "line": 3, "name": "minted"}))["definitions"]
+            [0]["symbolKey"],
+        key
+    );
+    assert_has(project.run(&["source", key.as_str().unwrap(), "--trust"]).stdout, "\nmake!(minted);\n");
+}
