@@ -95,7 +95,7 @@ fn main() {
         eprintln!("no licence key");
         std::process::exit(1);
     }
-    #[expect(clippy::zombie_processes, reason = "it is the broker that has to end it")]
+
     if fault == "has-a-child" {
         record(&format!("child {}", std::process::Command::new("sleep").arg("300").spawn().unwrap().id()));
     }

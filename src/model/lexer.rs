@@ -111,9 +111,8 @@ fn escaped_length(literal: &str, spans_lines: bool) -> usize {
     while let Some((at, byte)) = bytes.next() {
         match byte {
             b'\\' => {
-                if bytes.next().is_some_and(|(at, _)| literal.as_bytes()[at..].starts_with(b"\r\n")) {
-                    bytes.next();
-                }
+                let escapes_crlf = literal.as_bytes()[at + 1..].starts_with(b"\r\n");
+                bytes.nth(usize::from(escapes_crlf));
             }
             b'\n' | b'\r' if !spans_lines => return at,
             _ if Some(byte) == quote => return at + 1,

@@ -21,9 +21,11 @@ pub fn one_line(text: &str, span: Span, dialect: Dialect) -> String {
     for token in tokens {
         let word = token.span.of(text);
         let gap = previous.map_or("", |previous| Span::new(previous.end(), token.span.start()).of(text));
-        if gap.contains(['\n', '\r']) && matches!(word, ")" | "]" | ">") {
+        let breaks_line = gap.contains(['\n', '\r']);
+        let follows_opener = breaks_line && line.ends_with(['(', '[', '<']);
+        if breaks_line && matches!(word, ")" | "]" | ">") {
             line.truncate(line.trim_end_matches(',').len());
-        } else if !gap.is_empty() && !(gap.contains(['\n', '\r']) && line.ends_with(['(', '[', '<'])) {
+        } else if !gap.is_empty() && !follows_opener {
             line.push(' ');
         }
         line.extend(word.chars().map(|character| if matches!(character, '\r' | '\n') { ' ' } else { character }));

@@ -19,7 +19,7 @@ vim.api.nvim_win_set_cursor(0, { 3, #"  /* 🦊 */ u" })
 
 local function ask(method)
   local params = vim.lsp.util.make_position_params(0, client.offset_encoding)
-  local response = assert(client:request_sync("textDocument/" .. method, params, 100000, 0))
+  local response = assert(client:request_sync("textDocument/" .. method, params, 100000, vim.api.nvim_get_current_buf()))
   return assert(response.result, vim.inspect(response))
 end
 

@@ -76,7 +76,8 @@ impl Handler {
         };
         // A report that the editor is not ready for is superseded by the next.
         let (outcome, coverage) = run_blocking(&CancellationToken::new(), work, move |progress| {
-            std::future::ready(drop(reports.try_send(progress)))
+            drop(reports.try_send(progress));
+            std::future::ready(())
         })
         .await;
         // A request's own token is valid only until its reply.

@@ -53,9 +53,12 @@ fn separate_declarators(drafts: &mut [Draft], source: &str) {
         let shared_header = fingerprint([Span::new(statement.start(), first_name).of(source)]);
         let shared_value = if share_range { fingerprint([statement.of(source)]) } else { 0 };
         for draft in group {
-            let span =
-                Span::new(draft.name_span.start(), if share_range { draft.name_span.end() } else { draft.span.end() });
-            let body = draft.body.filter(|body| span.contains(*body) && body.start() > span.start());
+            let own_end = draft.span.start() + draft.span.of(source).trim_end_matches(';').len();
+            let span = Span::new(draft.name_span.start(), if share_range { draft.name_span.end() } else { own_end });
+            let body = draft
+                .body
+                .map(|body| Span::new(body.start(), own_end))
+                .filter(|body| span.contains(*body) && body.start() > span.start());
             *draft = Draft { span, header: draft.name_span, body, shared_header, shared_value, ..draft.clone() }
                 .sharing(statement);
         }

@@ -1,0 +1,69 @@
+"""Real code from the package registries, as git repositories with one commit for each release."""
+
+import os
+import shutil
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+CACHE = Path(os.environ.get("XDG_CACHE_HOME", Path.home() / ".cache")) / "symbroker-benches"
+
+# name: (registry, package, the folder to keep, releases from old to new)
+CORPORA = {
+    "django": ("sdist", "django", "", ["5.2.7"]),
+    "django-releases": ("wheel", "django", "django", ["5.1.4", "5.2.7"]),
+    "effect": ("npm", "effect", "src", ["3.18.4"]),
+    "tokio": ("crates", "tokio", "", ["1.47.1"]),
+    "go-net": ("conda", "go", "src/net", ["1.26"]),
+}
+
+
+def run(*command: object, cwd: Path) -> None:
+    subprocess.run([str(word) for word in command], cwd=cwd, check=True, stdout=subprocess.DEVNULL)
+
+
+def commit(repository: Path, message: str) -> None:
+    run("git", "add", "-A", cwd=repository)
+    run("git", "-c", "user.name=bench", "-c", "user.email=bench@example.com", "commit", "-qm", message, cwd=repository)
+
+
+def unpack(registry: str, package: str, release: str, scratch: Path) -> Path:
+    """Downloads one release into `scratch`, and returns its top folder."""
+    download = [sys.executable, "-m", "pip", "download", "-q", "--no-deps", f"{package}=={release}"]
+    if registry == "wheel":
+        run(*download, "--only-binary=:all:", cwd=scratch)
+        shutil.unpack_archive(next(scratch.glob("*.whl")), scratch / "package", "zip")
+        return scratch / "package"
+    if registry == "sdist":
+        run(*download, f"--no-binary={package}", cwd=scratch)
+        shutil.unpack_archive(next(scratch.glob("*.tar.gz")), scratch)
+        return scratch / f"{package}-{release}"
+    if registry == "npm":
+        run("npm", "pack", "--silent", f"{package}@{release}", cwd=scratch)
+        shutil.unpack_archive(next(scratch.glob("*.tgz")), scratch)
+        return scratch / "package"
+    if registry == "crates":
+        run("cargo", "info", "--quiet", f"{package}@{release}", cwd=scratch)
+        shutil.unpack_archive(next(Path.home().glob(f".cargo/registry/cache/*/{package}-{release}.crate")), scratch, "gztar")
+        return scratch / f"{package}-{release}"
+    run("micromamba", "create", "-qy", "--no-deps", "-p", scratch / "env", "-c", "conda-forge", f"{package}={release}", cwd=scratch)
+    return scratch / "env" / package
+
+
+def build(name: str) -> Path:
+    registry, package, folder, releases = CORPORA[name]
+    repository, draft = CACHE / name, CACHE / f"{name}.draft"
+    if repository.exists():
+        return repository
+    shutil.rmtree(draft, ignore_errors=True)
+    draft.mkdir(parents=True)
+    run("git", "init", "-q", cwd=draft)
+    for release in releases:
+        run("git", "rm", "-rq", "--ignore-unmatch", ".", cwd=draft)
+        with tempfile.TemporaryDirectory() as scratch:
+            top = unpack(registry, package, release, Path(scratch))
+            # With the archive's timestamps, git would take an edited file of equal size for unchanged.
+            shutil.copytree(top / folder, draft / folder, copy_function=shutil.copyfile, dirs_exist_ok=True)
+        commit(draft, release)
+    return draft.rename(repository)
