@@ -45,9 +45,22 @@ def unpack(registry: str, package: str, release: str, scratch: Path) -> Path:
         return scratch / "package"
     if registry == "crates":
         run("cargo", "info", "--quiet", f"{package}@{release}", cwd=scratch)
-        shutil.unpack_archive(next(Path.home().glob(f".cargo/registry/cache/*/{package}-{release}.crate")), scratch, "gztar")
+        shutil.unpack_archive(
+            next(Path.home().glob(f".cargo/registry/cache/*/{package}-{release}.crate")), scratch, "gztar"
+        )
         return scratch / f"{package}-{release}"
-    run("micromamba", "create", "-qy", "--no-deps", "-p", scratch / "env", "-c", "conda-forge", f"{package}={release}", cwd=scratch)
+    run(
+        "micromamba",
+        "create",
+        "-qy",
+        "--no-deps",
+        "-p",
+        scratch / "env",
+        "-c",
+        "conda-forge",
+        f"{package}={release}",
+        cwd=scratch,
+    )
     return scratch / "env" / package
 
 

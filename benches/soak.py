@@ -1,6 +1,6 @@
 """Many clients call one broker on loopback while files are rewritten, branches switched and servers killed.
 
-    python3 benches/soak.py [CALLS]    needs Linux, git, gopls and ty
+python3 benches/soak.py [CALLS]    needs Linux, git, gopls and ty
 """
 
 import http.client
@@ -58,7 +58,12 @@ class Soak:
 
     def call(self, connection: http.client.HTTPConnection, tool: str, arguments: Json) -> Json:
         body = {"jsonrpc": "2.0", "id": 1, "method": "tools/call", "params": {"name": tool, "arguments": arguments}}
-        connection.request("POST", "/mcp", json.dumps(body), {"Content-Type": "application/json", "Accept": "application/json, text/event-stream"})
+        connection.request(
+            "POST",
+            "/mcp",
+            json.dumps(body),
+            {"Content-Type": "application/json", "Accept": "application/json, text/event-stream"},
+        )
         return dict(json.load(connection.getresponse())["result"]["structuredContent"])
 
     def client(self, seed: int, calls: int) -> None:
@@ -110,8 +115,17 @@ class Soak:
     def sample(self) -> None:
         process = Path(f"/proc/{self.broker.pid}")
         while not self.done.wait(0.25):
-            children = subprocess.run(["ps", "-o", "pid=", "--ppid", str(self.broker.pid)], capture_output=True).stdout.split()
-            self.samples.append((len(self.latencies), memory_megabytes(self.broker.pid, "VmRSS"), len(os.listdir(process / "fd")), len(children)))
+            children = subprocess.run(
+                ["ps", "-o", "pid=", "--ppid", str(self.broker.pid)], check=False, capture_output=True
+            ).stdout.split()
+            self.samples.append(
+                (
+                    len(self.latencies),
+                    memory_megabytes(self.broker.pid, "VmRSS"),
+                    len(os.listdir(process / "fd")),
+                    len(children),
+                )
+            )
 
 
 def prepare(root: Path) -> None:
@@ -140,10 +154,18 @@ def main(calls: int) -> None:
         assert failures == [None, None] and soak.broker.wait(30) == 0, failures
     latencies = sorted(soak.latencies)
     print(f"{len(latencies)} calls in {time.monotonic() - began:.0f} s: {dict(soak.counts)}")
-    print("latency in ms:", {share: round(1000 * latencies[int(share * (len(latencies) - 1))]) for share in (0.5, 0.99, 1)})
-    assert soak.counts["servers killed"] and soak.counts["sources checked"], "the run was too short, or no server is installed"
+    print(
+        "latency in ms:",
+        {share: round(1000 * latencies[int(share * (len(latencies) - 1))]) for share in (0.5, 0.99, 1)},
+    )
+    assert soak.counts["servers killed"] and soak.counts["sources checked"], (
+        "the run was too short, or no server is installed"
+    )
     for column, (name, slack) in enumerate([("memory, MB", 10), ("descriptors", 24), ("child processes", 8)], 1):
-        peaks = [max(sample[column] for sample in soak.samples if 4 * sample[0] // (len(latencies) + 1) == quarter) for quarter in range(4)]
+        peaks = [
+            max(sample[column] for sample in soak.samples if 4 * sample[0] // (len(latencies) + 1) == quarter)
+            for quarter in range(4)
+        ]
         print(f"{name}, peak in each quarter:", [round(peak) for peak in peaks])
         assert peaks[3] <= 1.1 * max(peaks[:2]) + slack, f"{name} did not level off"
 

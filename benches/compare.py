@@ -1,0 +1,262 @@
+"""Speed and memory on real trees, beside Universal Ctags, ripgrep and, if it is installed, sem. Prints Markdown.
+
+python3 benches/compare.py [trees] [diffs] [scale]    needs Linux and a quiet machine; exits with 1 if a target is missed
+"""
+
+import json
+import shutil
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable, Iterable
+from pathlib import Path
+from typing import NamedTuple, TypeVar
+
+import corpus
+from client import PROGRAM, Client, environment, memory_megabytes, wait_until
+
+T = TypeVar("T")
+Figures = dict[str, float]
+SEM_OFFLINE = dict.fromkeys(
+    ["SEM_NO_NETWORK", "SEM_NO_TELEMETRY", "SEM_NO_UPDATE_CHECK", "SEM_MCP_NO_SHARED", "SEM_LOCAL"], "1"
+)
+# For Django: the yardstick, and the most that the figure may be of it.
+TARGETS = {
+    "first answer, no cache": ("ctags", 1),
+    "whole index, no cache": ("ctags", 4),
+    "whole index, from the cache": ("ctags", 0.5),
+    "exact search": ("ripgrep", 0.01),
+    "get_source": ("ripgrep", 0.015),
+    "fuzzy search": ("ripgrep", 0.03),
+    "search after an edit": ("ripgrep", 0.3),
+    "peak memory, MB": ("", 120),
+    "cache, MB": ("", 20),
+}
+missed: list[str] = []
+
+
+class Tree(NamedTuple):
+    name: str
+    languages: str
+    symbol: str
+    file: str
+    function: str
+
+
+TREES = [
+    Tree("django", "Python,JavaScript", "QuerySet", "django/db/models/query.py", "def {}(): pass"),
+    Tree("effect", "TypeScript", "acquireRelease", "src/Effect.ts", "function {}() {{}}"),
+    Tree("tokio", "Rust", "Runtime", "src/runtime/runtime.rs", "fn {}() {{}}"),
+    Tree("go-net", "Go", "ServeMux", "src/net/http/server.go", "func {}() {{}}"),
+]
+
+
+def milliseconds(work: Callable[[T], object], inputs: Iterable[T]) -> float:
+    """The median."""
+    times = []
+    for one in inputs:
+        began = time.perf_counter()
+        assert work(one), one
+        times.append(1000 * (time.perf_counter() - began))
+    return statistics.median(times)
+
+
+def command(root: Path, words: list[str], variables: dict[str, str] | None = None, runs: int = 5) -> float:
+    quiet = subprocess.DEVNULL
+    return milliseconds(
+        lambda _: subprocess.run(words, cwd=root, env=variables, stdin=quiet, stdout=quiet, stderr=quiet, check=True),
+        range(runs),
+    )
+
+
+def ctags(root: Path, languages: str) -> float:
+    return command(root, ["ctags", "-R", f"--languages={languages}", "-f", str(root.parent / "tags"), "."])
+
+
+def ripgrep(root: Path, word: str) -> float:
+    return command(root, ["rg", "-w", word, "."], runs=9)
+
+
+def copy(name: str, to: Path) -> Path:
+    shutil.copytree(corpus.build(name), to)
+    # The copies have other inodes than git remembers, and a cache rightly distrusts a file written this instant.
+    corpus.run("git", "status", cwd=to)
+    time.sleep(1)
+    return to
+
+
+def new_home(root: Path) -> Path:
+    return Path(tempfile.mkdtemp(dir=root.parent))
+
+
+def after_edit(root: Path, tree: Tree, finds: Callable[[str], object]) -> float:
+    original = (root / tree.file).read_text()
+
+    def once(number: int) -> float:
+        (root / tree.file).write_text(f"{original}\n{tree.function.format(f'fresh_{number}')}\n")
+        return milliseconds(finds, [f"fresh_{number}"])
+
+    median = statistics.median(map(once, range(9)))
+    (root / tree.file).write_text(original)
+    time.sleep(0.2)
+    return median
+
+
+def start(root: Path, tree: Tree, backend: str, home: Path) -> tuple[float, float, float]:
+    began = time.perf_counter()
+    with Client([PROGRAM, "mcp", "--trust", "--backend", backend], root, environment(home)) as client:
+        reply = client.call("search_symbol", name=tree.symbol, match="exact", max_results=100)
+        first = time.perf_counter() - began
+        assert any(hit["path"] == tree.file for hit in reply["results"]) and reply["coverage"]["complete"], reply
+        wait_until(lambda: client.call("status")["index"]["complete"])
+        return 1000 * first, 1000 * (time.perf_counter() - began), memory_megabytes(client.process.pid, "VmHWM")
+
+
+def symbroker(root: Path, tree: Tree, backend: str) -> tuple[Figures, list[str]]:
+    """Its figures, and the names that were looked up."""
+    homes = [new_home(root) for _ in range(3)]
+    first, whole, peak = map(statistics.median, zip(*(start(root, tree, backend, home) for home in homes)))
+    figures = {
+        "first answer, no cache": first,
+        "whole index, no cache": whole,
+        "whole index, from the cache": statistics.median(start(root, tree, backend, home)[1] for home in homes),
+        "one-shot command, from the cache": command(
+            root, [PROGRAM, "search", tree.symbol, "--backend", backend], environment(homes[0])
+        ),
+    }
+    with Client([PROGRAM, "mcp", "--trust", "--backend", backend], root, environment(homes[0])) as client:
+        if backend == "auto":
+            client.call("documentSymbols", path=tree.file, backend="lsp")
+            # Until then, the server's own indexing has the cores.
+            time.sleep(10)
+        scope = {"path": str(Path(tree.file).parts[0])}
+        hits = [
+            hit
+            for skip in (0, 100)
+            for hit in client.call("search_symbol", name="get", max_results=100, skip=skip, **scope)["results"]
+        ]
+        hits = [hit for hit in hits if hit["signature"]]
+        names = [hit["name"] for hit in hits]
+        figures["exact search"] = milliseconds(
+            lambda name: client.call("search_symbol", name=name, match="exact")["results"], names
+        )
+        figures["get_source"] = milliseconds(
+            lambda hit: client.call("get_source", symbolKey=hit["symbolKey"])["declarations"], hits
+        )
+        figures["fuzzy search"] = milliseconds(
+            lambda name: client.call("search_symbol", name=name[::2], match="fuzzy")["results"], names
+        )
+        figures["search after an edit"] = after_edit(
+            root, tree, lambda name: client.call("search_symbol", name=name)["results"]
+        )
+    cache = sum(path.stat().st_size for path in (homes[1] / "symbroker").rglob("*") if path.is_file())
+    return {**figures, "peak memory, MB": peak, "cache, MB": cache / 1e6}, names
+
+
+def sem_environment(root: Path) -> dict[str, str]:
+    home = new_home(root)
+    return {**environment(home), **SEM_OFFLINE, "HOME": str(home), "SEM_CACHE_DIR": str(home / "sem")}
+
+
+def sem(root: Path, tree: Tree, names: list[str]) -> Figures:
+    variables, began = sem_environment(root), time.perf_counter()
+    with Client(["sem", "mcp"], root, variables) as client:
+        assert tree.symbol in client.text("sem_find", query=tree.symbol)
+        figures = {"first answer, no cache": 1000 * (time.perf_counter() - began)}
+        figures["exact search"] = milliseconds(lambda name: client.text("sem_find", query=name), names)
+        figures["search after an edit"] = after_edit(
+            root, tree, lambda name: tree.file in client.text("sem_find", query=name)
+        )
+        figures["peak memory, MB"] = memory_megabytes(client.process.pid, "VmHWM")
+    return {**figures, "one-shot command, from the cache": command(root, ["sem", "find", tree.symbol], variables)}
+
+
+def table(title: str, columns: dict[str, Figures]) -> None:
+    print(f"\n| {title} | {' | '.join(columns)} |\n|---|{'--:|' * len(columns)}")
+    for row in dict.fromkeys(row for figures in columns.values() for row in figures):
+        cells = (f"{float(f'{figures[row]:.3g}'):g}" if row in figures else "" for figures in columns.values())
+        print(f"| {row} | {' | '.join(cells)} |", flush=True)
+
+
+def against(ratios: Figures, limits: Figures) -> dict[str, Figures]:
+    missed.extend(row for row in limits if ratios[row] > limits[row])
+    return {"ratio": ratios, "at most": limits}
+
+
+def trees(scratch: Path) -> None:
+    for tree in TREES:
+        root = copy(tree.name, scratch / tree.name)
+        yardsticks = {"ctags": ctags(root, tree.languages), "ripgrep": ripgrep(root, tree.symbol), "": 1.0}
+        syntax, names = symbroker(root, tree, "syntax")
+        columns = {"`syntax`": syntax, "`auto`": symbroker(root, tree, "auto")[0]}
+        if shutil.which("sem"):
+            columns["sem"] = sem(root, tree, names)
+        if tree.name == "django":
+            columns |= against(
+                {row: syntax[row] / yardsticks[of] for row, (of, _) in TARGETS.items()},
+                {row: most for row, (_, most) in TARGETS.items()},
+            )
+        table(f"{tree.name}: ctags {yardsticks['ctags']:.0f} ms, ripgrep {yardsticks['ripgrep']:.0f} ms", columns)
+
+
+def diffs(scratch: Path) -> None:
+    releases, django, older = (
+        copy("django-releases", scratch / "releases"),
+        copy("django", scratch / "django"),
+        scratch / "older",
+    )
+    corpus.run("git", "worktree", "add", "-q", older, "HEAD~1", cwd=releases)
+    changed = subprocess.check_output(
+        ["git", "diff", "--name-only", "--diff-filter=M", "HEAD~1", "--", "*.py"], cwd=releases, text=True
+    ).split()
+    for path in changed[:: len(changed) // 10][:10]:
+        shutil.copyfile(older / path, django / path)
+    corpus.commit(django, "ten files")
+    words = [PROGRAM, "changed", "HEAD~1..HEAD", "--json"]
+    assert all(json.loads(subprocess.check_output(words, cwd=root))["symbols"] for root in (django, releases))
+    cases = {"ten files, against one ripgrep scan": django, "a release, against ctags on both trees": releases}
+    ours = {row: command(root, words, environment(new_home(root)), 9) for row, root in cases.items()}
+    yardsticks = dict(
+        zip(cases, [ripgrep(django, "QuerySet"), sum(ctags(root, "Python,JavaScript") for root in (releases, older))])
+    )
+    columns = {"symbroker": ours, "yardstick": yardsticks}
+    if shutil.which("sem"):
+        columns["sem"] = {
+            row: command(root, ["sem", "diff", "--commit", "HEAD", "--format", "json"], sem_environment(root))
+            for row, root in cases.items()
+        }
+    with Client([PROGRAM, "mcp", "--backend", "syntax"], releases, environment(new_home(releases))) as client:
+        git = {"mode": "direct", "baseRef": "HEAD~1"}
+        ours["a later page of that release"] = milliseconds(
+            lambda skip: client.call("changed_symbols", git=git, skip=skip)["symbols"], range(0, 400, 50)
+        )
+    table(
+        "changed_symbols",
+        columns | against({row: ours[row] / yardsticks[row] for row in cases}, dict(zip(cases, [1, 5]))),
+    )
+
+
+def scale(scratch: Path) -> None:
+    tree, figures = TREES[0]._replace(file=f"0/{TREES[0].file}"), []
+    for copies in (1, 10):
+        for number in range(copies):
+            shutil.copytree(
+                corpus.build("django"), scratch / f"x{copies}/{number}", ignore=shutil.ignore_patterns(".git")
+            )
+        time.sleep(1)
+        figures.append(symbroker(scratch / f"x{copies}", tree, "syntax")[0])
+    growth = {row: figures[1][row] / figures[0][row] for row in figures[0]}
+    limits = {row: 2.0 if row == "exact search" else 12.0 for row in growth}
+    table("Ten copies of Django", {"one": figures[0], "ten": figures[1]} | against(growth, limits))
+
+
+if __name__ == "__main__":
+    parts = {part.__name__: part for part in (trees, diffs, scale)}
+    if not shutil.which("sem"):
+        print("sem is not installed, and is left out.")
+    for name in sys.argv[1:] or parts:
+        with tempfile.TemporaryDirectory() as folder:
+            parts[name](Path(folder))
+    sys.exit(f"Missed: {', '.join(missed)}" if missed else 0)
