@@ -84,6 +84,11 @@ mod tests {
 
     const PIECES: &str = r#"(class |def |fn |func |impl |const |type |m!|namespace |a|b|é|[ \n\r(){}<>\[\];:,.=@#'"`/*\\]|=>|\n    ){0,60}"#;
 
+    #[test]
+    fn what_the_fuzzer_found_stays_fixed() {
+        super::outlines(include_bytes!("../tests/findings/outlines-error-at-the-end"));
+    }
+
     proptest! {
         #![proptest_config(crate::seeded(1000))]
         #[test]

@@ -118,8 +118,12 @@ impl<'a> Call<'a> {
 
     /// Part of the answer may be missing, for this reason.
     pub fn gap(&self, note: String) {
-        self.note(note);
-        self.coverage.lock().complete = false;
+        let coverage = &mut *self.coverage.lock();
+        if !coverage.notes.iter().take(4 * MAX_NOTES).any(|known| *known == note) {
+            // The first gap leads, so that a reader meets the cause first.
+            coverage.notes.insert(if coverage.complete { 0 } else { coverage.notes.len() }, note);
+        }
+        coverage.complete = false;
     }
 
     pub(super) fn report(&self, doing: impl Into<String>, steps: Option<(usize, usize)>) {

@@ -140,10 +140,13 @@ impl Call<'_> {
             (Some(language), Ok(text)) => self.document_of(repo, path, language, text),
             (Some(_), Err(error)) => Err(error),
             (None, Err(error)) if error.code != ErrorCode::FileTooLarge => Err(error),
-            (None, _) => Err(Error::new(
-                ErrorCode::UnsupportedLanguage,
-                format!("{path} is in no language that servers.toml names"),
-            )),
+            (None, _) => {
+                let error = Error::new(
+                    ErrorCode::UnsupportedLanguage,
+                    format!("{path} is in no language that servers.toml names"),
+                );
+                Err(Error { suggestions: repo.unread_configuration().into_iter().collect(), ..error })
+            }
         }
     }
 
@@ -188,11 +191,17 @@ impl Call<'_> {
         if let Some(grammar) = grammar_of(language, path) {
             return Ok(syntax::outline(text, grammar));
         }
+        let macro_context = repo.index.macro_context(path, language, text);
+        if macro_context != 0 {
+            repo.refresh(&self.broker.pool);
+        }
         let outlined = self.ask(repo.project(language, path), Need::Answer, |session| {
             let shown = session.pretend(path, language.id_for(path), text);
             translated(session, shown, text, language)
         });
-        outlined.map_err(|failure| unavailable(&failure))
+        let mut outline = outlined.map_err(|failure| unavailable(&failure))?;
+        outline.macro_context = macro_context;
+        Ok(outline)
     }
 
     pub(super) fn credit(&self, outline: &Outline) {

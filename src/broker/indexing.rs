@@ -247,6 +247,8 @@ impl Call<'_> {
         let language = &jobs[0].language;
         let (jobs, texts): (Vec<&Job>, Vec<_>) = jobs.iter().filter_map(|job| Some((job, read(repo, job)?))).unzip();
         let Some(first) = jobs.first() else { return Ok(Ok(())) };
+        let contexts: Vec<u64> =
+            jobs.iter().zip(&texts).map(|(job, text)| repo.index.macro_context(&job.path, language, text)).collect();
         self.ask(repo.project(language, &first.path), need, |session| {
             let show = |(job, text): (&&Job, _)| {
                 session.show(&repo.root.absolute(&job.path), language.id_for(&job.path), text)
@@ -256,8 +258,10 @@ impl Call<'_> {
                 Err(failure) if failure.kind == FailureKind::Failed => return Ok(Err(failure)),
                 replies => replies?,
             };
-            for ((job, text), symbols) in jobs.iter().zip(&texts).zip(replies) {
-                let outline = Arc::new(translate::outline(&symbols, text, language.dialect, session.server_name()));
+            for (index, (job, symbols)) in jobs.iter().zip(replies).enumerate() {
+                let mut outline = translate::outline(&symbols, &texts[index], language.dialect, session.server_name());
+                outline.macro_context = contexts[index];
+                let outline = Arc::new(outline);
                 repo.index.remember(&job.path, &outline);
                 repo.index.submit(job, Ok(outline));
             }

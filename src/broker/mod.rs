@@ -98,10 +98,14 @@ impl Broker {
         Ok(())
     }
 
-    pub fn remove_root(&self, folder: &Path) {
+    /// Returns at once, and closes the root in the background.
+    pub fn remove_root(self: &Arc<Self>, folder: &Path) {
         let removed: Vec<_> = self.repos.write().extract_if(.., |repo| repo.root.path == folder).collect();
-        removed.iter().for_each(|repo| repo.index.close());
-        self.pool.close(|root| root.path == folder);
+        let broker = self.clone();
+        std::thread::spawn(move || {
+            removed.iter().for_each(|repo| repo.index.close());
+            broker.pool.close(|root| removed.iter().any(|repo| std::ptr::eq(root, &*repo.root)));
+        });
     }
 
     /// Saves the indexes and stops the servers.

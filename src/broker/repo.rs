@@ -4,7 +4,7 @@ use std::sync::atomic::AtomicBool;
 
 use parking_lot::Mutex;
 
-use crate::config::{Config, Language};
+use crate::config::{Config, Language, project_file};
 use crate::index::{Index, IndexedFile, Moment};
 use crate::model::{Declaration, Result, key};
 use crate::servers::{Pool, Project};
@@ -59,6 +59,12 @@ impl Repo {
 
     pub(super) fn project<'a>(&'a self, language: &'a Language, path: &'a str) -> Project<'a> {
         Project { root: &self.root, config: &self.config, language, path }
+    }
+
+    /// Says so if the root has a servers.toml that is not read.
+    pub fn unread_configuration(&self) -> Option<String> {
+        let is_unread = !self.root.is_trusted && project_file(&self.root.path).exists();
+        is_unread.then(|| format!("The .symbroker/servers.toml of {} is read only with --trust.", self.root.slug))
     }
 
     pub fn key_of(&self, file: &IndexedFile, declaration: Declaration<'_>) -> String {

@@ -115,6 +115,7 @@ impl Call<'_> {
         let mut hits = best_first(hits, MAX_SUGGESTIONS);
         prefer(&mut hits, |declaration| !declaration.is_local());
         prefer(&mut hits, |declaration| !is_named_after_its_type(declaration));
+        drop_prototypes(&mut hits);
         if selector.file.is_some() {
             prefer(&mut hits, |declaration| declaration.qualified_name() == name);
         }
@@ -286,7 +287,9 @@ impl Call<'_> {
             hits.iter()
                 .for_each(|hit| consider(hit.declaration(), &|| scope.repo.key_of(&hit.file, hit.declaration())));
         }
-        near.sort_by(|a, b| b.0.total_cmp(&a.0));
+        let in_common =
+            |key: &str| key.bytes().zip(selector.key.unwrap_or_default().bytes()).take_while(|(a, b)| a == b).count();
+        near.sort_by(|a, b| b.0.total_cmp(&a.0).then(in_common(&b.1).cmp(&in_common(&a.1))));
         let mut seen = BTreeSet::new();
         let mut suggestions: Vec<String> =
             near.into_iter().map(|(_, key)| key).filter(|key| seen.insert(key.clone())).take(NEAR_KEYS).collect();
@@ -314,6 +317,26 @@ fn line_with_end(document: &Document, line: usize) -> Span {
 fn is_named_after_its_type(declaration: Declaration<'_>) -> bool {
     declaration.kind == Kind::Method
         && declaration.name_path().iter().nth_back(1).is_some_and(|owner| owner == declaration.name())
+}
+
+/// In C and C++ a key is one file's, so a function and its prototype in a header have two.
+fn drop_prototypes(hits: &mut Vec<(Arc<Repo>, Hit)>) {
+    let defined: Vec<Hit> = hits
+        .iter()
+        .map(|(_, hit)| hit)
+        .filter(|hit| hit.file.language.dialect.is_c_family() && hit.declaration().body.is_some())
+        .cloned()
+        .collect();
+    hits.retain(|(_, hit)| {
+        let defines = |other: &Hit| {
+            other.file.language.dialect == Dialect::C
+                || other.declaration().descriptors_hash == hit.declaration().descriptors_hash
+        };
+        let is_prototype = hit.file.language.dialect.is_c_family()
+            && hit.declaration().kind.is_callable()
+            && hit.declaration().body.is_none();
+        !(is_prototype && defined.iter().any(defines))
+    });
 }
 
 /// Keeps only the preferred, if there are any.

@@ -82,6 +82,17 @@ impl Call<'_> {
         self.check_cancelled()?;
         let hits = query.matches(&repo.index.table(), filter, moment);
         hits.iter().filter(|hit| !hit.file.language.has_grammar).for_each(|hit| self.credit(&hit.file.outline));
+        if hits.is_empty() {
+            let table = repo.index.table();
+            let has_only_servers =
+                |(name, _): &(String, _)| repo.config.languages.get(name).is_some_and(|language| !language.has_grammar);
+            if table.languages().iter().any(has_only_servers) {
+                let served = table
+                    .current_files()
+                    .find(|file| !file.language.has_grammar && filter.admits(&file.path, &file.language));
+                served.inspect(|file| self.credit(&file.outline));
+            }
+        }
         if hits.is_empty() || hits.iter().any(|hit| hit.file.language.has_grammar) {
             self.answered_by(Outline::SYNTAX);
         }
@@ -91,6 +102,12 @@ impl Call<'_> {
     }
 
     pub(super) fn note_skipped(&self, Scope { repo, filter }: &Scope) {
+        if let PathFilter::Under(path) = &filter.path
+            && !repo.index.has_within(path)
+            && !repo.root.absolute(path).read_dir().is_ok_and(|mut entries| entries.next().is_none())
+        {
+            self.gap(format!("Nothing in {path} was searched: git ignores it, or it was skipped. documentSymbols reads ignored files."));
+        }
         let mut skipped = repo.index.skipped();
         let has_language =
             |path: &str| repo.config.language_of(path, || None).is_none_or(|language| filter.admits_language(language));

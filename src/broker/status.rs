@@ -48,6 +48,7 @@ pub struct ServerCheckup {
 impl Call<'_> {
     pub fn status(&self, repo: &Arc<Repo>) -> RepoStatus {
         repo.refresh(&self.broker.pool);
+        repo.unread_configuration().into_iter().for_each(|note| self.note(note));
         let unparsed = || repo.index.table().pending_count(|language| language.has_grammar);
         if unparsed() <= FEW_FILES || !self.broker.options.is_resident {
             self.parse_pending(repo, &FileFilter::default(), None, Instant::now() + MAX_INDEX_WAIT);

@@ -32,6 +32,11 @@ impl TextPlace {
         Self { repo: repo.clone(), path: file.path.clone(), text: text.clone(), span, document: Some(document.clone()) }
     }
 
+    /// Orders places by root, path and position.
+    pub(super) fn identity(&self) -> (String, RelativePath, usize) {
+        (self.repo.root.slug.clone(), self.path.clone(), self.span.start())
+    }
+
     /// The key and the qualified name of the declaration around it.
     pub fn enclosing(&self) -> Option<(String, String)> {
         let document = self.document.as_ref()?;

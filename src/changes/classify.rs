@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 
+use super::conditions;
 use super::entry::{Caveat, Class, Reason, Verdict};
 use super::pairing::{Id, Pairing, Which};
 use super::side::Version;
@@ -120,6 +121,12 @@ pub fn paired(pairing: &Pairing<'_>, before: Id, after: Id) -> Option<Verdict> {
     }
     if has_other_impl(pairing, before, after) {
         return Some(signature_changed.because(Reason::OwnerChanged));
+    }
+    if !is.is_local()
+        && is.kind != Kind::Module
+        && conditions::has_moved(old.version, new.version, before.file != after.file)
+    {
+        return Some(Verdict::unknown(Reason::ConditionChanged));
     }
     if has_reordered_members(pairing, after) {
         return Some(Verdict::unknown(Reason::MembersReordered));

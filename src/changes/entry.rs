@@ -4,7 +4,7 @@ use serde::Serialize;
 
 use super::LineRange;
 use super::side::Version;
-use crate::model::{Kind, SourceSpan};
+use crate::model::{Kind, SourceSpan, Span, one_line_with_preamble};
 use crate::workspace::RelativePath;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -41,6 +41,7 @@ pub enum Reason {
     SharedHeader,
     SharedValue,
     OwnerChanged,
+    ConditionChanged,
     OutsideDeclarations,
     Comment,
 }
@@ -48,7 +49,7 @@ pub enum Reason {
 impl Reason {
     /// Whether the cause can lie in lines that are not the declaration's own.
     pub fn is_indirect(self) -> bool {
-        matches!(self, Self::SharedHeader | Self::SharedValue | Self::MembersReordered)
+        matches!(self, Self::SharedHeader | Self::SharedValue | Self::MembersReordered | Self::ConditionChanged)
     }
 }
 
@@ -89,6 +90,9 @@ pub struct Place {
     pub path: RelativePath,
     pub span: SourceSpan,
     pub signature: String,
+    /// With decorators, attributes and `export`, where the signatures do not show what changed.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub header: Option<String>,
     #[serde(skip)]
     pub name_offset: usize,
 }
@@ -126,10 +130,17 @@ impl Entry {
     pub(super) fn new(before: Option<Version<'_>>, after: Option<Version<'_>>, verdict: Verdict) -> Option<Self> {
         let newest = after.or(before)?;
         let (side, declaration) = (newest.side, newest.declaration());
+        let looks_the_same =
+            before.zip(after).is_some_and(|(old, new)| old.declaration().signature() == new.declaration().signature());
+        let header = |version: Version<'_>| {
+            let span = Span::new(version.declaration().span.start(), version.declaration().header.end());
+            one_line_with_preamble(version.side.text.as_str(), span, version.side.dialect)
+        };
         let place = |version: Version<'_>| Place {
             path: version.side.path.clone(),
             span: version.side.text.source_span(version.declaration().span),
             signature: version.declaration().signature().to_owned(),
+            header: (looks_the_same && verdict.change == Class::SignatureChanged).then(|| header(version)),
             name_offset: version.declaration().name_span.start(),
         };
         let is_named = !declaration.is_anonymous();

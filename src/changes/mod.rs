@@ -1,6 +1,7 @@
 //! Which declarations differ between two versions of some files, and how. It does not know who made the outlines.
 
 mod classify;
+mod conditions;
 mod entry;
 mod hunks;
 mod pairing;
@@ -10,6 +11,7 @@ mod side;
 mod tokens;
 mod unowned;
 
+pub use conditions::go_build_constraint;
 pub use entry::{Class, Entry, Place, Reason, UnmatchedHunk, Verdict};
 pub use hunks::{Hunks, LineRange, changed_lines};
 pub use renames::find_renames;

@@ -6,7 +6,7 @@ use std::hash::Hash;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::side::{Side, Version};
-use super::{Extent, FilePair};
+use super::{Extent, FilePair, conditions};
 use crate::model::{Dialect, Kind, Span, fingerprint};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -101,21 +101,23 @@ impl<'a> Pairing<'a> {
         open.retain(|id| !self.partners.contains_key(id));
     }
 
-    /// Among the parts of a key: the same text first, then the same header, then the same position.
+    /// Among the parts of a key: the same text or header in the same surroundings, then the same condition, then anywhere.
     fn pair_members(&mut self, mut open: Vec<Id>) {
-        let likenesses: [fn(Version<'_>) -> (u64, u32); 5] = [
-            |version| (text_hash(version, version.declaration().span), owner_header(version)),
-            |version| (text_hash(version, version.declaration().header), owner_header(version)),
-            |version| (text_hash(version, version.declaration().header), 0),
-            |version| (u64::from(version.declaration().body.is_some()), 0),
-            |_| (0, 0),
+        let likenesses: [fn(Version<'_>) -> Option<(u64, u32)>; 7] = [
+            |version| Some((text_hash(version, version.declaration().span), surroundings(version))),
+            |version| Some((text_hash(version, version.declaration().header), surroundings(version))),
+            |version| Some((0, conditions::combined(version))).filter(|(_, condition)| *condition != 0),
+            |version| Some((text_hash(version, version.declaration().span), 0)),
+            |version| Some((text_hash(version, version.declaration().header), 0)),
+            |version| Some((u64::from(version.declaration().body.is_some()), 0)),
+            |_| Some((0, 0)),
         ];
         for likeness in likenesses {
             for within_file in [true, false].into_iter().take(self.files.len()) {
                 self.pair_by(&mut open, |_, id, version| {
                     let declaration = version.declaration();
                     let file = (within_file || declaration.kind == Kind::Module).then_some(id.file);
-                    Some((file, declaration.descriptors_hash, likeness(version)))
+                    Some((file, declaration.descriptors_hash, likeness(version)?))
                 });
             }
         }
@@ -174,10 +176,10 @@ fn text_hash(version: Version<'_>, span: Span) -> u64 {
     xxhash_rust::xxh3::xxh3_64(super::tokens::with_plain_line_ends(version.slice(span).trim_end()).as_bytes())
 }
 
-/// Tells apart the twin methods of twin `impl` blocks.
-fn owner_header(version: Version<'_>) -> u32 {
+/// Tells apart twins under different conditions, and the twin methods of twin `impl` blocks.
+fn surroundings(version: Version<'_>) -> u32 {
     let owner = version.declaration().parent().filter(|owner| owner.kind == Kind::Impl);
-    fingerprint(owner.map(|owner| version.slice(owner.header)))
+    fingerprint(owner.map(|owner| version.slice(owner.header))) ^ conditions::combined(version)
 }
 
 /// What stands before a callback on its line, such as `it("adds", `.

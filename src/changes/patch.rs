@@ -44,6 +44,8 @@ pub fn parse(diff: &str) -> Result<Vec<FilePatch>, String> {
                 git_header(names, &mut lines)
                     .ok_or(format!("line {number}: cannot tell the file's two names apart"))?,
             );
+        } else if line.starts_with('\x1b') {
+            return Err(format!("line {number}: it is coloured; make it with --no-color"));
         } else if line.starts_with("diff --cc ") || line.starts_with("diff --combined ") {
             return Err(format!("line {number}: this is a combined diff of a merge conflict; diff against one parent"));
         } else if let Some((before, after)) = names_header(line, &mut lines) {
@@ -58,7 +60,7 @@ pub fn parse(diff: &str) -> Result<Vec<FilePatch>, String> {
         }
     }
     if files.is_empty() && !diff.trim().is_empty() {
-        return Err("it has no `---` and `+++` lines, so it is not a unified diff (is it coloured?)".to_owned());
+        return Err("it has no `---` and `+++` lines, so it is not a unified diff".to_owned());
     }
     Ok(files)
 }
@@ -82,7 +84,7 @@ fn names_header(line: &str, lines: &mut Lines<'_>) -> Option<(Option<String>, Op
 
 fn git_header(names: &str, lines: &mut Lines<'_>) -> Option<FilePatch> {
     let mut file = FilePatch { is_from_git: true, ..FilePatch::default() };
-    let (mut is_new, mut is_deleted) = (false, false);
+    let (mut is_new, mut is_deleted, mut is_empty) = (false, false, false);
     let ends_header = |line: &str| line.starts_with("diff ") || line.starts_with("@@ ");
     while let Some((_, line)) = lines.next_if(|(_, line)| !ends_header(line)) {
         let line = chomp(line);
@@ -93,6 +95,8 @@ fn git_header(names: &str, lines: &mut Lines<'_>) -> Option<FilePatch> {
         file.is_copy |= line.starts_with("copy to ");
         is_new |= line.starts_with("new file mode ") || line == "--- /dev/null";
         is_deleted |= line.starts_with("deleted file mode ") || line == "+++ /dev/null";
+        // How the empty file's SHA-1 and SHA-256 ids start.
+        is_empty |= line.starts_with("index e69de29") || line.starts_with("index 473a0f4");
         let gives_mode = line.starts_with("index ") || line.contains("mode ");
         file.opaque = match line.rsplit(' ').next() {
             _ if line.starts_with("Binary files ") || line == "GIT binary patch" => Some("a binary file"),
@@ -100,6 +104,9 @@ fn git_header(names: &str, lines: &mut Lines<'_>) -> Option<FilePatch> {
             Some("120000") if gives_mode => Some("a link"),
             _ => file.opaque,
         };
+    }
+    if is_deleted && !is_empty && !lines.peek().is_some_and(|(_, line)| line.starts_with("@@ ")) {
+        file.opaque = file.opaque.or(Some("the diff does not show its text"));
     }
     if file.before.is_none() || file.after.is_none() {
         let path = common_name(names)?;

@@ -8,8 +8,10 @@ use crate::model::{Dialect, Span};
 pub type Words<'a> = Vec<Cow<'a, str>>;
 
 /// Words before which a parenthesis groups, and does not call.
-const KEYWORDS: [&str; 14] =
-    ["return", "yield", "in", "not", "and", "or", "is", "if", "else", "let", "for", "match", "mut", "case"];
+const KEYWORDS: [&str; 22] = [
+    "return", "yield", "in", "not", "and", "or", "is", "if", "else", "let", "for", "match", "mut", "case", "assert",
+    "await", "from", "const", "dyn", "as", "elif", "while",
+];
 
 #[derive(Clone, Copy)]
 struct Annotated {
@@ -26,9 +28,9 @@ impl FileTokens {
         let tokens = lexer::tokenize(source, Span::new(0, source.len()), trivia);
         let mut all: Vec<Annotated> =
             tokens.into_iter().map(|token| Annotated { token, line_break: 0, is_trailing_comma: false }).collect();
-        // For each open bracket, whether a comma before its closer would make a tuple of one.
-        let mut brackets: Vec<bool> = Vec::new();
-        let mut indents = vec![0];
+        // For each open bracket: whether a comma before its closer would make a tuple of one, and the `<`s open around it.
+        let mut brackets: Vec<(bool, usize)> = Vec::new();
+        let (mut indents, mut angles) = (vec![0], 0_usize);
         let mut last: Option<usize> = None;
         for index in 0..all.len() {
             let Token { span, class } = all[index].token;
@@ -53,15 +55,24 @@ impl FileTokens {
                 }
                 _ => {}
             }
-            let is_operand = (before.ends_with(is_word_character) && !KEYWORDS.contains(&before))
-                || matches!(before, ")" | "]" | ">" | "!");
+            let is_lifetime = source[..previous.start()].ends_with('\'');
+            let is_name = before.ends_with(is_word_character) && !KEYWORDS.contains(&before) && !is_lifetime;
+            let ends_operand =
+                matches!(before, ")" | "]") || (dialect != Dialect::Python && matches!(before, ">" | "!"));
+            let is_operand = (is_name || ends_operand) && all[index].line_break == 0;
+            angles = match word {
+                "<" if dialect == Dialect::Rust => angles + 1,
+                ">" => angles.saturating_sub(1),
+                ";" | "{" => 0,
+                _ => angles,
+            };
             match (word, dialect) {
                 _ if class != Class::Punctuation => {}
-                ("(", Dialect::Python | Dialect::Rust) => brackets.push(!is_operand),
-                ("[", Dialect::Python) => brackets.push(is_operand),
-                ("(" | "[" | "{", _) => brackets.push(false),
+                ("(", Dialect::Python | Dialect::Rust) => brackets.push((!is_operand, angles)),
+                ("[", Dialect::Python) => brackets.push((is_operand, angles)),
+                ("(" | "[" | "{", _) => brackets.push((false, angles)),
                 (")" | "]" | "}" | ">", _) => {
-                    let makes_tuple = word != ">" && brackets.pop() == Some(true);
+                    let makes_tuple = word != ">" && brackets.pop().is_some_and(|(makes_tuple, _)| makes_tuple);
                     if let Some(comma) = last.filter(|_| before == ",") {
                         all[comma].is_trailing_comma = !makes_tuple;
                     }
@@ -71,7 +82,9 @@ impl FileTokens {
             // A second element settles that it is a tuple, with or without a last comma.
             if before == "," && lexer::nesting(word, false) >= 0 {
                 let depth = brackets.len().saturating_sub(1 + usize::from(lexer::nesting(word, false) > 0));
-                brackets.get_mut(depth).into_iter().for_each(|makes_tuple| *makes_tuple = false);
+                if let Some((makes_tuple, _)) = brackets.get_mut(depth).filter(|(_, around)| *around >= angles) {
+                    *makes_tuple = false;
+                }
             }
             last = Some(index);
         }

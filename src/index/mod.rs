@@ -1,6 +1,7 @@
 //! The names across a root, kept current and cached. It does not know who makes an outline.
 
 mod cache;
+mod includes;
 mod names;
 mod query;
 mod table;
@@ -95,6 +96,11 @@ impl Index {
                 }
             }
         }
+        if changes.iter().any(|change| includes::is_header(&change.path)) {
+            let dependent: Vec<_> =
+                table.current_files().filter(|file| file.outline.macro_context != 0).cloned().collect();
+            dependent.iter().for_each(|file| table.outdate(file.path.clone(), file.language.clone(), file.stamp));
+        }
         if changes.iter().any(|change| change.kind != ChangeKind::Modified && table::is_project_file(&change.path)) {
             table.rescope(&self.root);
         }
@@ -106,7 +112,7 @@ impl Index {
             let Some(job) = table.job(&entry.path).filter(|job| job.language.fingerprint == entry.producer) else {
                 continue;
             };
-            if entry.stamp.is_some() && entry.stamp == job.stamp {
+            if entry.stamp.is_some() && entry.stamp == job.stamp && entry.outline.macro_context == 0 {
                 table.install(IndexedFile::new(&self.root, &job, entry.outline.clone()), job.as_of);
             } else {
                 self.unsaved.fetch_add(1, Ordering::Relaxed);
@@ -117,7 +123,14 @@ impl Index {
 
     /// The outline of exactly this text, if one has been made.
     pub fn outline_of(&self, path: &str, text: &Text) -> Option<Arc<Outline>> {
-        self.outlines.get(path).filter(|outline| outline.text_hash == text.hash()).map(|outline| outline.clone())
+        let outline = self.outlines.get(path).filter(|outline| outline.text_hash == text.hash())?.clone();
+        (outline.macro_context == 0 || outline.macro_context == includes::macro_context(&self.root, path, text))
+            .then_some(outline)
+    }
+
+    /// To be taken before a server is asked for an outline, and kept in that.
+    pub fn macro_context(&self, path: &str, language: &Language, text: &Text) -> u64 {
+        if language.dialect.is_c_family() { includes::macro_context(&self.root, path, text) } else { 0 }
     }
 
     pub fn remember(&self, path: &RelativePath, outline: &Arc<Outline>) {
@@ -151,6 +164,10 @@ impl Index {
     /// Whether the file belongs to the workspace, as opposed to being ignored or absent.
     pub fn has(&self, path: &str) -> bool {
         self.tracker.lock().has(path)
+    }
+
+    pub fn has_within(&self, path: &str) -> bool {
+        self.tracker.lock().has_within(path)
     }
 
     /// The source files and the folders that are not indexed.

@@ -31,11 +31,16 @@ pub struct FileFilter {
 
 impl FileFilter {
     pub fn admits_language(&self, language: &Language) -> bool {
+        self.names(language) || (language.name == "cpp" && self.languages.iter().any(|name| name == "c"))
+    }
+
+    fn names(&self, language: &Language) -> bool {
         self.languages.is_empty() || self.languages.contains(&language.name)
     }
 
     pub fn admits(&self, path: &str, language: &Language) -> bool {
-        self.admits_language(language) && self.path.admits(path)
+        // A `.h` file is read as C++, and may be C's.
+        (self.names(language) || (self.admits_language(language) && path.ends_with(".h"))) && self.path.admits(path)
     }
 }
 
@@ -216,6 +221,11 @@ impl NameQuery {
         let is_same = |wanted: &str, name: &str| {
             if self.mode == MatchMode::Exact { wanted == name } else { wanted.eq_ignore_ascii_case(name) }
         };
+        if let [wanted] = &reading.qualifiers[..]
+            && declaration.implemented().is_some_and(|name| is_same(wanted, &name))
+        {
+            return Some(true);
+        }
         let names = declaration.name_path();
         let owners = names.iter().rev().skip(1).map(|name| base_name(name));
         let mut modules = file.path.rsplit('/');

@@ -23,7 +23,10 @@ fn comment_before(text: &str, offset: usize, dialect: Dialect) -> Option<Span> {
     }
     if line_ends == 1 {
         let line = before.rsplit(['\r', '\n']).next()?.trim_start();
-        if line.starts_with(dialect.line_comment()) {
+        // In Python, a comment that is indented further belongs to the block above.
+        let indentation = before.rsplit(['\r', '\n']).next()?.len() - line.len();
+        let is_in_block = dialect == Dialect::Python && indentation > gap.rsplit(['\r', '\n']).next()?.len();
+        if line.starts_with(dialect.line_comment()) && !is_in_block {
             return Some(Span::new(before.len() - line.len(), before.len()));
         }
     }
@@ -74,6 +77,7 @@ mod tests {
         assert_eq!(doc("// plain\n/// doc\n@", Dialect::Rust), Some("/// doc"));
         assert_eq!(doc("/** src/*.ts */\n// lint-ignore\n@", Dialect::TypeScript), Some("/** src/*.ts */"));
         assert_eq!(doc("x = 1  # about x\n@", Dialect::Python), None);
+        assert_eq!(doc("def f():\n    pass\n    # about f\n@", Dialect::Python), None);
         assert_eq!(doc("int x; /* about x */\n@", Dialect::C), None);
     }
 }

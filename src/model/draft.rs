@@ -87,6 +87,7 @@ pub struct Drafts {
     pub declarations: Vec<Draft>,
     pub problems: Vec<Span>,
     pub invocations: Vec<Span>,
+    pub conditions: Vec<(Span, u32)>,
     pub package: String,
 }
 
@@ -155,10 +156,12 @@ impl Drafts {
             });
         }
         pool.shrink_to_fit();
+        self.conditions.sort_by_key(|(span, _)| (span.start(), Reverse(span.end())));
         let problems = merged(self.problems);
         let opening = &source[..source.floor_char_boundary(600)];
         Outline {
             text_hash: text.hash(),
+            macro_context: 0,
             origin: origin.to_owned(),
             generated_at: SystemTime::now(),
             package: self.package,
@@ -167,6 +170,7 @@ impl Drafts {
             doubtful_words: words_around(text, &problems),
             problems,
             invocations: self.invocations,
+            conditions: self.conditions,
             pool,
             rows,
         }

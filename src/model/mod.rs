@@ -20,6 +20,6 @@ pub use error::{Error, ErrorCode, Result};
 pub use identity::{base_name, fingerprint};
 pub use kind::Kind;
 pub use outline::{Declaration, Outline, Traits};
-pub use signature::one_line;
+pub use signature::{one_line, one_line_with_preamble};
 pub use span::Span;
 pub use text::{Encoding, Position, SourceSpan, Text, without_lone_returns};

@@ -62,6 +62,8 @@ pub struct Row {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Outline {
     pub text_hash: u64,
+    /// For C and C++, a hash of the macros from headers that it depends on; otherwise 0.
+    pub macro_context: u64,
     /// `syntax`, or the name of a server.
     pub origin: String,
     pub generated_at: SystemTime,
@@ -77,6 +79,8 @@ pub struct Outline {
     pub doubtful_words: String,
     /// Macro invocations that stand where a declaration can.
     pub invocations: Vec<Span>,
+    /// What stands under a condition, with a fingerprint of that condition. In order.
+    pub conditions: Vec<(Span, u32)>,
     pub(super) pool: String,
     pub(super) rows: Vec<Row>,
 }
@@ -197,6 +201,12 @@ impl<'a> Declaration<'a> {
 
     pub fn qualified_name(self) -> String {
         if self.kind == Kind::Impl { self.name().to_owned() } else { self.name_path().join(".") }
+    }
+
+    /// The trait or interface that a Rust `impl`, its member, or an explicit C# member is written for.
+    pub fn implemented(self) -> Option<String> {
+        let named = self.path().into_iter().rfind(|step| step.suffix == Suffix::TypeParameter && step.name != "static");
+        named.map(|step| super::base_name(&step.name).to_owned())
     }
 
     /// The qualified name of what it is a member of.

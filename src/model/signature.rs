@@ -8,9 +8,18 @@ const MAX_BYTES: usize = 1500;
 
 /// The code in `span` without comments, line breaks, leading decorators, attributes and `export`, or what opens its body.
 pub fn one_line(text: &str, span: Span, dialect: Dialect) -> String {
+    join(text, span, dialect, preamble_length)
+}
+
+/// The same with its decorators, attributes and `export`.
+pub fn one_line_with_preamble(text: &str, span: Span, dialect: Dialect) -> String {
+    join(text, span, dialect, |_, _, _| 0)
+}
+
+fn join(text: &str, span: Span, dialect: Dialect, tokens_skipped: fn(&str, &[Token], Dialect) -> usize) -> String {
     let end = text.floor_char_boundary(span.end().min(span.start() + MAX_BYTES));
     let tokens = lexer::code(text, Span::new(span.start(), end), dialect);
-    let mut tokens = &tokens[preamble_length(text, &tokens, dialect)..];
+    let mut tokens = &tokens[tokens_skipped(text, &tokens, dialect)..];
     while let [rest @ .., last] = tokens
         && matches!(last.span.of(text), ":" | ";" | "," | "=" | "=>")
     {

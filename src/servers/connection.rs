@@ -88,7 +88,10 @@ impl Connection {
         // async-lsp does not read while it writes. This buffer lets the server go on writing, or both would wait for ever.
         let (reframed, queue) = tokio::io::duplex(2 * MAX_SERVER_MESSAGE_BYTES);
         let closing = activity.clone();
+        let kept = socket.clone();
         let task = tokio::spawn(async move {
+            // async-lsp panics if its loop outlives the last socket.
+            let _kept = kept;
             let speaking = main_loop.run_buffered(queue.compat(), output.compat_write());
             let listening = async {
                 let why = reframe(input, reframed).await;

@@ -7,7 +7,7 @@ use tokio::process::Command;
 
 use super::{Failure, FailureKind};
 use crate::config::{ServerSpec, cache_folder};
-use crate::workspace::{Root, program_path};
+use crate::workspace::{Root, is_off_limits, program_path};
 
 const BESIDE: &str = "${beside:";
 const DATA: &str = "${data}";
@@ -24,20 +24,12 @@ impl Launch<'_> {
         Failure::new(FailureKind::Untrusted, format!("{} {why}, so it needs --trust", self.spec.name))
     }
 
-    fn is_off_limits(&self, path: &Path) -> bool {
-        !self.root.is_trusted && path.starts_with(&self.root.path)
-    }
-
-    fn search_path(&self) -> std::ffi::OsString {
-        program_path(|folder| self.is_off_limits(folder))
-    }
-
     /// Every program that the command's name may mean, to be tried in order: rustup, for one, leaves a dead stub first.
     /// A server that is connected to has none.
     pub fn programs(&self) -> Result<Vec<PathBuf>, Failure> {
         let mut found: Vec<(PathBuf, PathBuf)> = Vec::new();
         if let Some(name) = self.spec.command.first() {
-            for program in which::which_in_all(name, Some(self.search_path()), self.folder).into_iter().flatten() {
+            for program in which::which_in_all(name, Some(program_path()), self.folder).into_iter().flatten() {
                 let real = dunce::canonicalize(&program).unwrap_or_else(|_| program.clone());
                 if !found.iter().any(|(_, known)| *known == real) {
                     found.push((program, real));
@@ -48,7 +40,7 @@ impl Launch<'_> {
                 let message = format!("{} is not installed: there is no program {name}{hint}", self.spec.name);
                 return Err(Failure::new(FailureKind::Missing, message));
             }
-            found.retain(|(program, real)| !self.is_off_limits(program) && !self.is_off_limits(real));
+            found.retain(|(program, real)| !is_off_limits(program) && !is_off_limits(real));
             if found.is_empty() {
                 return Err(self.untrusted("is the root's own copy"));
             }
@@ -65,7 +57,7 @@ impl Launch<'_> {
             command.arg(self.expand(argument, Some(program))?);
         }
         let restraints = self.spec.untrusted.env.iter().filter(|_| !self.root.is_trusted);
-        command.env("PATH", self.search_path());
+        command.env("PATH", program_path());
         for (variable, value) in self.spec.env.iter().chain(restraints) {
             command.env(variable, self.expand(value, Some(program))?);
         }
@@ -98,7 +90,7 @@ impl Launch<'_> {
             let Some(program) = program else { return Ok(String::new()) };
             let real = dunce::canonicalize(program).unwrap_or_else(|_| program.to_owned());
             let mut candidates = real.ancestors().skip(1).map(|folder| folder.join("node_modules").join(file));
-            let found = candidates.find(|candidate| candidate.is_file() && !self.is_off_limits(candidate));
+            let found = candidates.find(|candidate| candidate.is_file() && !is_off_limits(candidate));
             let found = found.ok_or_else(|| {
                 self.untrusted(&format!("has no {file} installed beside it and would use the root's"))
             })?;

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::path::Path;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU32, Ordering};
-use std::time::{Duration, Instant};
+use std::time::{Duration, Instant, SystemTime};
 
 use async_lsp::ErrorCode;
 use lsp_types::notification::{DidChangeConfiguration, Exit, Initialized};
@@ -36,6 +36,7 @@ pub struct Server {
     /// What has changed in the workspace since the last session.
     pub untold: Mutex<BTreeMap<RelativePath, ChangeKind>>,
     pub last_used: Mutex<Instant>,
+    pub started_at: SystemTime,
     timeouts: AtomicU32,
 }
 
@@ -84,6 +85,7 @@ impl Server {
         pid: Option<u32>,
         options: Value,
     ) -> Result<Self, String> {
+        let started_at = SystemTime::now();
         let params = json!({
             // A server exits when this process does, which one that we only connected to must not.
             "processId": pid.map(|_| std::process::id()),
@@ -117,6 +119,7 @@ impl Server {
             documents: tokio::sync::Mutex::default(),
             untold: Mutex::default(),
             last_used: Mutex::new(Instant::now()),
+            started_at,
             timeouts: AtomicU32::new(0),
         })
     }

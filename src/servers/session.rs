@@ -1,6 +1,6 @@
 //! Exclusive use of a server, so that every answer is about the text that its question was about.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Instant;
@@ -21,7 +21,7 @@ use super::replies::{self, Location, Symbol, WorkspaceSymbol};
 use super::server::Server;
 use super::{Failure, FailureKind, Patience, Project};
 use crate::model::{Text, without_lone_returns};
-use crate::workspace::{ChangeKind, uri};
+use crate::workspace::{ChangeKind, Stamp, uri};
 
 const MAX_OPEN_DOCUMENTS: usize = 48;
 /// Servers read changed files in the background, or not at all; up to this many are handed to them outright.
@@ -33,6 +33,8 @@ pub struct OpenDocuments {
     by_path: HashMap<PathBuf, OpenDocument>,
     /// Serves as every document's version, and orders them by last use.
     clock: i32,
+    /// The version of each file that the server was last told of because it named the file.
+    told: HashMap<PathBuf, Stamp>,
 }
 
 struct OpenDocument {
@@ -209,6 +211,33 @@ impl<'a> Session<'a> {
     /// One list of locations for each offset.
     pub fn look_up(&mut self, lookup: Lookup, shown: &Shown, offsets: &[usize]) -> Result<Vec<Vec<Location>>, Failure> {
         self.settle(shown)?;
+        let answers = self.locate(lookup, shown, offsets)?;
+        if self.tell_of_unwatched_changes(answers.iter().flatten()) {
+            self.locate(lookup, shown, offsets)
+        } else {
+            Ok(answers)
+        }
+    }
+
+    /// Nobody watches what git ignores or what lies outside the root, so a server may have answered from an old text.
+    /// Returns whether any of these files has changed since the server could have heard of it.
+    fn tell_of_unwatched_changes<'l>(&mut self, locations: impl Iterator<Item = &'l Location>) -> bool {
+        let mut events = Vec::new();
+        for path in locations.map(|location| &location.path).collect::<BTreeSet<_>>() {
+            let Some(stamp) = Stamp::at(path).filter(|stamp| stamp.is_after(self.server.started_at)) else { continue };
+            if !self.documents.by_path.contains_key(path)
+                && self.documents.told.insert(path.clone(), stamp) != Some(stamp)
+            {
+                events.push(json!({"uri": uri::from_path(path), "type": 2}));
+            }
+        }
+        if !events.is_empty() {
+            self.server.connection.notify::<DidChangeWatchedFiles>(json!({"changes": events}));
+        }
+        !events.is_empty()
+    }
+
+    fn locate(&self, lookup: Lookup, shown: &Shown, offsets: &[usize]) -> Result<Vec<Vec<Location>>, Failure> {
         let mut requests: Vec<Value> = offsets.iter().map(|&offset| self.at(shown, offset)).collect();
         let read = |_, reply| replies::locations(reply, self.server.encoding);
         match lookup {

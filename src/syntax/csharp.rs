@@ -1,6 +1,8 @@
 use tree_sitter::Node;
 
+use super::repairs::DIRECTIVE;
 use super::walk::{Item, NodeExt, Place, Rules, Walk};
+use crate::model::key::{Descriptor, Suffix};
 use crate::model::{Dialect, Draft, Kind, Span, Traits, fingerprint, lexer, one_line};
 
 pub const RULES: Rules = Rules {
@@ -18,9 +20,19 @@ fn visit<'t>(walk: &mut Walk<'_, 't>, item: Item<'t>) {
         "record_declaration" if node.child_of_kind("struct").is_some() => container(walk, item, Kind::Struct),
         "class_declaration" | "record_declaration" => container(walk, item, Kind::Class),
         "struct_declaration" | "union_declaration" => container(walk, item, Kind::Struct),
-        "interface_declaration" => container(walk, item, Kind::Interface),
+        "interface_declaration" => {
+            walk.found.blocks.push((node.span(), None));
+            container(walk, item, Kind::Interface);
+        }
         "enum_declaration" => container(walk, item, Kind::Enum),
-        "extension_declaration" => walk.enter_children(node.child_of_kind("extension_body"), place),
+        "extension_declaration" => {
+            let receiver = node.child_of_kind("receiver_parameter").and_then(|parameter| parameter.field("type"));
+            walk.found.blocks.push((
+                node.span(),
+                Some(receiver.map_or("extension", |of| walk.text(of)).split_whitespace().collect()),
+            ));
+            walk.enter_children(node.child_of_kind("extension_body"), place);
+        }
         "delegate_declaration" => {
             if let Some(draft) = member(walk, item, Kind::Type) {
                 walk.declare(draft);
@@ -75,7 +87,14 @@ fn member(walk: &Walk<'_, '_>, item: Item<'_>, kind: Kind) -> Option<Draft> {
         None if kind == Kind::Module => one_line(walk.source, name_span, Dialect::CSharp),
         None => spelled.split_whitespace().collect(),
     };
-    Some(Draft::new(name, kind, name_span, item.span()).with(Traits::LOCAL, item.place.is_code()))
+    let receiver = block_around(walk, item).flatten().filter(|_| !item.place.is_code());
+    let owners = receiver.map(|receiver| Descriptor::new(receiver, Suffix::TypeParameter)).into_iter().collect();
+    Some(Draft { owners, ..Draft::new(name, kind, name_span, item.span()).with(Traits::LOCAL, item.place.is_code()) })
+}
+
+/// Members are visited straight after their block.
+fn block_around<'a>(walk: &'a Walk<'_, '_>, item: Item<'_>) -> Option<Option<&'a str>> {
+    walk.found.blocks.last().filter(|(block, _)| block.holds(item.start)).map(|(_, receiver)| receiver.as_deref())
 }
 
 fn container<'t>(walk: &mut Walk<'_, 't>, item: Item<'t>, kind: Kind) {
@@ -122,6 +141,9 @@ fn property<'t>(walk: &mut Walk<'_, 't>, item: Item<'t>) {
         Some(Span::new(accessor.start_byte(), accessor.field("name")?.end_byte()).of(walk.source))
     });
     let mut headers: Vec<&str> = if accessors.is_some() { headers.collect() } else { vec!["get"] };
+    // Whoever implements an interface depends on whether its property has a default.
+    let has_code = accessors.is_none_or(|list| list.parts().iter().any(|accessor| accessor.field("body").is_some()));
+    headers.extend((has_code && block_around(walk, item) == Some(None)).then_some("default"));
     headers.sort_unstable();
     draft.shared_header = fingerprint(headers);
     walk.declare(draft);
@@ -177,4 +199,17 @@ fn fields<'t>(walk: &mut Walk<'_, 't>, item: Item<'t>) {
         walk.declare(Draft { header, body, signature, shared_header, ..draft });
         walk.enter(value, Place::Code(None));
     }
+}
+
+/// The grammar takes directives for comments, so their extents are read from the text.
+pub fn conditions(source: &str) -> Vec<(Span, u32)> {
+    let (mut found, mut open) = (Vec::new(), Vec::<(usize, u32)>::new());
+    for captures in DIRECTIVE.captures_iter(source) {
+        let line = captures.get_match();
+        let closed = if &captures[1] == "if" { None } else { open.pop() };
+        found.extend(closed.map(|(start, condition)| (Span::new(start, line.start()), condition)));
+        let earlier = closed.map_or(0, |(_, condition)| condition.rotate_left(7));
+        open.extend((&captures[1] != "endif").then(|| (line.end(), earlier ^ fingerprint([line.as_str()]))));
+    }
+    found
 }

@@ -78,7 +78,7 @@ fn field(walk: &mut Walk<'_, '_>, item: Item<'_>) {
     }
     let statement = item.span();
     let shared = Span::new(names.last().map_or(item.start, Node::end_byte), statement.end());
-    let shared_header = fingerprint([shared.of(walk.source)]);
+    let shared_header = walk.fingerprint(shared);
     for &name in &names {
         let mut draft = Draft { shared_header, ..walk.draft(item, name, Kind::Field) };
         draft.header = Span::new(item.start, shared.start());

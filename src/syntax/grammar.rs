@@ -76,7 +76,11 @@ impl Grammar {
     pub(super) fn parse(self, source: &[u8], span: Span, deadline: Instant) -> Option<Tree> {
         PARSER.with_borrow_mut(|parser| {
             parser.set_language(&self.language()).expect("the embedded grammars match the library");
-            let (start_point, end_point) = (Point::new(0, 0), Point::new(u32::MAX as usize, 0));
+            // Nothing here reads rows, but error recovery prices them, and aborts if they are absurd.
+            let bytes = &source[span.range()];
+            let last_line = memchr::memrchr(b'\n', bytes).map_or(0, |at| at + 1);
+            let (start_point, end_point) =
+                (Point::new(0, 0), Point::new(memchr::memchr_iter(b'\n', bytes).count(), bytes.len() - last_line));
             let range = Range { start_byte: span.start(), end_byte: span.end(), start_point, end_point };
             parser.set_included_ranges(&[range]).expect("a single range is in order");
             let mut in_time = |_: &ParseState| {

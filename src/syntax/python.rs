@@ -36,6 +36,11 @@ fn visit<'t>(walk: &mut Walk<'_, 't>, item: Item<'t>) {
             walk.enter_children(node, place);
         }
         kind if kind == "block" || kind.ends_with("_statement") || kind.ends_with("_clause") => {
+            let is_conditional =
+                matches!(kind, "if_statement" | "elif_clause" | "else_clause" | "try_statement" | "except_clause");
+            if let Some(block) = (is_conditional && !place.is_code()).then(|| node.child_of_kind("block")).flatten() {
+                walk.condition(node.span(), &[Span::new(node.start_byte(), block.start_byte())]);
+            }
             walk.enter_children(node, place);
         }
         _ => walk.enter_children(node, place.as_code()),

@@ -50,7 +50,7 @@ fn conflict_markers(source: &str, bytes: &mut [u8]) -> Vec<Span> {
 fn typescript(source: &str, bytes: &mut [u8]) -> Vec<Span> {
     static NEWER_SYNTAX: LazyLock<Regex> = LazyLock::new(|| {
         pattern(concat!(
-            r"[<,]\s*(?:/\*.*?\*/\s*)?(?:const\s+)?(in\s+out|in|out)\s+[A-Z_]",
+            r"[<,]\s*(?:/\*.*?\*/\s*|//.*\s*)*(?:const\s+)?(in\s+out|in|out)\s+[A-Z_]",
             r"|\bexport\s+(type)\s*\*",
             r"|\bimport\s+(defer)\s*\*",
             r"|\b(?:static|override|abstract)\s+(accessor)\s+[#A-Za-z_$]",
@@ -62,6 +62,9 @@ fn typescript(source: &str, bytes: &mut [u8]) -> Vec<Span> {
     static AS_NAME: LazyLock<Regex> =
         LazyLock::new(|| pattern(r#"(\\[[:ascii:]&&[^*\r\n]])|\b(import\(['"][^'"\n]*['"]\))\."#));
     fill_captures(&NEWER_SYNTAX, source, bytes, b' ');
+    // Keywords that are names here.
+    static PARAMETER: LazyLock<Regex> = LazyLock::new(|| pattern(r"[(,]\s*(using)\??:|\((any|string|number)\)\s*=>"));
+    fill_captures(&PARAMETER, source, bytes, b'_');
     fill_captures(&AS_NAME, source, bytes, b'_');
     end_members_before_generic_signatures(source, bytes);
     Vec::new()
@@ -134,9 +137,10 @@ fn python(source: &str, bytes: &mut [u8]) -> Vec<Span> {
     Vec::new()
 }
 
+pub static DIRECTIVE: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?m)^[ \t]*#[ \t]*(if|elif|else|endif)\b.*"));
+
 /// Branches of `#if` that each hold half a construct make no sense one after the other: keeps only the first.
 fn later_preprocessor_branches(source: &str, bytes: &mut [u8]) -> Vec<Span> {
-    static DIRECTIVE: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?m)^[ \t]*#[ \t]*(if|elif|else|endif)\b.*"));
     let mut open: Vec<Vec<Span>> = Vec::new();
     for captures in DIRECTIVE.captures_iter(source) {
         let line = Span::from(captures.get_match().range());

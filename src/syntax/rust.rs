@@ -34,7 +34,11 @@ fn visit<'t>(walk: &mut Walk<'_, 't>, item: Item<'t>) {
             let draft = walk.draft(item, name, Kind::Macro).with_body(Some(Span::new(name.end_byte(), usize::MAX)));
             walk.declare(draft.with(Traits::EXPANDED, true));
         }
-        "foreign_mod_item" => walk.enter_children(node.field("body"), place),
+        "foreign_mod_item" => {
+            let Some(body) = node.field("body") else { return };
+            walk.condition(body.span(), &[Span::new(item.start, body.start_byte())]);
+            walk.enter_children(body, place);
+        }
         "expression_statement" => walk.enter_children(node, place),
         "macro_invocation" if !place.is_code() => invocation(walk, item),
         "macro_invocation" => {}
@@ -70,7 +74,10 @@ fn function<'t>(walk: &mut Walk<'_, 't>, item: Item<'t>) {
     let attributes = Span::new(item.start, item.node.start_byte()).of(walk.source);
     let draft = draft
         .with(Traits::LEAKS_AUTO_TRAITS, is_opaque || has(modifiers, "async"))
-        .with(Traits::CONST_EVALUATED, has(modifiers, "const"))
+        .with(
+            Traits::CONST_EVALUATED,
+            has(modifiers, "const") || body.is_some_and(|body| walk.text(body).contains("const {")),
+        )
         .with(Traits::EXPANDED, attributes.contains("#[proc_macro"));
     walk.declare_function(draft, body);
 }
@@ -114,8 +121,12 @@ fn invocation(walk: &mut Walk<'_, '_>, item: Item<'_>) {
     let Some(arguments) = item.node.child_of_kind("token_tree") else { return };
     let ends_statement = walk.source[item.node.end_byte()..].starts_with(';');
     walk.found.drafts.invocations.push(Span::new(item.start, item.node.end_byte() + usize::from(ends_statement)));
-    let mut groups = vec![arguments];
-    while let Some(group) = groups.pop() {
+    let name = Span::new(item.start, arguments.start_byte());
+    if name.of(walk.source).trim_end().ends_with("bitflags!") {
+        return flag_sets(walk, arguments);
+    }
+    let mut groups = vec![(arguments, Span::default())];
+    while let Some((group, lead)) = groups.pop() {
         let tokens: Vec<Node<'_>> = group.children(&mut group.walk()).filter(|token| !token.is_extra()).collect();
         let is_braced = |token: &Node<'_>| token.kind() == "token_tree" && walk.text(*token).starts_with('{');
         let starts_item = |pair: &[Node<'_>]| {
@@ -125,10 +136,44 @@ fn invocation(walk: &mut Walk<'_, '_>, item: Item<'_>) {
             is_invocation || (ITEM_KEYWORDS.contains(&keyword) && is_named) || keyword == "extern"
         };
         if tokens.windows(2).any(starts_item) {
+            walk.condition(group.span(), &[name, lead]);
             walk.found.embedded.push((Span::new(group.start_byte() + 1, group.end_byte() - 1), item.place));
         } else {
             // As in `cfg_if! { if #[cfg(unix)] { items } else { items } }`.
-            groups.extend(tokens.into_iter().filter(is_braced));
+            let mut lead_start = group.start_byte();
+            for inner in tokens.into_iter().filter(is_braced) {
+                groups
+                    .push((inner, Span::new(std::mem::replace(&mut lead_start, inner.end_byte()), inner.start_byte())));
+            }
+        }
+    }
+}
+
+/// `struct Flags: u8 { const A = 1; }` is no Rust, but is too common to go unread.
+fn flag_sets(walk: &mut Walk<'_, '_>, group: Node<'_>) {
+    let tokens: Vec<Node<'_>> = group.children(&mut group.walk()).filter(|token| !token.is_extra()).skip(1).collect();
+    let source = walk.source;
+    let text = |token: &Node<'_>| token.span().of(source);
+    for item in tokens.split_inclusive(|token| text(token).starts_with(['{', ';'])) {
+        let (Some(pair), [first, .., last]) =
+            (item.windows(2).find(|pair| matches!(text(&pair[0]), "struct" | "const")), item)
+        else {
+            continue;
+        };
+        let (is_set, span) = (text(&pair[0]) == "struct", first.span().cover(last.span()));
+        let value = item
+            .iter()
+            .position(|token| text(token) == "=")
+            .map(|equals| Span::new(item.get(equals + 1).unwrap_or(last).start_byte(), last.start_byte()));
+        let draft =
+            Draft::new(text(&pair[1]), if is_set { Kind::Struct } else { Kind::Variable }, pair[1].span(), span);
+        if draft.name != "_" && pair[1].kind() == "identifier" {
+            walk.declare(
+                draft.with_body(if is_set { Some(last.span()) } else { value }).with(Traits::CONSTANT, !is_set),
+            );
+        }
+        if is_set && group.parent().is_some_and(|parent| parent.kind() == "macro_invocation") {
+            flag_sets(walk, *last);
         }
     }
 }

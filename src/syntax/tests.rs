@@ -42,9 +42,7 @@ fn drawn(grammar: Grammar, source: &str) -> String {
 
 #[test]
 fn typescript() {
-    insta::assert_snapshot!(drawn(
-        Grammar::TypeScript,
-        r#"
+    let source = r#"
 import { a } from "a";
 /** Doc. */
 @sealed
@@ -68,44 +66,42 @@ const enum Tone { Low = 1, "high-ish" }
 declare module "ext" { export function load(): void; }
 namespace A.B { export let depth; }
 export const api = { get() {}, nested: { put: () => 1 }, plain: 1 };
+const frozen = Object.freeze({ thaw() {} });
 export default function () {}
 describe("x", () => { function helper() {} });
-"#
-    ));
+"#;
+    insta::assert_snapshot!(drawn(Grammar::TypeScript, source));
 }
 
 #[test]
 fn typescript_that_the_grammar_rejects() {
-    insta::assert_snapshot!(drawn(
-        Grammar::TypeScript,
-        r#"
+    let source = r#"
 export type * from "a"
 export const map: {
   <A>(a: A): A
   <A, B>(a: A, b: B): B
 } = make()
 export type Line = `a\n${string}`
+interface Probe<
+  // why
+  in out T> { find(using: T, done: (any) => void): void }
 export function last() {}
-"#
-    ));
+"#;
+    insta::assert_snapshot!(drawn(Grammar::TypeScript, source));
 }
 
 #[test]
 fn tsx() {
-    insta::assert_snapshot!(drawn(
-        Grammar::Tsx,
-        r#"
+    let source = r#"
 export const Tag = <T,>(p: T) => <i onClick={() => 1}>it's new</i>;
 export default class extends Component { render() { return <Tag />; } }
-"#
-    ));
+"#;
+    insta::assert_snapshot!(drawn(Grammar::Tsx, source));
 }
 
 #[test]
 fn javascript() {
-    insta::assert_snapshot!(drawn(
-        Grammar::JavaScript,
-        r#"
+    let source = r#"
 const fs = require("fs");
 function* ticks() {}
 exports.start = function () {};
@@ -113,15 +109,13 @@ Old.prototype.run = function () {};
 module.exports = { stop() {} };
 class Job { static #n = 1; async *[Symbol.iterator]() {} }
 if (ready) { var flag = true; }
-"#
-    ));
+"#;
+    insta::assert_snapshot!(drawn(Grammar::JavaScript, source));
 }
 
 #[test]
 fn rust() {
-    insta::assert_snapshot!(drawn(
-        Grammar::Rust,
-        r#"
+    let source = r#"
 use std::fmt;
 /// Doc.
 #[derive(Clone)]
@@ -140,15 +134,15 @@ macro_rules! make { () => { fn hidden() {} }; }
 cfg_rt! { pub fn spawn() {} }
 unsafe extern "C" { pub safe fn abs(a: i32) -> i32; }
 fn r#match() {}
-"#
-    ));
+bitflags! { #[repr(C)] pub struct Flags: u8 { const A = 1; const B = 1 << 1; } }
+lazy_static! { static ref TABLE: u8 = 1; }
+"#;
+    insta::assert_snapshot!(drawn(Grammar::Rust, source));
 }
 
 #[test]
 fn python() {
-    insta::assert_snapshot!(drawn(
-        Grammar::Python,
-        r#"
+    let source = r#"
 import os
 LIMIT: int = 3  # why
 a, (b, *c) = 1, (2, 3)
@@ -169,15 +163,13 @@ try:
     async def fetch(): ...
 except ImportError:
     fetch = None
-"#
-    ));
+"#;
+    insta::assert_snapshot!(drawn(Grammar::Python, source));
 }
 
 #[test]
 fn go() {
-    insta::assert_snapshot!(drawn(
-        Grammar::Go,
-        r#"
+    let source = r#"
 package shop
 import "fmt"
 // Doc.
@@ -189,15 +181,13 @@ var x, _ = 1, 2
 var Hook = func() {}
 func init() {}
 func init() { type local struct{} }
-"#
-    ));
+"#;
+    insta::assert_snapshot!(drawn(Grammar::Go, source));
 }
 
 #[test]
 fn csharp() {
-    insta::assert_snapshot!(drawn(
-        Grammar::CSharp,
-        r#"
+    let source = r#"
 using System;
 namespace Acme.Orders {
   public record Line(int Count, string Code);
@@ -231,19 +221,18 @@ namespace Acme.Orders {
 #endif
   }
   class Till {}
+  static class Words { extension(string text) { public int Count() => 0; } }
   public delegate void Ring(int times);
   interface IBag<T> { int Count { get; } }
   enum Tone { Low = 1, High }
 }
-"#
-    ));
+"#;
+    insta::assert_snapshot!(drawn(Grammar::CSharp, source));
 }
 
 #[test]
 fn csharp_with_a_file_scoped_namespace_and_a_split_header() {
-    insta::assert_snapshot!(drawn(
-        Grammar::CSharp,
-        r"
+    let source = r"
 namespace Acme;
 #if NEW
 public class Till : IAsyncDisposable {
@@ -252,8 +241,8 @@ public class Till {
 #endif
   public void Open() {}
 }
-"
-    ));
+";
+    insta::assert_snapshot!(drawn(Grammar::CSharp, source));
 }
 
 #[test]

@@ -106,8 +106,12 @@ fn function<'t>(walk: &mut Walk<'_, 't>, draft: Draft, node: Node<'t>, is_typed:
     let infers =
         walk.grammar != Grammar::JavaScript && !is_typed && !is_constructor && node.field("return_type").is_none();
     if let Some(body) = body.filter(|_| infers) {
-        // A function expression that only throws has the result `never`.
-        let throws = || is_function(node) && body.parts().last().is_some_and(|last| last.kind() == "throw_statement");
+        // A function expression that cannot end has the result `never`.
+        let is_expression = || is_function(node) || node.parent().is_some_and(|parent| parent.kind() == "object");
+        let throws = || {
+            ["throw ", "while (true)", "while(true)", "(;;)"].iter().any(|way| walk.text(body).contains(way))
+                && is_expression()
+        };
         draft = draft.with(Traits::INFERRED, body.kind() != "statement_block" || throws());
     }
     let index = walk.declare(draft);
@@ -151,8 +155,12 @@ fn export<'t>(walk: &mut Walk<'_, 't>, item: Item<'t>) {
     match node.parts().pop() {
         Some(name) if name.kind() == "identifier" => export_as(walk, name, "default"),
         Some(list) if list.kind() == "export_clause" => {
+            let form = Span::new(node.start_byte(), list.start_byte()).of(walk.source);
             for specifier in list.parts() {
-                specifier.field("name").into_iter().for_each(|name| export_as(walk, name, walk.text(specifier)));
+                specifier
+                    .field("name")
+                    .into_iter()
+                    .for_each(|name| export_as(walk, name, &[form, walk.text(specifier)].concat()));
             }
         }
         _ => match node.child_of_kind("default").zip(value) {
@@ -194,7 +202,7 @@ fn variables<'t>(walk: &mut Walk<'_, 't>, item: Item<'t>) {
     let declarators = item.node.parts();
     let Some(first) = declarators.first() else { return };
     let (statement, keywords) = (item.span(), Span::new(item.start, first.start_byte()));
-    let shared_header = fingerprint([keywords.of(walk.source)]);
+    let shared_header = walk.fingerprint(keywords);
     for &declarator in &declarators {
         let (Some(pattern), value) = (declarator.field("name"), declarator.field("value")) else { continue };
         let is_plain = pattern.kind() == "identifier";
@@ -266,8 +274,16 @@ fn binding<'t>(walk: &mut Walk<'_, 't>, draft: Draft, holder: Node<'t>) {
         _ => {
             let infers = !is_typed && walk.grammar != Grammar::JavaScript;
             let is_variable = draft.kind == Kind::Variable;
-            walk.declare(draft.with_body(value.map(NodeExt::span)).with(Traits::INFERRED, infers));
-            match value.and_then(object_literal).filter(|_| is_variable) {
+            // Its value narrows a variable's union for the code that follows.
+            let is_narrowed = is_variable
+                && holder.field("type").and_then(|of| of.named_child(0)).is_some_and(|of| of.kind() == "union_type");
+            walk.declare(
+                draft
+                    .with_body(value.map(NodeExt::span))
+                    .with(Traits::INFERRED, infers)
+                    .with(Traits::CONSTANT, is_narrowed),
+            );
+            match value.and_then(|value| object_literal(walk, value)).filter(|_| is_variable) {
                 Some(object) => object_functions(walk, object, &[]),
                 None => walk.enter(value, Place::Code(None)),
             }
@@ -275,7 +291,10 @@ fn binding<'t>(walk: &mut Walk<'_, 't>, draft: Draft, holder: Node<'t>) {
     }
 }
 
-fn object_literal(mut node: Node<'_>) -> Option<Node<'_>> {
+fn object_literal<'t>(walk: &Walk<'_, 't>, mut node: Node<'t>) -> Option<Node<'t>> {
+    if node.field("function").is_some_and(|callee| walk.text(callee) == "Object.freeze") {
+        node = node.field("arguments")?.named_child(0)?;
+    }
     while matches!(node.kind(), "as_expression" | "satisfies_expression" | "parenthesized_expression") {
         node = node.named_child(0)?;
     }
@@ -287,7 +306,7 @@ fn object_functions<'t>(walk: &mut Walk<'_, 't>, object: Node<'t>, owners: &[Des
         let draft = named(walk, Item { node, start: node.start_byte(), place: Place::Module }, Kind::Method);
         let draft = draft.map(|draft| Draft { owners: owners.to_vec(), ..draft });
         let value = node.field("value");
-        match (draft, value, value.and_then(object_literal)) {
+        match (draft, value, value.and_then(|value| object_literal(walk, value))) {
             (Some(draft), ..) if node.kind() == "method_definition" => function(walk, draft, node, false),
             (Some(draft), Some(value), _) if is_function(value) => {
                 function(walk, Draft { kind: Kind::Function, ..draft }, value, false);
@@ -307,6 +326,15 @@ fn assigned_member<'t>(walk: &mut Walk<'_, 't>, item: Item<'t>) -> Option<()> {
     let name = target.field("property").filter(|_| walk.grammar == Grammar::JavaScript)?;
     let draft = walk.draft(item, name, Kind::Variable);
     let path: Vec<&str> = walk.text(target).split('.').collect();
+    if matches!(path[..], ["exports", _] | ["module", "exports", ..]) {
+        let elements = if value.kind() == "object" { value.parts() } else { vec![value] };
+        for element in elements {
+            let exported = element.field("value").unwrap_or(element);
+            if matches!(exported.kind(), "identifier" | "shorthand_property_identifier") {
+                export_as(walk, exported, &[walk.text(target), walk.text(element)].concat());
+            }
+        }
+    }
     match path[..] {
         ["exports", _] | ["module", "exports", _] | ["module", "exports"] if value.kind() != "identifier" => {
             let own_name = value.field("name").filter(|_| path == ["module", "exports"]);

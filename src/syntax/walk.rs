@@ -6,7 +6,7 @@ use tree_sitter::{Node, TreeCursor};
 
 use super::Grammar;
 use super::recovery::Parsed;
-use crate::model::{Draft, Drafts, Kind, Span, Traits};
+use crate::model::{Draft, Drafts, Kind, Span, Traits, fingerprint, lexer};
 
 pub struct Rules {
     /// Declares what one node declares, and enters whatever may hold more.
@@ -64,6 +64,8 @@ pub struct Findings {
     pub embedded: Vec<(Span, Place)>,
     /// Names that are exported by a statement of their own, each with a fingerprint of what it is exported as.
     pub exports: Vec<(String, u32)>,
+    /// C# blocks that decide what their members mean: an interface, or an `extension` with its receiver's type.
+    pub blocks: Vec<(Span, Option<String>)>,
 }
 
 pub struct Walk<'a, 't> {
@@ -98,6 +100,17 @@ impl<'a, 't> Walk<'a, 't> {
     pub fn declare_function(&mut self, draft: Draft, body: Option<Node<'t>>) {
         let index = self.declare(draft);
         self.enter(body, Place::Code(Some(index)));
+    }
+
+    /// Records that `span` stands under the condition that `pieces` spell.
+    pub fn condition(&mut self, span: Span, pieces: &[Span]) {
+        let fingerprint = pieces.iter().fold(1, |all: u32, piece| all.rotate_left(7) ^ self.fingerprint(*piece));
+        self.found.drafts.conditions.push((span, fingerprint));
+    }
+
+    /// Of the code in `span`, without its layout and comments.
+    pub fn fingerprint(&self, span: Span) -> u32 {
+        fingerprint(lexer::code_texts(self.source, span, self.grammar.dialect()))
     }
 
     /// Gives a trait to the function that the code at `place` belongs to.
@@ -158,8 +171,9 @@ impl Clues {
 }
 
 pub fn declarations(parsed: &Parsed, source: &str, grammar: Grammar) -> Drafts {
-    let drafts = Drafts { problems: parsed.problems.clone(), ..Drafts::default() };
-    let mut found = Findings { drafts, embedded: Vec::new(), exports: Vec::new() };
+    let conditions = if grammar == Grammar::CSharp { super::csharp::conditions(source) } else { Vec::new() };
+    let drafts = Drafts { problems: parsed.problems.clone(), conditions, ..Drafts::default() };
+    let mut found = Findings { drafts, embedded: Vec::new(), exports: Vec::new(), blocks: Vec::new() };
     let clues = Clues::find(source, grammar.rules().clues);
     let walk = |root: Node<'_>, place: Place, found: &mut Findings| {
         let mut walk = Walk { source, grammar, found, clues: &clues, pending: Vec::new(), cursor: root.walk() };

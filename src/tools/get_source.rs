@@ -100,8 +100,11 @@ fn run(request: &Request<'_>) -> Result<Reply> {
     };
     let symbol = request.call.resolve(&selector)?;
     let wanted = selector.file.map(|(repo, path)| repo.root.absolute(&path));
-    let is_selected =
-        |index: &usize| wanted.as_ref().is_none_or(|path| symbol.parts[*index].document.absolute_path() == *path);
+    let is_selected = |index: &usize| {
+        let part = &symbol.parts[*index];
+        wanted.as_ref().is_none_or(|path| part.document.absolute_path() == *path)
+            && arguments.line.is_none_or(|line| is_on_line(part, part.declaration().span, line))
+    };
     let selected: Vec<usize> = (0..symbol.parts.len()).filter(is_selected).collect();
     if selected.is_empty() {
         let error = Error::new(ErrorCode::SymbolNotFound, "the symbol has no part in that file").about("filePath");
@@ -137,10 +140,8 @@ fn reply(request: &Request<'_>, arguments: &Arguments, symbol: &Symbol, mut sele
     }
     let selected_count = selected.len();
     if let Some(line) = arguments.from_line {
-        let holds_line = |index: &usize| {
-            let (text, span) = (&symbol.parts[*index].document.text, extent(&symbol.parts[*index], arguments).1);
-            (text.line_of(span.start())..=text.line_of(span.end())).contains(&(line - 1))
-        };
+        let holds_line =
+            |index: &usize| is_on_line(&symbol.parts[*index], extent(&symbol.parts[*index], arguments).1, line);
         if !selected.iter().any(holds_line) {
             return Err(Error::invalid("fromLine", format!("line {line} is in no selected part of {name}")));
         }
@@ -166,6 +167,10 @@ fn reply(request: &Request<'_>, arguments: &Arguments, symbol: &Symbol, mut sele
     let part =
         |position: usize| Ok(describe(request, arguments, &symbol.parts[selected[position]], selected[position], room));
     Reply::new(head).with_page(request, "declarations", (page, selected.len()), part)
+}
+
+fn is_on_line(part: &Part, span: Span, line: usize) -> bool {
+    (part.document.text.line_of(span.start())..=part.document.text.line_of(span.end())).contains(&(line - 1))
 }
 
 /// The declaration or its body, and that with its context.
@@ -228,9 +233,18 @@ fn describe(request: &Request<'_>, arguments: &Arguments, part: &Part, index: us
         let line = text.line_of(content.end());
         entry["truncated"] = true.into();
         entry["truncationReason"] = reason.into();
-        entry["nextLine"] = json!(line + 1 + usize::from(content.end() >= text.line_span(line).end()));
+        let is_within_line = content.end() < text.line_span(line).end();
+        let advice = if is_within_line && line == text.line_of(content.start()) {
+            format!(
+                "Line {} alone is longer than {reason} allows: raise that, or skip the line with fromLine.",
+                line + 1
+            )
+        } else {
+            entry["nextLine"] = json!(line + 1 + usize::from(!is_within_line));
+            "The response budget cut a part: call again with its nextLine as fromLine.".to_owned()
+        };
         if reason == "responseBudget" {
-            request.call.gap("The response budget cut a part: call again with its nextLine as fromLine.".to_owned());
+            request.call.gap(advice);
         }
     }
     entry

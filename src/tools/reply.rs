@@ -105,7 +105,9 @@ impl Reply {
             // `completeness` is about the whole diff, whatever the page.
             if length < due && self.coverage_field == "coverage" {
                 coverage.complete = false;
-                coverage.notes.push(format!("The response budget ended this page early: call again with skip {next}."));
+                coverage
+                    .notes
+                    .insert(0, format!("The response budget ended this page early: call again with skip {next}."));
             }
         }
         let merged = &mut self.body[self.coverage_field];

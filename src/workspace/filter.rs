@@ -22,7 +22,10 @@ impl PathFilter {
         if !path.contains(['*', '?', '[', '{']) {
             return Err(Error::new(ErrorCode::FileNotFound, format!("there is no file or folder {written}")));
         }
-        let pattern = if path.contains('/') { path.to_string() } else { format!("**/{path}") };
+        let mut folders = std::iter::successors(parent_folder(&path), |folder| parent_folder(folder));
+        let literal = folders.find(|folder| root.absolute(folder).is_dir()).unwrap_or_default();
+        let pattern =
+            if path.contains('/') { globset::escape(literal) + &path[literal.len()..] } else { format!("**/{path}") };
         let invalid =
             |why: String| Error::new(ErrorCode::InvalidArguments, format!("{written} is not a valid glob: {why}"));
         let glob = GlobBuilder::new(&pattern)

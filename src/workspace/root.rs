@@ -29,13 +29,9 @@ impl Root {
         path.read_dir().map_err(|error| refused(error.to_string()))?;
         let folder_name = path.file_name().map_or("root".into(), |name| name.to_string_lossy());
         let slug = slug_of(slug.unwrap_or(&folder_name));
-        Ok(Self {
-            slug,
-            is_trusted: is_trusted(&path),
-            path,
-            buffers: DashMap::new(),
-            edited_buffers: Mutex::default(),
-        })
+        let is_trusted = is_trusted(&path);
+        super::programs::register_root(&path, is_trusted);
+        Ok(Self { slug, is_trusted, path, buffers: DashMap::new(), edited_buffers: Mutex::default() })
     }
 
     pub fn absolute(&self, path: &str) -> PathBuf {

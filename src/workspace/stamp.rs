@@ -32,6 +32,10 @@ impl Stamp {
         path.metadata().ok().as_ref().map(Self::of)
     }
 
+    pub fn is_after(self, time: SystemTime) -> bool {
+        UNIX_EPOCH + self.changed > time
+    }
+
     /// The stamp, unless the file is so new that another write could still get the same one.
     pub fn settled(metadata: &Metadata) -> Option<Self> {
         let stamp = Self::of(metadata);

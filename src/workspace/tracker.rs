@@ -86,6 +86,13 @@ impl Tracker {
         self.files.contains_key(path)
     }
 
+    /// Whether `path` is a listed file, or a folder with one.
+    pub fn has_within(&self, path: &str) -> bool {
+        let prefix = format!("{path}/");
+        let mut later = self.files.range::<str, _>((Bound::Included(prefix.as_str()), Bound::Unbounded));
+        self.has(path) || later.next().is_some_and(|(next, _)| next.starts_with(&prefix))
+    }
+
     pub fn skipped(&self) -> &BTreeMap<RelativePath, Skip> {
         &self.skipped
     }

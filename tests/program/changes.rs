@@ -54,6 +54,14 @@ fn renames_and_moves_within_a_package() {
         fields(&reply["symbols"], "name change before/path after/path"),
         ["heat body-only a.ts b.ts", "M body-only p/a.go p/b.go"]
     );
+    project.commit("");
+    project.write_all("//- p/b.go\npackage p\n//- p/b_test.go\npackage p\nfunc (T) M() { b() }\n//- p/a.go\npackage p\nfunc Stays() {}\n");
+    project.replace(
+        "p/b.go",
+        "package p\n",
+        "package p\n\n// Nothing is left here.\nimport _ \"and/so/it/is/no/rename\"\n",
+    );
+    assert_eq!(project.start().changes(json!({})), ["M unknown condition-changed"]);
     assert_eq!(reply["summary"]["renamedFiles"], json!([{"beforePath": "a.ts", "afterPath": "b.ts"}]));
 }
 
@@ -74,6 +82,15 @@ fn patches_as_git_and_diff_write_them() {
         );
         assert_eq!(reply["completeness"]["unsupportedFiles"], json!(["logo.png"]));
     }
+    assert_has(
+        &client.call("changed_symbols", json!({"diff": project.git("diff --cached -D")}))["completeness"]["unsupportedFiles"],
+        "gone.py",
+    );
+    client.fails(
+        "changed_symbols",
+        json!({"diff": project.git("diff --cached --color=always")}),
+        "invalid_arguments diff",
+    );
     let plain = |was: &str, is: &str| json!({"diff": format!("--- old/señal.py\t2026-01-01\n+++ new/señal.py\t2026-01-02\n@@ -1 +1 @@\n-{was}\n+{is}\n")});
     assert_eq!(client.changes(plain("def go(a): return 1", "def go(): return 1")), ["go signature-changed"]);
     assert_has(
@@ -81,6 +98,11 @@ fn patches_as_git_and_diff_write_them() {
         "señal.py",
     );
     client.fails("changed_symbols", json!({"diff": "hello"}), "invalid_arguments diff");
+    project.write("gone.py", "def gone(): ...\n");
+    assert_has(
+        client.fails("changed_symbols", json!({"diff": project.git("diff --cached")}), "invalid_arguments diff"),
+        "gone.py",
+    );
 }
 
 #[test]
@@ -194,6 +216,13 @@ fn an_anonymous_function_has_an_id_and_an_ancestor() {
         fields(&entry, "name symbolKey id ancestor/symbolKey"),
         ["null a.py:B#run().inner().@1 sb . toy . `a.py`/B#run()."]
     );
+}
+
+#[test]
+fn a_change_that_the_signatures_do_not_show_is_shown_in_the_headers() {
+    let project = Project::new("//- a.py\n@retry(2)\ndef dial(): ...\n");
+    project.replace("a.py", "2", "3");
+    assert_has(project.run(&["changed"]).stdout, "- @retry(2) def dial()\n    + @retry(3) def dial()");
 }
 
 #[test]

@@ -40,6 +40,10 @@ fn typescript() {
             ("class A { «|static »f(): void {} }", &["f signature-changed"]),
             ("enum E { A = «1|2» }", &["A unknown value-affects-types"]),
             ("enum E { «A, B|B, A» }", &["E unknown members-reordered"]),
+            ("class A {}\nexport «|type »{ A };", &["A signature-changed shared-header"]),
+            ("export /* «a|b» */ const a: number = 1;", &["a body-only true"]),
+            ("const f = () => { if (a) { throw 1; } else { «throw 2|g()»; } };", &["f unknown inferred-type"]),
+            ("const s: string | number = «1|'a'»;", &["s unknown value-affects-types"]),
             ("type T = «1|2»;", &["T signature-changed"]),
             ("interface I {\n  (a: «1|2»): void\n}", &["I signature-changed"]),
             ("function f(): void {}\nexport { «f|» };", &["f signature-changed shared-header"]),
@@ -77,6 +81,10 @@ fn python() {
             ("class A:\n    «a: int\n    b: int|b: int\n    a: int»", &["A unknown members-reordered"]),
             ("class A:\n    def f(self): ...\n«|    f.alters_data = True»", &["A body-only"]),
             ("class A:\n    if «NEW|OLD»:\n        def f(self): ...", &["A unknown container-code"]),
+            ("if WIN:\n    SEP = «1|2»\nelse:\n    SEP = «2|1»", &["SEP body-only", "SEP body-only"]),
+            ("if CHECKING:\n    import a\n«|    »Alias = int", &["Alias unknown condition-changed"]),
+            ("def f():\n    assert (a«|,»)", &["f body-only"]),
+            ("def f():\n    return 1\n    # «a|b»\ndef g(): pass", &[]),
             ("«def|class» Reader«(a)|»: ...", &["Reader signature-changed"]),
             ("«|class A:\n    def f(self):\n        def local(): ...»", &["A added", "f added"]),
             ("«|import os\n»@overload\ndef f(a: int): ...\n@overload\ndef f(a: str): ...", &[]),
@@ -99,6 +107,17 @@ fn rust() {
             ),
             ("const fn f() -> u8 { «1|2» }", &["f body-only const-eval"]),
             ("macro_rules! m { () => { «1|2» }; }", &["m unknown macro-body"]),
+            (
+                "fn f() -> (Result<A, B>«,|») {}\nfn g<'a>() -> &'a (u8«,|») {}",
+                &["f signature-changed", "g signature-changed"],
+            ),
+            ("fn f(a: Map<A, B>«|,») { g(a < b, (1, 2«|,»)); }", &["f body-only true"]),
+            ("fn f<const N: u8>() { «|const { assert!(N > 5) }» }", &["f body-only const-eval"]),
+            (
+                "cfg_if! { if #[cfg(unix)] {\n type H = «u8|u64»;\n} else {\n type H = «u64|u8»;\n} }",
+                &["H signature-changed", "H signature-changed"],
+            ),
+            ("cfg_rt! {\n    fn f() {}\n«}\n    fn g() {}|    fn g() {}\n}»", &["g unknown condition-changed"]),
             ("trait T { fn f(&self)«;| {}» }", &["f unknown no-body-boundary"]),
             ("impl<T«|: Ord»> B<T> { fn f() {} }", &["impl<T: Ord> B<T> signature-changed"]),
             ("#[cfg(unix)]\nfn s() { «1|2»; }\n#[cfg(windows)]\nfn s() {}", &["s body-only"]),
@@ -134,6 +153,11 @@ fn csharp_and_javascript() {
             ("class A { int P { get; «|private »set; } }", &["P signature-changed"]),
             ("class A { int F() «=> 1;|{ return 1; }» }", &["F body-only"]),
             ("class A { const int N = «1|2»; }", &["N unknown value-affects-types"]),
+            ("interface I { int X «=> 1;|{ get; }» }", &["X signature-changed"]),
+            (
+                "class A {\n#if X\n  void F() {}\n«#endif\n  void G() {}|  void G() {}\n#endif»\n}",
+                &["G unknown condition-changed"],
+            ),
             ("record R(int A«|, int B»);", &["R signature-changed"]),
         ],
     );
@@ -141,6 +165,10 @@ fn csharp_and_javascript() {
         "a.js",
         &[
             ("function f() { return «1|'a'»; }", &["f body-only"]),
+            (
+                "function f() {}\nfunction g() {}\nmodule.exports = { f«, g|» };",
+                &["g signature-changed shared-header", "exports body-only"],
+            ),
             ("«|async »function f() {}", &["f signature-changed"]),
         ],
     );

@@ -202,6 +202,9 @@ fn a_root_s_own_configuration_and_programs_need_trust() {
         std::fs::remove_file(&mark).is_ok()
     };
     assert_eq!([ran(&[]), ran(&["--trust"])], [false, true]);
+    project.write("../second/a.py", "");
+    assert!(!ran(&["--root", ".", "--root", "../second", "--repo", "second"]));
+    assert_has(project.run(&["call", "status"]).stdout, "is read only with --trust");
     project.configure(&format!("trusted_roots = [{:?}]\n", project.root));
     assert!(ran(&[]));
 }

@@ -72,6 +72,7 @@ fn ignore_rules_nested_repositories_and_worktrees() {
         fields(&client.call("status", json!({}))["skippedFiles"], "path reason"),
         ["trees/topic another worktree"]
     );
+    assert_has(&client.call("search_text", json!({"pattern": "hit", "path": "out"}))["coverage"], "git ignores it");
     assert_eq!(client.outline("out/a.py"), ["hit"]);
 }
 

@@ -103,6 +103,7 @@ fn symbols_are_nested_or_flat_as_the_editor_can_take() {
         fields(&flat.at("documentSymbol", "a.ts", 0, 0), "containerName name location/range/start/line"),
         ["Shape 1", "Shape area 2", "Disc 4", "use 5"]
     );
+    assert_eq!(flat.at("documentSymbol", "../library.ts", 0, 0), Value::Null);
     assert_eq!(flat.at("documentSymbol", "absent.ts", 0, 0)["data"]["errorCode"], "file_not_found");
 }
 
@@ -120,6 +121,8 @@ fn navigation_hover_lenses_and_commands() {
     assert_eq!(lines("implementation", 1, 14), ["4 6"]);
     let hover = "````typescript\n/** Has ``` in it. */\nclass Shape\n````\n\n````text\nsb . toy . `a.ts`/Shape#\n````";
     assert_eq!(editor.at("hover", "a.ts", 1, 14)["contents"]["value"], hover);
+    editor.open("b.py", "def f():\n    'Doc.'\n");
+    assert_has(editor.at("hover", "b.py", 0, 4)["contents"]["value"].as_str().unwrap(), "def f()\n'Doc.'\n");
 
     editor.open(
         "a.ts",
@@ -132,7 +135,7 @@ fn navigation_hover_lenses_and_commands() {
     assert_eq!(list(&offered["executeCommandProvider"]["commands"]).len(), 10);
     let changed =
         editor.request("workspace/executeCommand", json!({"command": "symbroker.changed_symbols", "arguments": [{}]}));
-    assert_eq!(fields(&changed["symbols"], "name change"), ["area signature-changed", "Disc removed"]);
+    assert_eq!(fields(&changed["symbols"], "name change"), ["area signature-changed", "Disc removed", "f added"]);
     assert_eq!(editor.request("workspace/executeCommand", json!({"command": "rm"}))["code"], -32602);
 }
 
@@ -184,6 +187,20 @@ fn it_exits_with_0_only_after_shutdown_and_although_stdin_stays_open() {
         editor.notify("exit", Value::Null);
         eventually(|| editor.process.0.try_wait().unwrap().is_some_and(|ended| ended.code() == Some(status)));
     }
+}
+
+#[cfg(unix)]
+#[test]
+fn a_folder_that_goes_takes_its_server_with_it() {
+    let project = crate::faults::with_fault("none", "");
+    let (editor, _) = &mut Editor::start(&project, "auto", json!({}));
+    assert_eq!(fields(&editor.at("documentSymbol", "a.fake", 0, 0), "name"), ["fake"]);
+    editor.notify(
+        "workspace/didChangeWorkspaceFolders",
+        json!({"event": {"added": [], "removed": [{"uri": editor.root, "name": "toy"}]}}),
+    );
+    eventually(|| crate::faults::logged(&project, "exit") == 1);
+    assert_eq!(editor.request("shutdown", Value::Null), Value::Null);
 }
 
 #[cfg(unix)]

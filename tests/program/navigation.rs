@@ -63,6 +63,26 @@ fn all_four_relations() {
 }
 
 #[test]
+fn uses_under_other_names() {
+    let project = Project::new(
+        "//- lib.py\ndef fetch(): ...\nclass Base:\n  def __init__(self): ...\n\
+         //- use.py\nfrom lib import (\n  Base as B,\n  fetch as get,\n)\nclass Sub(B): ...\ndef run(): get(), Sub()\n\
+         //- page.ts\nexport default function () {}\n//- app.ts\nimport show from './page';\nswitch (1) { default: show(); }\n\
+         //- a.rs\nconst LIMIT: u8 = 1;\nfn f() { println!(\"LIMIT {LIMIT}\"); }\n",
+    );
+    let client = &mut project.start();
+    assert_eq!(related(client, "fetch", "callers"), ["use.py 6 run false"]);
+    assert_eq!(related(client, "Base", "implementations"), ["use.py 5 Sub false"]);
+    assert_eq!(related(client, "Base.__init__", "callers"), ["use.py 6 run false"]);
+    assert_eq!(related(client, "default", "references"), ["app.ts 1 null false", "app.ts 2 null false"]);
+    assert_eq!(related(client, "LIMIT", "references"), ["a.rs 2 f false"]);
+    assert_eq!(
+        client.call("find_definition", json!({"path": "use.py", "line": 6, "name": "get"}))["definitions"][0]["name"],
+        "fetch"
+    );
+}
+
+#[test]
 fn implementations_of_traits_and_go_interfaces() {
     let project = Project::new(
         "//- a.rs\ntrait Weigh { fn weigh(); }\nimpl Weigh for Bag { fn weigh() {} }\nimpl Box { fn weigh() {} }\n\

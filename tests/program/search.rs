@@ -64,6 +64,19 @@ fn modes_and_filters() {
 }
 
 #[test]
+fn other_names_that_a_symbol_goes_by() {
+    let project = Project::new(
+        "//- a.rs\nimpl Display for Bag { fn fmt() {} }\nfn r#type() {}\n//- app/[id]/a.ts\nlet page;\n//- app/i/a.ts\nlet pager;\n//- Cart.ts\nclass Cart { sum() {} }\nfunction sum() {}\n",
+    );
+    let client = &mut project.start();
+    assert_eq!(found(client, json!({"name": "Display::fmt"})), ["Bag fmt"]);
+    assert_eq!(found(client, json!({"name": "Display", "kind": "impl"})), ["impl Display for Bag"]);
+    assert_eq!(found(client, json!({"name": "type", "match": "exact"})), ["r#type"]);
+    assert_eq!(found(client, json!({"name": "Cart.sum"})), ["Cart sum"]);
+    assert_eq!(found(client, json!({"name": "page", "path": "app/[id]/*.ts"})), ["page"]);
+}
+
+#[test]
 fn several_roots() {
     let (first, second) = (Project::new("//- a.py\ndef same(): 1\n"), Project::new("//- a.py\ndef same(): 2\n"));
     let (first_root, second_root) = (first.root.to_str().unwrap(), second.root.to_str().unwrap());

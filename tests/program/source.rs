@@ -60,6 +60,8 @@ fn parts_are_selected_before_paging() {
         fields(&json!([reply]), "declarationCount selectedDeclarationCount declarations/0/declarationIndex"),
         ["3 1 2"]
     );
+    project.write("twins.py", "def t(): 1\ndef t(): 2\n");
+    assert_eq!(client.sources(json!({"filePath": "twins.py", "line": 2})), ["def t(): 2"]);
     let key = client.key("a");
     client.fails("get_source", json!({"symbolKey": key, "filePath": "b.cs"}), "symbol_not_found filePath");
 }
@@ -92,7 +94,7 @@ fn body_context_lines_and_cuts() {
         part(json!({"name": "Greeter", "maxLines": 1})),
         ["/** Says hello. */ export class Greeter { maxLines 3 ClassDeclaration"]
     );
-    assert_eq!(part(json!({"name": "greet", "maxChars": 5})), ["greet maxChars 3 MethodDeclaration"]);
+    assert_eq!(part(json!({"name": "greet", "maxChars": 5})), ["greet maxChars MethodDeclaration"]);
     assert_eq!(part(json!({"name": "greet", "fromLine": 4})), ["    return NAME;\n  } null MethodDeclaration"]);
     assert_eq!(part(json!({"name": "NAME"})), ["NAME = 1 null VariableDeclarator"]);
 }

@@ -65,7 +65,7 @@ impl Call<'_> {
             ranges.iter().any(|range| range.start_line <= last && first <= range.end_line)
         };
         let callers =
-            in_order(self.references(&sought)?).into_iter().map(|reference| (is_touched(&reference), reference));
+            in_order(self.references(sought)?).into_iter().map(|reference| (is_touched(&reference), reference));
         Ok(Some(callers.map(|(touched, reference)| (reference, touched)).collect()))
     }
 }

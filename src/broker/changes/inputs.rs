@@ -224,7 +224,7 @@ fn from_patch(repo: &Repo, diff: &str) -> Result<Vec<FileDiff>> {
             }),
             (None, None) => None,
         };
-        let earlier = undo(repo, patch, before.as_ref(), present.as_ref(), &by_earliest_path)?;
+        let earlier = undo(repo, patch, before.as_ref(), present.as_ref())?;
         let earlier = before.filter(|_| !patch.is_copy).map(|path| version(&path, earlier));
         let index = later.unwrap_or_else(|| {
             diffs.push(FileDiff { after: present, may_be_renamed: !patch.is_from_git, ..FileDiff::default() });
@@ -236,21 +236,13 @@ fn from_patch(repo: &Repo, diff: &str) -> Result<Vec<FileDiff>> {
     Ok(diffs)
 }
 
-fn undo(
-    repo: &Repo,
-    patch: &FilePatch,
-    before: Option<&RelativePath>,
-    after: Option<&Version>,
-    patched: &BTreeMap<RelativePath, usize>,
-) -> Result<Source> {
+fn undo(repo: &Repo, patch: &FilePatch, before: Option<&RelativePath>, after: Option<&Version>) -> Result<Source> {
     let (path, text) = match (after, before) {
         (_, _) if patch.opaque.is_some() => return Ok(Source::Opaque(patch.opaque.unwrap_or_default().to_owned())),
         (Some(Version { path, source: Source::Text(text) }), _) => (path, text.as_str()),
         (Some(other), _) => return Ok(other.source.clone()),
         (None, Some(path))
-            if patched.is_empty()
-                && repo.holds(path)
-                && repo.root.read(path).is_ok_and(|text| patch.undo("").is_ok_and(|was| was == text.as_str())) =>
+            if repo.root.read(path).is_ok_and(|text| patch.undo("").is_ok_and(|was| was == text.as_str())) =>
         {
             return Err(mismatch(path, "it has not been deleted"));
         }

@@ -30,12 +30,15 @@ pub fn is_call(text: &Text, word: Span, dialect: Dialect) -> bool {
         && before.len() == word.start()
         && path_start.strip_suffix('<').is_some_and(|lead| !lead.ends_with(lexer::is_word_character));
     let is_decorator = before.len() == word.start() && path_start.ends_with('@');
-    let is_constructed = lexer::word_at(before, before.len()).is_some_and(|last| last.of(before) == "new");
+    let is_constructed = lexer::word_at(before, before.len()).is_some_and(|last| last.of(before) == "new")
+        && !after.starts_with(['.', ':']);
+    let is_applied = dialect.is_ecmascript() && (after.starts_with(".call(") || after.starts_with(".apply("));
     // Some languages that only a server knows call without parentheses.
     if after.starts_with('(')
         || is_element
         || is_decorator
         || is_constructed
+        || is_applied
         || matches!(dialect, Dialect::Other { .. })
     {
         return true;
@@ -131,8 +134,8 @@ mod tests {
     fn each_language_s_ways_to_call() {
         check(
             Dialect::TypeScript,
-            &["a.f (1)", "f<A<B>>(1)", "f?.(1)", "new f", "(<f x />)", "@f class A {}", "f`x`"],
-            &["g(f)", "f < 3", "Box<f>"],
+            &["a.f (1)", "f<A<B>>(1)", "f?.(1)", "new f", "f.call(null)", "(<f x />)", "@f class A {}", "f`x`"],
+            &["g(f)", "f < 3", "Box<f>", "new f.A()"],
         );
         check(Dialect::Rust, &["f::<u8>(1)", "f![1]", "f!(1)"], &["f != (1)", "use f::g;", "f < a && b > (c)"]);
         check(Dialect::Go, &["f[int](1)"], &["f[1]", "x = f\n(a)"]);

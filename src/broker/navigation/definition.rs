@@ -1,12 +1,15 @@
 //! Where a name is defined.
 
+use std::path::Path;
 use std::sync::Arc;
 
 use super::super::call::Need;
 use super::super::{Backend, Call, Document, Part, Repo, TextPlace};
 use super::guess::qualifier;
+use super::imports::is_in_import;
 use crate::model::{Kind, Outline, Result, Span, lexer};
 use crate::servers::{FailureKind, Location, Lookup, translate};
+use crate::workspace::RelativePath;
 
 const MAX_GUESSES: usize = 20;
 
@@ -77,6 +80,11 @@ impl Call<'_> {
     pub fn definitions(&self, document: &Document, word: Span) -> Result<Vec<Definition>> {
         let answer = self.look_up(Lookup::Definition, document, &[word.start()], Need::Answer)?;
         let mut found = self.targets(document, &answer.unwrap_or_default().concat());
+        // An import that leads nowhere resolves to itself.
+        let is_dead_end =
+            |target: &mut Definition| target.is_local && is_in_import(&target.document.text, target.span.start());
+        let dead_ends: Vec<Definition> =
+            found.extract_if(.., is_dead_end).map(|import| Definition { exact: false, ..import }).collect();
         // Some servers answer nothing for a name that is itself the definition.
         if let Some(own) = document.outline().named_at(word.start()).filter(|_| found.is_empty()) {
             found.push(Definition::declared(&document.part(own), false));
@@ -91,7 +99,7 @@ impl Call<'_> {
                 found.truncate(MAX_GUESSES);
             }
         }
-        Ok(found)
+        Ok(if found.is_empty() { dead_ends } else { found })
     }
 
     /// The one thing that the name at `word` most likely means.
@@ -109,32 +117,35 @@ impl Call<'_> {
         self.aside(if would_wait { Backend::Syntax } else { self.backend })
     }
 
-    /// The other places that name a local variable or a parameter.
+    /// The other places that name a local variable, a parameter or an attribute such as `self.a`.
     pub fn uses_of_local(&self, local: &Definition) -> Result<Vec<TextPlace>> {
         let (document, text) = (&local.document, &local.document.text);
-        let words: Vec<Span> = match self.look_up(Lookup::References, document, &[local.span.start()], Need::Answer)? {
-            Some(answer) => answer
-                .concat()
-                .iter()
-                .filter(|found| found.path == document.absolute_path())
-                .filter_map(|found| found.span(text))
-                .collect(),
-            None => {
-                let scope =
-                    document.outline().around(local.span.start()).next().map_or(local.span, |function| function.span);
-                let words = lexer::code(text.as_str(), scope, document.file.language.dialect)
-                    .into_iter()
-                    .map(|token| token.span);
-                words
-                    .filter(|word| text.slice(*word) == local.name && qualifier(text.as_str(), *word).is_none())
-                    .collect()
-            }
-        };
-        Ok(words
-            .into_iter()
-            .filter(|word| *word != local.span)
-            .map(|word| TextPlace::in_document(document, word))
-            .collect())
+        let mut places: Vec<TextPlace> =
+            match self.look_up(Lookup::References, document, &[local.span.start()], Need::Answer)? {
+                Some(answer) => {
+                    let place = |found: &Location| {
+                        self.document_at(document, found)
+                            .ok()
+                            .and_then(|home| Some(TextPlace::in_document(&home, found.span(&home.text)?)))
+                    };
+                    answer.concat().iter().filter_map(place).collect()
+                }
+                None => {
+                    let scope = document
+                        .outline()
+                        .around(local.span.start())
+                        .next()
+                        .map_or(local.span, |function| function.span);
+                    let words = lexer::code(text.as_str(), scope, document.file.language.dialect)
+                        .into_iter()
+                        .map(|token| token.span);
+                    let uses = words
+                        .filter(|word| text.slice(*word) == local.name && qualifier(text.as_str(), *word).is_none());
+                    uses.map(|word| TextPlace::in_document(document, word)).collect()
+                }
+            };
+        places.retain(|place| place.path != document.file.path || place.span != local.span);
+        Ok(places)
     }
 
     /// The server's locations for each offset; `None` where syntax has to answer instead.
@@ -182,12 +193,15 @@ impl Call<'_> {
     }
 
     /// What git ignores, such as `node_modules`, is as external as what lies outside the roots.
-    pub(super) fn document_at(&self, from: &Document, location: &Location) -> Result<Document> {
+    pub(super) fn in_workspace(&self, from: &Document, path: &Path) -> Option<(Arc<Repo>, RelativePath)> {
         let repos = std::iter::once(from.repo.clone()).chain(self.broker.repos());
-        let mut own = repos.filter_map(|repo| Some((repo.root.relative(&location.path)?, repo)));
-        let is_listed = |(path, repo): &(Arc<str>, Arc<Repo>)| *path == from.file.path || repo.lists(path);
-        match own.find(is_listed) {
-            Some((path, repo)) => self.document(&repo, &path),
+        let mut inside = repos.filter_map(|repo| repo.root.relative(path).map(|path| (repo, path)));
+        inside.find(|(repo, path)| *path == from.file.path || repo.lists(path))
+    }
+
+    pub(super) fn document_at(&self, from: &Document, location: &Location) -> Result<Document> {
+        match self.in_workspace(from, &location.path) {
+            Some((repo, path)) => self.document(&repo, &path),
             None => self.external_document(&from.repo, &from.file.language, &from.file.path, &location.path),
         }
     }
@@ -202,7 +216,9 @@ impl Call<'_> {
         {
             return Definition::whole_file(document);
         }
-        let word = lexer::word_at(source, span.start()).unwrap_or(span);
+        // Of `self.a`, it is `a` that is defined.
+        let is_path = span.of(source).chars().all(|character| lexer::is_word_character(character) || character == '.');
+        let word = lexer::word_at(source, if is_path { span.end() } else { span.start() }).unwrap_or(span);
         // A link may select a whole declaration, or in Rust the name without its `r#`.
         let by_span = || {
             outline
@@ -217,6 +233,9 @@ impl Call<'_> {
             outline.around(span.start()).next().filter(|one| one.kind == Kind::Impl && one.header.holds(span.start()))
         {
             return declared(block);
+        }
+        if source[..word.start()].ends_with("package ") && outline.package == word.of(source) {
+            return Definition { name: outline.package.clone(), name_span: word, ..Definition::whole_file(document) };
         }
         if document.is_external {
             return Definition::declared(&super::external::line_as_declaration(document, word), true);

@@ -2,6 +2,7 @@
 
 use super::super::{Call, Document, Scope};
 use super::Definition;
+use super::imports::{imported_words, module_name, original_of};
 use crate::index::{Hit, MatchMode, NameQuery, best_first};
 use crate::model::{Dialect, Kind, Result, Span, base_name, lexer};
 use crate::workspace::parent_folder;
@@ -29,24 +30,6 @@ pub(super) fn qualifier(source: &str, word: Span) -> Option<&str> {
         .find_map(|separator| before.strip_suffix(separator))
         .filter(|lead| !lead.ends_with('.'))?;
     Some(lexer::word_at(lead, lead.len()).map_or("", |receiver| receiver.of(lead)))
-}
-
-/// Whether `offset` is in a statement that brings names in from elsewhere.
-pub(super) fn is_in_import(document: &Document, offset: usize) -> bool {
-    const LONGEST_IMPORT_LINES: usize = 60;
-    let (text, line) = (&document.text, document.text.line_of(offset));
-    let opens = |line: &str| {
-        let mut words = lexer::words(line).skip_while(|word| matches!(*word, "pub" | "crate" | "super" | "global"));
-        matches!(words.next(), Some("import" | "from" | "use" | "using" | "include"))
-            || line.contains("require(")
-            || line.starts_with("export {")
-    };
-    let continues = |line: &str| line.trim_end().ends_with([',', '(', '{']);
-    let mut lines =
-        (0..=line).rev().take(LONGEST_IMPORT_LINES).map(|line| text.slice(text.line_span(line))).enumerate();
-    lines
-        .find(|(back, line)| opens(line) || (*back > 0 && !continues(line)))
-        .is_some_and(|(back, line)| opens(line) && (back == 0 || continues(line)))
 }
 
 /// The parameter or local variable that a bare name would mean.
@@ -90,18 +73,15 @@ fn likelihood(document: &Document, word: Span, imports: &[&str], hit: &Hit) -> O
     let here = document.outline().named_around(word.start()).map(|here| here.name_path()).unwrap_or_default();
     let is_own_member = is_member && owner.is_some_and(|owner| here.iter().any(|name| base_name(name) == owner));
     let has_implicit_receiver = document.file.language.dialect.has_overloads();
-    let mut components = hit.file.path.rsplit('/').map(|component| component.split('.').next().unwrap_or(component));
-    let module = components.find(|stem| !matches!(*stem, "__init__" | "mod" | "lib" | "index"));
-    let module = if hit.file.outline.package.is_empty() { module } else { Some(hit.file.outline.package.as_str()) };
+    let module =
+        if hit.file.outline.package.is_empty() { module_name(&hit.file.path) } else { &hit.file.outline.package };
     Some(match receiver {
         Some("self" | "this" | "Self" | "cls") if is_own_member => Likelihood::InScope,
         None if is_own_member && has_implicit_receiver => Likelihood::InScope,
-        Some(receiver) if Some(receiver) == owner || (!is_member && Some(receiver) == module) => {
-            Likelihood::NamedByQualifier
-        }
+        Some(receiver) if Some(receiver) == owner || (!is_member && receiver == module) => Likelihood::NamedByQualifier,
         _ if receiver.is_some() != is_member && declaration.kind != Kind::Variant => Likelihood::OtherShape,
         _ if is_same_file => Likelihood::SameFile,
-        _ if module.is_some_and(|module| imports.contains(&module)) => Likelihood::Imported,
+        _ if imports.contains(&module) => Likelihood::Imported,
         _ if parent_folder(&hit.file.path) == parent_folder(&document.file.path) => Likelihood::SameFolder,
         _ => Likelihood::Elsewhere,
     })
@@ -110,7 +90,11 @@ fn likelihood(document: &Document, word: Span, imports: &[&str], hit: &Hit) -> O
 impl Call<'_> {
     pub(super) fn guesses(&self, document: &Document, word: Span) -> Result<Vec<(Likelihood, Definition)>> {
         let (source, repo) = (document.text.as_str(), &document.repo);
-        let name = word.of(source);
+        let name = if qualifier(source, word).is_none() {
+            original_of(&document.text, word.of(source))
+        } else {
+            word.of(source)
+        };
         let binding = local_binding(document, word).filter(|binding| {
             qualifier(source, word).is_none() && document.outline().named_at(binding.start()).is_none()
         });
@@ -121,7 +105,7 @@ impl Call<'_> {
 
         let scope = Scope::of_languages(repo, |language| language.shares_symbols_with(&document.file.language));
         let hits = self.search_outlines(&scope, &NameQuery::new(name, MatchMode::Exact, None))?;
-        let imports = imported_words(document, name);
+        let imports = imported_words(&document.text, name);
         let ranked = hits.into_iter().filter_map(|hit| Some((likelihood(document, word, &imports, &hit)?, hit)));
         let mut ranked = best_first(ranked.collect(), usize::MAX);
         ranked.sort_by_key(|(likelihood, _)| *likelihood);
@@ -152,18 +136,4 @@ impl Call<'_> {
         ));
         Ok(Vec::new())
     }
-}
-
-/// The words of the imports that name `name`, or if none does, of all imports.
-fn imported_words<'a>(document: &'a Document, name: &'a str) -> Vec<&'a str> {
-    const IMPORT_LINES: usize = 400;
-    let text = &document.text;
-    let is_import = |line: &usize| !text.line_span(*line).is_empty() && is_in_import(document, text.line_start(*line));
-    let lines: Vec<&str> = (0..text.line_count().min(IMPORT_LINES))
-        .filter(is_import)
-        .map(|line| text.slice(text.line_span(line)))
-        .collect();
-    let is_whole = |line: &&str| lexer::occurrences(line, name).next().is_some() && lexer::words(line).count() > 2;
-    let naming: Vec<&str> = lines.iter().copied().filter(is_whole).collect();
-    if naming.is_empty() { lines } else { naming }.into_iter().flat_map(lexer::words).collect()
 }

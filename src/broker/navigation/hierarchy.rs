@@ -1,21 +1,14 @@
 //! Which types extend or implement which, by the names in their headers.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use super::super::{Call, Scope};
-use crate::index::{MatchMode, NameQuery};
-use crate::model::key::Suffix;
+use super::imports::original_of;
+use crate::index::{Hit, MatchMode, NameQuery};
 use crate::model::{Declaration, Dialect, Kind, Result, Span, base_name, lexer};
 
 pub(super) const MAX_RELATIVES: usize = 2000;
 const NOT_TYPES: [&str; 8] = ["extends", "implements", "public", "private", "protected", "virtual", "final", "sealed"];
-
-/// The trait or interface that a Rust `impl`, its member, or an explicit C# member is written for.
-pub(super) fn implemented_by(declaration: Declaration<'_>) -> Option<String> {
-    let named =
-        declaration.path().into_iter().rfind(|step| step.suffix == Suffix::TypeParameter && step.name != "static");
-    named.map(|step| base_name(&step.name).to_owned())
-}
 
 /// The type that it is a member of.
 pub(super) fn owner_of(declaration: Declaration<'_>) -> Option<String> {
@@ -26,7 +19,7 @@ pub(super) fn owner_of(declaration: Declaration<'_>) -> Option<String> {
 
 pub(super) fn bases_of(declaration: Declaration<'_>, dialect: Dialect) -> Vec<String> {
     match declaration.kind {
-        Kind::Impl => implemented_by(declaration).into_iter().collect(),
+        Kind::Impl => declaration.implemented().into_iter().collect(),
         Kind::Class | Kind::Struct | Kind::Interface | Kind::Enum => {
             bases_in(declaration.signature(), declaration.name(), dialect)
         }
@@ -63,9 +56,40 @@ fn bases_in(header: &str, name: &str, dialect: Dialect) -> Vec<String> {
 }
 
 impl Call<'_> {
-    /// The names of all that `name` extends or implements, however indirectly.
-    pub(super) fn ancestors(&self, scope: &Scope, name: &str) -> Result<BTreeSet<String>> {
-        let (mut found, mut pending) = (BTreeSet::new(), vec![name.to_owned()]);
+    /// The types that extend or implement `base`, however indirectly, as far as they are `wanted`.
+    pub(super) fn subtypes(&self, scope: &Scope, base: &str, wanted: fn(Declaration<'_>) -> bool) -> Result<Vec<Hit>> {
+        let mut types = Vec::new();
+        for kind in [Kind::Class, Kind::Struct, Kind::Interface, Kind::Enum, Kind::Impl] {
+            types.extend(self.search_outlines(scope, &NameQuery::new("", MatchMode::Prefix, Some(kind)))?);
+        }
+        let declared: BTreeSet<&str> = types.iter().map(|hit| hit.declaration().name()).collect();
+        let (mut by_base, mut texts) = (BTreeMap::<String, Vec<&Hit>>::new(), HashMap::new());
+        for hit in types.iter().filter(|hit| wanted(hit.declaration())) {
+            for mut base in bases_of(hit.declaration(), hit.file.language.dialect) {
+                // A name that nothing declares may be one that an import gave.
+                if !declared.contains(base.as_str())
+                    && let Ok(text) =
+                        texts.entry(&hit.file.path).or_insert_with(|| scope.repo.root.read(&hit.file.path))
+                {
+                    base = original_of(text, &base).to_owned();
+                }
+                by_base.entry(base).or_default().push(hit);
+            }
+        }
+        let (mut found, mut pending) = (Vec::new(), vec![base]);
+        while let Some(base) = pending.pop() {
+            let direct = by_base.remove(base).unwrap_or_default();
+            // A Rust subtrait requires the trait, and does not pass its implementations on.
+            let inheriting = direct.iter().filter(|hit| hit.file.language.dialect != Dialect::Rust);
+            pending.extend(inheriting.map(|&hit| hit.declaration().name()));
+            found.extend(direct.into_iter().cloned());
+        }
+        Ok(found)
+    }
+
+    /// The names of all that the `pending` types extend or implement, however indirectly.
+    pub(super) fn ancestors(&self, scope: &Scope, mut pending: Vec<String>) -> Result<BTreeSet<String>> {
+        let mut found = BTreeSet::new();
         while let Some(name) = pending.pop().filter(|_| found.len() < MAX_RELATIVES) {
             for hit in
                 self.aside(self.backend).search_outlines(scope, &NameQuery::new(&name, MatchMode::Exact, None))?

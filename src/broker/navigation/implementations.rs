@@ -1,11 +1,12 @@
 //! What extends a type, implements an interface or overrides a method.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 
 use super::super::call::Need;
-use super::super::{Backend, Call, Part, Scope, Symbol, TextPlace};
-use super::hierarchy::{MAX_RELATIVES, bases_of, implemented_by, owner_of};
+use super::super::{Backend, Call, Document, Part, Scope, Symbol, TextPlace};
+use super::hierarchy::{MAX_RELATIVES, owner_of};
 use super::{Definition, Reference};
+use crate::changes::go_build_constraint;
 use crate::index::{Hit, MatchMode, NameQuery};
 use crate::model::{Dialect, Kind, Result};
 use crate::servers::Lookup;
@@ -13,11 +14,17 @@ use crate::servers::Lookup;
 impl Call<'_> {
     pub(super) fn implementations(&self, symbol: &Symbol) -> Result<Vec<Reference>> {
         let part @ Part { document, .. } = &symbol.parts[0];
+        if !part.declaration().kind.is_type() && owner_of(part.declaration()).is_none() {
+            return Ok(Vec::new());
+        }
         let answer =
             self.look_up(Lookup::Implementation, document, &[part.declaration().name_span.start()], Need::Answer)?;
         let is_go = document.file.language.dialect == Dialect::Go;
-        // Go declares no bases, so syntax can add nothing to what the compiler knows.
-        let is_settled = answer.is_some() && (self.backend == Backend::Lsp || is_go);
+        let is_settled = answer.is_some() && self.backend == Backend::Lsp;
+        // Method names prove little, so in Go they count only where the server's build may not have looked.
+        let has_answer = answer.is_some();
+        let was_ruled_on =
+            |other: &Document| is_go && has_answer && is_in_every_build(other) && is_one_project(document, other);
         let mut found = self.targets(document, &answer.unwrap_or_default().concat());
         found.retain(|target| target.key != symbol.key);
         if !is_settled {
@@ -25,7 +32,10 @@ impl Call<'_> {
                 Scope::of_languages(&document.repo, |language| language.shares_symbols_with(&document.file.language));
             let hits = if is_go { self.by_method_sets(&scope, part)? } else { self.by_declared_bases(&scope, part)? };
             for hit in hits {
-                let Ok(home) = self.document(&scope.repo, &hit.file.path) else { continue };
+                let Some(home) = self.document(&scope.repo, &hit.file.path).ok().filter(|home| !was_ruled_on(home))
+                else {
+                    continue;
+                };
                 let parts = home.parts_of(&scope.repo.key_of(&hit.file, hit.declaration()), "");
                 found.extend(
                     parts.iter().map(|part| Definition::declared(part, false)).filter(|guess| guess.key != symbol.key),
@@ -51,36 +61,16 @@ impl Call<'_> {
             return self.named(scope, declaration.name(), Some(Kind::Impl));
         }
         let base = owner.clone().unwrap_or_else(|| declaration.name().to_owned());
-        let subtypes = self.subtypes(scope, &base)?;
+        let subtypes = self.subtypes(scope, &base, |_| true)?;
         if owner.is_none() {
             return Ok(subtypes);
         }
         let heirs: BTreeSet<&str> = subtypes.iter().map(|hit| hit.declaration().name()).collect();
-        let overrides = |hit: &Hit| match implemented_by(hit.declaration()) {
+        let overrides = |hit: &Hit| match hit.declaration().implemented() {
             Some(implemented) => implemented == base,
             None => owner_of(hit.declaration()).is_some_and(|owner| heirs.contains(owner.as_str())),
         };
         Ok(self.named(scope, declaration.name(), None)?.into_iter().filter(overrides).collect())
-    }
-
-    fn subtypes(&self, scope: &Scope, base: &str) -> Result<Vec<Hit>> {
-        let mut by_base: BTreeMap<String, Vec<Hit>> = BTreeMap::new();
-        for kind in [Kind::Class, Kind::Struct, Kind::Interface, Kind::Enum, Kind::Impl] {
-            for hit in self.search_outlines(scope, &NameQuery::new("", MatchMode::Prefix, Some(kind)))? {
-                bases_of(hit.declaration(), hit.file.language.dialect)
-                    .into_iter()
-                    .for_each(|base| by_base.entry(base).or_default().push(hit.clone()));
-            }
-        }
-        let (mut found, mut pending) = (Vec::new(), vec![base.to_owned()]);
-        while let Some(base) = pending.pop() {
-            let direct = by_base.remove(&base).unwrap_or_default();
-            // A Rust subtrait requires the trait, and does not pass its implementations on.
-            let inherits = |hit: &&Hit| hit.file.language.dialect != Dialect::Rust;
-            pending.extend(direct.iter().filter(inherits).map(|hit| hit.declaration().name().to_owned()));
-            found.extend(direct);
-        }
-        Ok(found)
     }
 
     /// The Go types that have a method for each that the interface lists, or those types' versions of one of them.
@@ -109,8 +99,7 @@ impl Call<'_> {
             );
         }
         self.note(
-            "Without a server, Go types are matched by the names of their own methods: embedded ones do not count."
-                .to_owned(),
+            "Go types that are not exact match by the names of their own methods, without embedded ones.".to_owned(),
         );
         let types = types.unwrap_or_default();
         if declaration.kind != Kind::Interface {
@@ -130,4 +119,12 @@ impl Call<'_> {
         }
         Ok(found)
     }
+}
+
+fn is_in_every_build(document: &Document) -> bool {
+    go_build_constraint(&document.file.path, &document.text).all(|constraint| constraint == "test")
+}
+
+fn is_one_project(one: &Document, other: &Document) -> bool {
+    one.file.language.servers.iter().all(|spec| one.project().folder_for(spec) == other.project().folder_for(spec))
 }

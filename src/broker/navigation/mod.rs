@@ -6,14 +6,17 @@ mod external;
 mod guess;
 mod hierarchy;
 mod implementations;
+mod imports;
 mod references;
+mod sifting;
+mod sought;
 
 use serde::Deserialize;
 
 pub use calls::call_extent;
 pub use definition::Definition;
 pub(super) use external::Externals;
-pub(super) use references::Sought;
+pub(super) use sought::Sought;
 
 use super::{Call, Symbol, TextPlace};
 use crate::model::Result;
@@ -40,7 +43,7 @@ impl Call<'_> {
     pub fn related(&self, symbol: &Symbol, relation: Relation) -> Result<Vec<Reference>> {
         let found = match relation {
             Relation::References | Relation::Callers => {
-                self.references(&Sought::of(&symbol.parts, relation == Relation::Callers))?
+                self.references(Sought::of(&symbol.parts, relation == Relation::Callers))?
             }
             Relation::Callees => self.callees(symbol)?,
             Relation::Implementations => self.implementations(symbol)?,
@@ -50,7 +53,7 @@ impl Call<'_> {
 }
 
 pub(super) fn in_order(mut references: Vec<Reference>) -> Vec<Reference> {
-    let place = |reference: &Reference| (reference.place.path.clone(), reference.place.span.start());
+    let place = |reference: &Reference| reference.place.identity();
     references.sort_by_key(|reference| (place(reference), !reference.exact));
     references.dedup_by_key(|reference| place(reference));
     references.sort_by_key(|reference| !reference.exact);

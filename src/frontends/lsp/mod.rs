@@ -57,6 +57,12 @@ fn failure(error: Error) -> jsonrpc::Error {
     jsonrpc::Error { code: ErrorCode::ServerError(REQUEST_FAILED), message: error.message.into(), data: Some(data) }
 }
 
+/// Editors ask about every file that is open, a library's too. That there is nothing to say of one is no failure.
+fn unserved<T>(error: Error) -> jsonrpc::Result<Option<T>> {
+    let is_not_ours = matches!(error.code, model::ErrorCode::PathOutsideRoot | model::ErrorCode::UnsupportedLanguage);
+    if is_not_ours { Ok(None) } else { Err(failure(error)) }
+}
+
 impl Handler {
     /// What the answer could not see goes to the editor's log.
     async fn answer<T: Send + 'static>(
@@ -149,19 +155,19 @@ impl LanguageServer for Handler {
     async fn document_symbol(&self, params: DocumentSymbolParams) -> jsonrpc::Result<Option<DocumentSymbolResponse>> {
         let work =
             move |editor: &Editor, call: &Call<'_>| symbols::of_document(editor, call, &params.text_document.uri);
-        self.answer(params.work_done_progress_params, work).await.map(Some).map_err(failure)
+        self.answer(params.work_done_progress_params, work).await.map(Some).or_else(unserved)
     }
 
     async fn symbol(&self, params: WorkspaceSymbolParams) -> jsonrpc::Result<Option<Vec<SymbolInformation>>> {
         let work = move |editor: &Editor, call: &Call<'_>| symbols::of_workspace(editor, call, &params.query);
-        self.answer(params.work_done_progress_params, work).await.map(Some).map_err(failure)
+        self.answer(params.work_done_progress_params, work).await.map(Some).or_else(unserved)
     }
 
     async fn goto_definition(&self, params: GotoDefinitionParams) -> jsonrpc::Result<Option<GotoDefinitionResponse>> {
         let work = move |editor: &Editor, call: &Call<'_>| {
             navigation::definition(editor, call, &params.text_document_position_params)
         };
-        self.answer(params.work_done_progress_params, work).await.map(|found| Some(found.into())).map_err(failure)
+        self.answer(params.work_done_progress_params, work).await.map(|found| Some(found.into())).or_else(unserved)
     }
 
     async fn goto_implementation(
@@ -172,7 +178,7 @@ impl LanguageServer for Handler {
         let work = move |editor: &Editor, call: &Call<'_>| {
             navigation::related(editor, call, &at, Relation::Implementations, false)
         };
-        self.answer(params.work_done_progress_params, work).await.map(|found| Some(found.into())).map_err(failure)
+        self.answer(params.work_done_progress_params, work).await.map(|found| Some(found.into())).or_else(unserved)
     }
 
     async fn references(&self, params: ReferenceParams) -> jsonrpc::Result<Option<Vec<Location>>> {
@@ -180,14 +186,14 @@ impl LanguageServer for Handler {
         let work = move |editor: &Editor, call: &Call<'_>| {
             navigation::related(editor, call, &at, Relation::References, with_declaration)
         };
-        self.answer(params.work_done_progress_params, work).await.map(Some).map_err(failure)
+        self.answer(params.work_done_progress_params, work).await.map(Some).or_else(unserved)
     }
 
     async fn hover(&self, params: HoverParams) -> jsonrpc::Result<Option<Hover>> {
         let work = move |editor: &Editor, call: &Call<'_>| {
             navigation::hover(editor, call, &params.text_document_position_params)
         };
-        self.answer(params.work_done_progress_params, work).await.map_err(failure)
+        self.answer(params.work_done_progress_params, work).await.or_else(unserved)
     }
 
     async fn code_lens(&self, params: CodeLensParams) -> jsonrpc::Result<Option<Vec<CodeLens>>> {
@@ -213,6 +219,6 @@ impl LanguageServer for Handler {
         let work = move |_: &Editor, call: &Call<'_>| {
             Ok(toolbox.call(tool.name, arguments, call.caller).unwrap_or_else(|error| error))
         };
-        self.answer(params.work_done_progress_params, work).await.map(Some).map_err(failure)
+        self.answer(params.work_done_progress_params, work).await.map(Some).or_else(unserved)
     }
 }

@@ -4,9 +4,9 @@ use tower_lsp::lsp_types::{Hover, HoverContents, Location, MarkupContent, Markup
 
 use super::editor::Editor;
 use crate::broker::navigation::{Definition, Relation};
-use crate::broker::{Call, Document, Selector, Symbol, TextPlace};
+use crate::broker::{Call, Document, Part, Selector, Symbol, TextPlace};
 use crate::frontends::cli::markdown::fence_for;
-use crate::model::{Result, Span, doc_comment, lexer};
+use crate::model::{Dialect, Kind, Result, Span, doc_comment, lexer};
 
 fn word_at(editor: &Editor, call: &Call<'_>, at: &TextDocumentPositionParams) -> Result<Option<(Document, Span)>> {
     let document = editor.document(call, &at.text_document.uri)?;
@@ -57,6 +57,16 @@ pub fn related(
         .collect())
 }
 
+/// Python has its doc comments at the start of the body.
+fn docstring(part: &Part) -> Option<&str> {
+    let (declaration, text) = (part.declaration(), &part.document.text);
+    let body = declaration
+        .body
+        .filter(|_| part.document.file.language.dialect == Dialect::Python && declaration.kind != Kind::Variable)?;
+    let first = lexer::scan(text.as_str(), body, Dialect::Python).into_iter().next()?;
+    (first.span.start() == body.start()).then(|| text.slice(first.span))
+}
+
 pub fn hover(editor: &Editor, call: &Call<'_>, at: &TextDocumentPositionParams) -> Result<Option<Hover>> {
     let Some((document, word)) = word_at(editor, call, at)? else { return Ok(None) };
     let Some(meant) = call.without_waiting(&document).meaning(&document, word)? else { return Ok(None) };
@@ -64,7 +74,8 @@ pub fn hover(editor: &Editor, call: &Call<'_>, at: &TextDocumentPositionParams) 
     let (declaration, home) = (part.declaration(), &part.document);
     let doc = doc_comment(home.text.as_str(), declaration.statement.start(), home.file.language.dialect);
     let doc = doc.into_iter().flat_map(|doc| home.text.slice(doc).lines().map(str::trim_start));
-    let code = doc.chain([declaration.signature()]).collect::<Vec<_>>().join("\n");
+    let docstring = docstring(&part).into_iter().flat_map(|docstring| docstring.lines().map(str::trim_start));
+    let code = doc.chain([declaration.signature()]).chain(docstring).collect::<Vec<_>>().join("\n");
     let is_guess = !meant.exact && document.outline().named_at(word.start()).is_none();
     let doubt = if is_guess { "\n\nMatched by name, and may be a namesake." } else { "" };
     let formats =

@@ -68,8 +68,8 @@ pub fn qualifiers(entry: &Value) -> Option<String> {
 
 /// The signatures worth showing, each with its mark.
 pub fn signatures(entry: &Value) -> Vec<(char, &str)> {
-    let [before, after] = ["before", "after"]
-        .map(|side| entry[side]["signature"].as_str().filter(|signature| *signature != entry["name"]));
+    let shown = |side: &str| entry[side].get("header").unwrap_or(&entry[side]["signature"]).as_str();
+    let [before, after] = ["before", "after"].map(|side| shown(side).filter(|signature| *signature != entry["name"]));
     let marked = [('-', before), ('+', after)].into_iter().filter_map(|(mark, signature)| Some((mark, signature?)));
     marked.filter(|_| before != after).collect()
 }

@@ -86,14 +86,10 @@ pub fn source(pen: &mut Pen, reply: &Value) {
         pen.plain(string(&part["indentation"])).block(string(&part["source"]));
         if part["truncated"] == true {
             let (reason, end) = (string(&part["truncationReason"]), &part["selectedSpan"]["endLine"]);
-            pen.write(
-                WARNING,
-                format_args!(
-                    "truncated by {reason}: it ends on line {end}; continue with fromLine {}",
-                    part["nextLine"]
-                ),
-            )
-            .end_line();
+            let advice = part.get("nextLine").map_or("this line alone is over the bound".to_owned(), |line| {
+                format!("continue with fromLine {line}")
+            });
+            pen.write(WARNING, format_args!("truncated by {reason}: it ends on line {end}; {advice}")).end_line();
         }
     }
     nothing(pen, items(&reply["declarations"]), "further parts");

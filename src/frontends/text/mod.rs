@@ -80,8 +80,12 @@ pub fn remarks(pen: &mut Pen, reply: &Value) {
             .end_line();
     }
     let coverage = reply.get("coverage").unwrap_or(&reply["completeness"]);
-    let (style, label) = if coverage["complete"] == true { (DIM, "note: ") } else { (WARNING, "incomplete: ") };
-    for note in items(&coverage["notes"]) {
+    for (index, note) in items(&coverage["notes"]).iter().enumerate() {
+        let (style, label) = if index == 0 && reply["coverage"]["complete"] == false {
+            (WARNING, "incomplete: ")
+        } else {
+            (DIM, "note: ")
+        };
         pen.write(style, label).plain(string(note)).end_line();
     }
     if let Some(diagnostics) = reply.get("responseDiagnostics") {

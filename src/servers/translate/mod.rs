@@ -3,6 +3,7 @@
 //! Servers disagree on names, kinds and ranges. So a symbol only says where to look, and the rest is read from the
 //! tokens there, by the same rules as the grammars follow.
 
+mod defines;
 mod names;
 mod shape;
 mod tokens;
@@ -40,6 +41,13 @@ pub fn outline(symbols: &[Symbol], text: &Text, dialect: Dialect, server: &str) 
     found.dedup_by(|next, kept| next.name_span == kept.name_span && next.name == kept.name);
     separate_declarators(&mut found, text.as_str());
     drafts.declarations = declarations_only(found, dialect);
+    if dialect.is_c_family() {
+        let defines = defines::drafts(&tokens, text);
+        let is_defined =
+            |draft: &Draft| defines.binary_search_by_key(&draft.name_span, |define| define.name_span).is_ok();
+        drafts.declarations.retain(|draft| !is_defined(draft));
+        drafts.declarations.extend(defines);
+    }
     drafts.finish(text, dialect, server)
 }
 

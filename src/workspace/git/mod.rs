@@ -77,7 +77,7 @@ impl Git {
     }
 
     fn command(&self, arguments: &[&str]) -> Result<Command> {
-        let path = super::program_path(|folder| folder.starts_with(&self.folder));
+        let path = super::program_path();
         let program = which::which_in("git", Some(&path), &self.folder).map_err(|_| failed("git is not installed"))?;
         let mut command = Command::new(program);
         command.args(arguments).current_dir(&self.folder).stdin(Stdio::null());

@@ -172,6 +172,61 @@ fn a_call_on_an_untyped_value_is_possible_and_lsp_leaves_it_out() {
     assert_eq!((callers("auto"), callers("lsp")), (vec!["4 false".to_owned()], vec![]));
 }
 
+fn callers(client: &mut Client, name: &str, relation: &str) -> Vec<String> {
+    fields(
+        &client.call("find_references", json!({"name": name, "relation": relation}))["references"],
+        "path line exact",
+    )
+}
+
+#[test]
+fn python_aliases_mixins_attributes_and_generated_code() {
+    let files = "//- .gitignore\ngen\n//- gen/api.py\ndef stub(): ...\n//- lib.py\ndef fetch(): ...\nclass Root:\n  def run(self): self.hook()\n  def hook(self): ...\n\
+        class Mixin:\n  def hook(self): self.size = 1\nclass Both(Mixin, Root): ...\n\
+        //- use.py\nfrom lib import Mixin, fetch as get\nfrom gen.api import stub\nfrom absent import lost\nget(), Mixin().size, stub(), lost()\n";
+    for server in ["ty", "pyright"] {
+        let project = served(files, "python", server, "");
+        let client = &mut project.start_with(&[]);
+        assert_eq!(callers(client, "fetch", "callers"), ["use.py 4 true"], "{server}");
+        assert_eq!(callers(client, "Mixin.hook", "callers"), ["lib.py 3 false"], "{server}");
+        let mut defined = |name| {
+            fields(
+                &client.call("find_definition", json!({"path": "use.py", "line": 4, "name": name}))["definitions"],
+                "name line exact",
+            )
+        };
+        assert_eq!(
+            (defined("size"), defined("stub")),
+            (vec!["size 6 true".to_owned()], vec!["stub 1 true".to_owned()]),
+            "{server}"
+        );
+        assert!(!defined("lost").concat().contains("true"), "{server}");
+        project.write("gen/api.py", "def other(): ...\ndef stub(): ...\n");
+        assert_eq!(defined("stub"), ["stub 2 true"], "{server}");
+    }
+}
+
+#[test]
+fn go_files_outside_the_server_s_build_are_possible() {
+    let files = "//- a.go\npackage toy\ntype Shape interface{ Area() int }\ntype Disc struct{}\ntype Other struct{}\nfunc (Disc) Area() int { return 0 }\nfunc (Other) Area() {}\n\
+        //- b.go\n//go:build special\n\npackage toy\ntype Box struct{}\nfunc (Box) Area() int { return 0 }\n";
+    let project = served(&format!("{GO_MODULE}{files}"), "go", "gopls", "");
+    assert_eq!(callers(&mut project.start_with(&[]), "Shape", "implementations"), ["a.go 3 true", "b.go 4 false"]);
+}
+
+#[test]
+fn cpp_constructors_and_operators_are_used_without_their_names() {
+    let project = served(
+        "//- a.cpp\nstruct P {\n  P(int);\n  bool operator<(P);\n};\nvoid f() {\n  P a(1);\n  P b{2};\n  a < b;\n}\n",
+        "cpp",
+        "clangd",
+        "",
+    );
+    let client = &mut project.start_with(&[]);
+    assert_eq!(callers(client, "P.P", "callers"), ["a.cpp 6 true", "a.cpp 7 true"]);
+    assert_eq!(callers(client, "operator<", "callers"), ["a.cpp 8 true"]);
+}
+
 #[test]
 fn a_server_settles_inferred_types_where_it_can_prove_them() {
     let source = |a: &str, b: &str| {

@@ -88,7 +88,7 @@ fn listing(client: &mut Client, path: &str) -> String {
 fn clangd_serves_all_four_tools() {
     let cpp = "//- till.cpp\nnamespace shop {\nstruct Till {\n  int add(int cents);\n  int add(const char *code) const { return 0; }\n  ~Till() {}\n\
         \x20 bool operator==(const Till &) const;\n  int left, right;\n};\nint Till::add(int amount) {\n  return 1;\n}\ntemplate <class T>\n[[nodiscard]] T twice(T a) { return a; }\n\
-        enum class Tone { Low };\nusing Id = int;\n}\nusing shop::Till;\nusing namespace shop;\n//- plain.c\ntypedef struct { int x; } Point;\nstatic int count = 0;\nint origin(void) { return 0; }\n";
+        enum class Tone { Low };\nusing Id = int;\n}\nusing shop::Till;\nusing namespace shop;\n//- plain.c\ntypedef struct { int x; } Point;\n#define TWICE(a) \\\n  (a + a) // why\nstatic int count = 0;\nint origin(void) { return 0; }\n";
     let project = served(cpp, "cpp", "clangd", "");
     (0..12).for_each(|n| {
         project.write(&format!("many{n}.c"), (0..10).map(|m| format!("int many_{n}_{m}(void);\n")).collect::<String>())
@@ -104,6 +104,21 @@ fn clangd_serves_all_four_tools() {
     assert_eq!(client.changes(json!({})), ["add signature-changed", "add body-only", "twice unknown macro-body"]);
     assert_eq!(client.sources(json!({"name": "twice", "bodyOnly": true, "ref": "HEAD"})), ["{ return a; }"]);
     assert_eq!(client.sources(json!({"name": "twice", "bodyOnly": true})), ["{ return a + a; }"]);
+}
+
+#[test]
+fn a_c_outline_follows_its_headers() {
+    let files = "//- include/cfg.h\n#define FEATURE 0\nint shared(int a);\n//- a.c\n#include \"include/cfg.h\"\n#if FEATURE\nvoid on(void) {}\n#else\nvoid off(void) {}\n#endif\nint shared(int a) { return a; }\n";
+    let project = served(files, "c", "clangd", "");
+    let client = &mut project.start_with(&[]);
+    assert_eq!((client.outline("a.c"), client.exact("on").len()), (vec!["off".to_owned(), "shared".to_owned()], 0));
+    project.replace("include/cfg.h", "0", "1");
+    assert_eq!((client.exact("on").len(), client.outline("a.c")), (1, vec!["on".to_owned(), "shared".to_owned()]));
+    assert_eq!(project.run(&["search", "on"]).status, 0);
+    project.replace("include/cfg.h", "1", "0");
+    assert_eq!(project.run(&["search", "on"]).status, 1);
+    assert_eq!(client.call("search_symbol", json!({"name": "shared", "language": "c"}))["total"], 2);
+    assert_eq!(client.sources(json!({"name": "shared"})), ["int shared(int a) { return a; }"]);
 }
 
 #[cfg(feature = "slow-servers")]

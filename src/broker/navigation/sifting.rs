@@ -1,0 +1,109 @@
+//! Has a server say what each use of a name means, to drop those that mean something unrelated.
+
+use std::collections::BTreeSet;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use super::super::call::Need;
+use super::super::{Backend, Call, Scope, TextPlace, count};
+use super::hierarchy::owner_of;
+use super::imports::is_in_import;
+use super::{Reference, Sought};
+use crate::model::{Dialect, Kind, Result};
+use crate::servers::{Location, Lookup};
+
+const SIFTING_TIME: Duration = Duration::from_secs(20);
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Tie {
+    Unrelated,
+    Possible,
+    Exact,
+}
+
+impl Call<'_> {
+    /// `namesakes` are grouped by file.
+    pub(super) fn sift(&self, scope: &Scope, sought: &Sought<'_>, namesakes: Vec<TextPlace>) -> Result<Vec<Reference>> {
+        let family = if namesakes.is_empty() { BTreeSet::new() } else { self.family_of(scope, sought)? };
+        let (deadline, mut kept, mut done, mut unsifted) = (Instant::now() + SIFTING_TIME, Vec::new(), 0, 0);
+        for in_file in namesakes.chunk_by(|a, b| Arc::ptr_eq(&a.text, &b.text)) {
+            self.check_cancelled()?;
+            self.report("resolving namesakes", Some((done, namesakes.len())));
+            done += in_file.len();
+            let offsets: Vec<usize> = in_file.iter().map(|place| place.span.start()).collect();
+            // A server may refuse one file, such as one that its build leaves out, and still serve the next.
+            let answers = in_file[0].document.as_ref().filter(|_| Instant::now() < deadline).and_then(|document| {
+                let asked = self.ask(document.project(), Need::AnswerBy(deadline), |session| {
+                    let shown = document.show(session);
+                    session.look_up(Lookup::Definition, &shown, &offsets)
+                });
+                asked.map_err(|failure| tracing::debug!("{} was not sifted: {failure}", document.file.path)).ok()
+            });
+            unsifted += if answers.is_none() { in_file.len() } else { 0 };
+            for (index, place) in in_file.iter().enumerate() {
+                let locations = answers.as_ref().map_or(&[][..], |answers| &answers[index]);
+                let tie =
+                    locations.iter().map(|location| self.tie(sought, &family, location)).max().unwrap_or(Tie::Possible);
+                kept.extend(
+                    (tie != Tie::Unrelated).then(|| Reference { place: place.clone(), exact: tie == Tie::Exact }),
+                );
+            }
+        }
+        match (count(unsifted, "use"), self.backend) {
+            _ if unsifted == 0 => {}
+            (uses, Backend::Lsp) => {
+                self.gap(format!("No server ruled on {uses} of the name; backend \"auto\" lists them."))
+            }
+            (uses, _) => self.note(format!("No server ruled on {uses} of the name, which are listed as not exact.")),
+        }
+        Ok(kept)
+    }
+
+    /// The types through whose member of the same name a call can reach this one.
+    fn family_of(&self, scope: &Scope, sought: &Sought<'_>) -> Result<BTreeSet<String>> {
+        let declaration = sought.parts[0].declaration();
+        let Some(owner) = owner_of(declaration).filter(|_| sought.constructed.is_none()) else {
+            return Ok(BTreeSet::new());
+        };
+        // A mixin is reached through the other bases of the classes that mix it in.
+        let heirs =
+            if sought.dialect() == Dialect::Python { self.subtypes(scope, &owner, |_| true)? } else { Vec::new() };
+        let names: BTreeSet<String> = heirs.iter().map(|heir| heir.declaration().name().to_owned()).collect();
+        let mut family = self.ancestors(scope, names.iter().cloned().chain([owner.clone()]).collect())?;
+        family.retain(|name| !names.contains(name) && *name != owner);
+        family.extend(declaration.implemented());
+        Ok(family)
+    }
+
+    fn tie(&self, sought: &Sought<'_>, family: &BTreeSet<String>, location: &Location) -> Tie {
+        let (own, home) = (sought.parts[0].declaration(), &sought.parts[0].document);
+        let Ok(document) = self.aside(self.backend).document_at(home, location) else { return Tie::Possible };
+        let (target, dialect) =
+            (self.aside(Backend::Syntax).target(&document, location), document.file.language.dialect);
+        let is_member = owner_of(own).is_some() && sought.constructed.is_none();
+        let Some(declaration) = target.index.map(|index| target.document.outline().get(index)) else {
+            let at = target.span.start();
+            let in_type_literal = document
+                .outline()
+                .around(at)
+                .next()
+                .is_some_and(|around| dialect.is_ecmascript() && around.header.holds(at));
+            // An import that leads nowhere resolves to itself.
+            let is_open = target.is_local && (is_in_import(&document.text, at) || (is_member && in_type_literal));
+            return if is_open { Tie::Possible } else { Tie::Unrelated };
+        };
+        let is_structural = declaration.parent().is_some_and(|owner| {
+            let is_protocol = dialect == Dialect::Python && owner.signature().contains("Protocol");
+            is_protocol || (owner.kind == Kind::Interface && (dialect.is_ecmascript() || !sought.is_present))
+        });
+        // The call that a diff forgot no longer fits the overload that it was written for.
+        let is_namesake = declaration.name_path() == own.name_path();
+        let is_sibling_overload = !sought.is_present && document.file.scope == home.file.scope && is_namesake;
+        match owner_of(declaration) {
+            _ if sought.keys.contains(&target.key) => Tie::Exact,
+            _ if is_sibling_overload => Tie::Possible,
+            Some(owner) if is_member && (family.contains(&owner) || is_structural) => Tie::Possible,
+            _ => Tie::Unrelated,
+        }
+    }
+}
