@@ -32,6 +32,9 @@ pub struct Id {
     pub index: usize,
 }
 
+/// Two parts of a key are paired if this gives the same for both.
+type Likeness = fn(Version<'_>) -> Option<(u64, u32)>;
+
 pub struct Pairing<'a> {
     pub files: &'a [FilePair],
     partners: FxHashMap<Id, Id>,
@@ -103,7 +106,7 @@ impl<'a> Pairing<'a> {
 
     /// Among the parts of a key: the same text or header in the same surroundings, then the same condition, then anywhere.
     fn pair_members(&mut self, mut open: Vec<Id>) {
-        let likenesses: [fn(Version<'_>) -> Option<(u64, u32)>; 7] = [
+        let likenesses: [Likeness; 7] = [
             |version| Some((text_hash(version, version.declaration().span), surroundings(version))),
             |version| Some((text_hash(version, version.declaration().header), surroundings(version))),
             |version| Some((0, conditions::combined(version))).filter(|(_, condition)| *condition != 0),
