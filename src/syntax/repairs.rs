@@ -67,7 +67,16 @@ fn typescript(source: &str, bytes: &mut [u8]) -> Vec<Span> {
     fill_captures(&PARAMETER, source, bytes, b'_');
     fill_captures(&AS_NAME, source, bytes, b'_');
     end_members_before_generic_signatures(source, bytes);
+    name_default_functions(source, bytes);
     Vec::new()
+}
+
+/// The grammar wants a name where there is no body, as in `export default function (): T;`.
+fn name_default_functions(source: &str, bytes: &mut [u8]) {
+    static UNNAMED: LazyLock<Regex> = LazyLock::new(|| pattern(r"\bexport\s+(default function)\s*[(<]"));
+    for keywords in UNNAMED.captures_iter(source).filter_map(|captures| captures.get(1)) {
+        bytes[keywords.range()].copy_from_slice(b"function _______");
+    }
 }
 
 /// Without a semicolon, `<T>(` on a new line is read as type arguments of the member above.
@@ -93,10 +102,11 @@ fn rust(source: &str, bytes: &mut [u8]) -> Vec<Span> {
             r#"\b(unsafe)\s+extern\s*(?:"[^"]*"\s*)?\{"#,
             r"|\b(safe)\s+(?:fn|static)\b|\b(unsafe)\s+static\b",
             r"|\bimpl(?:<[^{;]*?>)?\s+(const)\s+[A-Za-z]|(~const|\[const\])\s|\b(const|auto)\s+(?:unsafe\s+)?(?:trait|impl)\b",
+            r"|(?m:^)[ \t]*(?:pub\S*\s+)?struct\s+\w+\s*<[^{};()]*?>\s*(where\b[^{};]*);",
         ))
     });
-    // The grammar takes these for keywords where they name a macro or a variable.
-    static AS_NAME: LazyLock<Regex> = LazyLock::new(|| pattern(r"\b(try|str|gen)!|&(raw)\s*[^\s\w]"));
+    // The grammar takes these for keywords where they name a macro or a variable, and has no lone `$` in a macro's rules.
+    static AS_NAME: LazyLock<Regex> = LazyLock::new(|| pattern(r"\b(try|str|gen)!|&(raw)\s*[^\s\w]|(\$)\s*[)\]},;]"));
     fill_captures(&NEWER_SYNTAX, source, bytes, b' ');
     fill_captures(&AS_NAME, source, bytes, b'x');
     Vec::new()

@@ -85,6 +85,8 @@ export type Line = `a\n${string}`
 interface Probe<
   // why
   in out T> { find(using: T, done: (any) => void): void }
+export default function (a: 1): void;
+export default function<T>(a: T) { return a; }
 export function last() {}
 "#;
     insta::assert_snapshot!(drawn(Grammar::TypeScript, source));
@@ -137,6 +139,16 @@ fn r#match() {}
 bitflags! { #[repr(C)] pub struct Flags: u8 { const A = 1; const B = 1 << 1; } }
 lazy_static! { static ref TABLE: u8 = 1; }
 "#;
+    insta::assert_snapshot!(drawn(Grammar::Rust, source));
+}
+
+#[test]
+fn rust_that_the_grammar_rejects() {
+    let source = r"
+pub struct Unit<T> where T: Fn(u8) -> Vec<u8>;
+macro_rules! with_dollar { ($inner:ident) => { $inner!($); }; }
+fn last() { let raw = 1; take(&raw); }
+";
     insta::assert_snapshot!(drawn(Grammar::Rust, source));
 }
 

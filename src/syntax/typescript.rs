@@ -17,12 +17,18 @@ pub const RULES: Rules = Rules {
 
 /// Deeper object literals are data, and their functions count as locals.
 const MAX_OBJECT_DEPTH: usize = 16;
+const DEFAULT: &str = "default";
 
 fn visit<'t>(walk: &mut Walk<'_, 't>, item: Item<'t>) {
     let Item { node, place, .. } = item;
     match node.kind() {
         "export_statement" => export(walk, item),
         "ambient_declaration" => ambient(walk, item),
+        // A repair gave this one a name to be parsed by.
+        "function_declaration" | "function_signature" if walk.text(node).starts_with(DEFAULT) => {
+            let keyword = Span::new(node.start_byte(), node.start_byte() + DEFAULT.len());
+            function(walk, Draft::new(DEFAULT, Kind::Function, keyword, item.span()), node, false);
+        }
         "function_declaration" | "generator_function_declaration" | "function_signature" => {
             named(walk, item, Kind::Function).into_iter().for_each(|draft| function(walk, draft, node, false));
         }
@@ -153,7 +159,7 @@ fn export<'t>(walk: &mut Walk<'_, 't>, item: Item<'t>) {
     }
     let value = node.field("value");
     match node.parts().pop() {
-        Some(name) if name.kind() == "identifier" => export_as(walk, name, "default"),
+        Some(name) if name.kind() == "identifier" => export_as(walk, name, DEFAULT),
         Some(list) if list.kind() == "export_clause" => {
             let form = Span::new(node.start_byte(), list.start_byte()).of(walk.source);
             for specifier in list.parts() {
