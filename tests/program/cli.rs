@@ -23,7 +23,7 @@ fn changed_cart() -> Project {
     let project = Project::new(CART);
     project.replace("src/cart.ts", "total()", "total(tax: `<b>${number}`)");
     project.replace("src/cart.ts", "  clear(): void {}\n", "");
-    project.replace("src/checkout.ts", "return cart.total()", "return cart.total(tax)");
+    project.replace("src/checkout.ts", "return cart.total()", "return cart.total(tax) - cart.total(0)");
     project.write_all(
         "//- src/tax.py\nimport os\nclass Tax:\n    rate = 1\n    def apply(self): ...\n//- notes.md\n# Notes\n",
     );

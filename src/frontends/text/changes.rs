@@ -178,8 +178,9 @@ fn entry(pen: &mut Pen, Folded { entry, members }: &Folded<'_>) {
         pen.indent(2).write(DIM, format_args!("with {}", names.join(", "))).end_line();
     }
     let touched = items(&entry["callers"]).iter().filter(|caller| caller["touched"] == true);
-    let touched: Vec<String> =
+    let mut touched: Vec<String> =
         touched.map(|caller| format!("{}:{}", string(&caller["path"]), caller["line"])).collect();
+    touched.dedup();
     if !touched.is_empty() {
         pen.indent(2).write(DIM, format_args!("touched call sites: {}", touched.join(", "))).end_line();
     }
