@@ -3,7 +3,7 @@
 #
 #   scripts/install-servers.sh DIR [jdtls] && . DIR/env.sh
 #
-# Needs micromamba, npm and python3. clangd and rust-analyzer come from Debian 12, which needs root.
+# Needs cargo, micromamba, npm and python3. clangd and rust-analyzer come from Debian 12, which needs root.
 set -euo pipefail
 
 mkdir -p "${1:?usage: install-servers.sh DIR}"
@@ -28,6 +28,8 @@ if [ ! -x /usr/bin/clangd-19 ] || [ ! -x /usr/bin/rust-analyzer ]; then
 fi
 conda go go-nocgo=1.26 gopls=0.20
 conda rust-src --no-deps rust-src=1.95.0
+# rust-analyzer resolves nothing in `std` without that crate's own dependencies, and the tests keep it offline.
+RUSTC_BOOTSTRAP=1 cargo fetch --quiet --locked --manifest-path "$dir/rust-src/lib/rustlib/src/rust/library/Cargo.toml"
 conda nvim nvim=0.12
 node_packages typescript7 typescript@7.1
 node_packages node typescript@6.0 typescript-language-server@5.3 pyright@1.1.414 @modelcontextprotocol/sdk@1
