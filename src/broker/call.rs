@@ -193,7 +193,7 @@ impl<'a> Call<'a> {
         if self.backend == Backend::Lsp || failure.kind == FailureKind::Cancelled {
             return Err(unavailable(failure));
         }
-        let note = format!("Answered from syntax: {}.", brief(failure));
+        let note = format!("Answered from syntax: {}.", brief(&failure.message));
         if is_needed {
             self.gap(note)
         } else {
@@ -203,11 +203,11 @@ impl<'a> Call<'a> {
     }
 }
 
-/// Without a dead server's last words, which `status` has.
-pub(super) fn brief(failure: &Failure) -> String {
-    match failure.message.split_once('\n') {
+/// Its first line. The rest, such as a dead server's last words, is in `status`.
+pub(super) fn brief(message: &str) -> String {
+    match message.split_once('\n') {
         Some((first, _)) => format!("{} (status has more)", first.trim_end_matches("; its stderr ends with:")),
-        None => failure.message.clone(),
+        None => message.to_owned(),
     }
 }
 

@@ -191,9 +191,11 @@ impl Call<'_> {
             Some(failure) if self.backend == Backend::Lsp && missed == total && failure.kind != FailureKind::NotYet => {
                 return Err(unavailable(&failure));
             }
-            Some(failure) => {
-                self.gap(format!("{} that may declare it went unread: {}.", count(missed, "file"), brief(&failure)))
-            }
+            Some(failure) => self.gap(format!(
+                "{} that may declare it went unread: {}.",
+                count(missed, "file"),
+                brief(&failure.message)
+            )),
             None => {}
         }
         if let rest @ 1.. = repo

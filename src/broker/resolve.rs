@@ -252,7 +252,10 @@ impl Call<'_> {
         self.additions(&document.repo, &file.language, &file.path, &query, need, |path| *path == *file.path)
             .unwrap_or_else(|failure| {
                 if is_invoked {
-                    self.gap(format!("A macro may make it, which only a server can tell: {}.", brief(&failure)));
+                    self.gap(format!(
+                        "A macro may make it, which only a server can tell: {}.",
+                        brief(&failure.message)
+                    ));
                 }
                 Vec::new()
             })

@@ -51,7 +51,9 @@ impl Call<'_> {
                 Backend::Lsp if *has_hit || !(has_answer || found.iter().any(|hit| !hit.file.language.has_grammar)) => {
                     return Err(unavailable(failure));
                 }
-                Backend::Lsp => self.gap(format!("One language was searched by syntax alone: {}.", brief(failure))),
+                Backend::Lsp => {
+                    self.gap(format!("One language was searched by syntax alone: {}.", brief(&failure.message)))
+                }
                 _ => self.fall_back(failure, false)?,
             }
         }

@@ -20,7 +20,6 @@ pub struct RepoStatus {
     pub files: usize,
     pub symbols: usize,
     pub pending: usize,
-
     pub reason_to_sweep: Option<String>,
     pub skipped: Vec<(RelativePath, Skip)>,
     pub servers: Vec<ServerStatus>,
@@ -64,7 +63,6 @@ impl Call<'_> {
             files: table.current_files().count(),
             symbols: table.current_files().map(|file| file.outline.len()).sum(),
             pending: table.pending_count(|_| true),
-
             reason_to_sweep,
             skipped,
             servers,
@@ -93,7 +91,7 @@ impl Call<'_> {
                         .status(&repo.root, spec)
                         .pop()
                         .map_or(("stopped", None), |status| (status.state, status.error)),
-                    Some(Ok(())) => ("ready", None),
+                    Some(Ok(trouble)) => ("ready", trouble),
                     Some(Err(failure)) if failure.kind == FailureKind::Missing => ("missing", Some(failure.message)),
                     Some(Err(failure)) if failure.kind == FailureKind::Untrusted => {
                         ("untrusted", Some(failure.message))

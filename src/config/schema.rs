@@ -76,6 +76,8 @@ pub struct Readiness {
     pub contains: String,
     /// The same notification without `contains` means that it is loading again.
     pub revocable: bool,
+    /// The same notification without this means that it loaded only part of the project, and its `message` says why.
+    pub healthy: String,
     /// Answers across files are partial while work with this in its token or title is in progress.
     pub progress: Option<String>,
 }

@@ -24,6 +24,8 @@ use crate::limits::MAX_SERVER_MESSAGE_BYTES;
 #[derive(Debug, Default)]
 pub struct Activity {
     pub is_loaded: bool,
+    /// Why it could load only part of the project.
+    pub trouble: Option<String>,
     /// The tokens of the work in progress that makes its answers partial.
     pub work: HashSet<String>,
     /// Why the connection ended.
@@ -205,8 +207,11 @@ impl Client {
 
     fn observe(&self, AnyNotification { method, params, .. }: &AnyNotification, activity: &mut Activity) {
         if self.readiness.notification.as_ref() == Some(method) {
-            let says_ready = params.to_string().contains(&self.readiness.contains);
+            let said = params.to_string();
+            let says_ready = said.contains(&self.readiness.contains);
             activity.is_loaded = says_ready || (activity.is_loaded && !self.readiness.revocable);
+            activity.trouble = (!said.contains(&self.readiness.healthy))
+                .then(|| params["message"].as_str().unwrap_or(&said).trim().to_owned());
         }
         match params["value"]["kind"].as_str().filter(|_| method == "$/progress") {
             Some("begin") => self.begin_work(params, activity),

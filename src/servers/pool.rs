@@ -219,18 +219,19 @@ impl Pool {
     /// One entry for each project that the server was wanted for; or else one that says whether it could start.
     pub fn status(&self, root: &Root, spec: &ServerSpec) -> Vec<ServerStatus> {
         let describe = |state: State, folder: Option<&Path>| {
-            let (state, pid, failure) = match state {
+            let (state, pid, error) = match state {
                 State::Stopped => ("stopped", None, None),
                 State::Starting => ("starting", None, None),
-                State::Running(server) => (if server.is_loaded() { "ready" } else { "starting" }, server.pid, None),
+                State::Running(server) if server.is_loaded() => ("ready", server.pid, server.trouble()),
+                State::Running(server) => ("starting", server.pid, None),
                 State::Down { failure, .. } => match failure.kind {
-                    FailureKind::Missing => ("missing", None, Some(failure)),
-                    FailureKind::Untrusted => ("untrusted", None, Some(failure)),
-                    _ => ("failed", None, Some(failure)),
+                    FailureKind::Missing => ("missing", None, Some(failure.message)),
+                    FailureKind::Untrusted => ("untrusted", None, Some(failure.message)),
+                    _ => ("failed", None, Some(failure.message)),
                 },
             };
             let folder = folder.map(|folder| folder.to_string_lossy().into_owned());
-            ServerStatus { name: spec.name.clone(), state, pid, error: failure.map(|failure| failure.message), folder }
+            ServerStatus { name: spec.name.clone(), state, pid, error, folder }
         };
         let mut slots = self.all();
         slots.retain(|slot| slot.root.path == root.path && slot.spec.name == spec.name);
@@ -246,13 +247,13 @@ impl Pool {
         slots.iter().map(|slot| describe(slot.state(), Some(&slot.folder))).collect()
     }
 
-    /// Starts exactly this server, waits until it is ready, and stops it.
-    pub fn try_out(&self, project: Project<'_>, spec: &Arc<ServerSpec>) -> Result<(), Failure> {
+    /// Starts exactly this server, waits until it is ready, and stops it. Returns its trouble, if it has any.
+    pub fn try_out(&self, project: Project<'_>, spec: &Arc<ServerSpec>) -> Result<Option<String>, Failure> {
         let slot = Arc::new(Slot::new(spec.clone(), project.root.clone(), project.folder_for(spec)));
-        let outcome = self.acquire_from(&slot, usize::MAX, true, &Patience::default());
+        let outcome = self.acquire_from(&slot, usize::MAX, true, &Patience::default()).map(|server| server.trouble());
         slot.stop();
         self.wait_until_stopped(&[slot]);
-        outcome.map(drop)
+        outcome
     }
 
     /// Stops the servers of the roots that `is_closing`.

@@ -23,6 +23,7 @@ use crate::workspace::{ChangeKind, RelativePath, uri};
 
 /// After this many timeouts in a row, a server is taken for hung and is restarted.
 const MAX_TIMEOUTS: u32 = 3;
+const MAX_QUOTED_CHARACTERS: usize = 300;
 const RETRY_PAUSE: Duration = Duration::from_millis(50);
 const SHUTDOWN_TIME: Duration = Duration::from_millis(500);
 
@@ -128,6 +129,13 @@ impl Server {
         self.connection.activity.borrow().is_loaded
     }
 
+    /// Why its answers across files may be partial, although it is ready.
+    pub fn trouble(&self) -> Option<String> {
+        let activity = self.connection.activity.borrow();
+        let why: String = activity.trouble.as_ref()?.chars().take(MAX_QUOTED_CHARACTERS).collect();
+        Some(format!("{} could not load the whole project: {why}", self.spec.name))
+    }
+
     /// Asks once the server is loaded, and again if it was reloading or overtaken by an edit meanwhile.
     pub async fn request<R: Request>(&self, params: Value, patience: &Patience) -> Result<Value, Failure> {
         let name = &self.spec.name;
@@ -154,7 +162,7 @@ impl Server {
                 Failure::new(FailureKind::Unsupported, format!("{name} does not support {}", R::METHOD))
             }
             async_lsp::Error::Response(error) => {
-                let why: String = error.message.chars().take(300).collect();
+                let why: String = error.message.chars().take(MAX_QUOTED_CHARACTERS).collect();
                 Failure::new(FailureKind::Failed, format!("{name} failed {}: {why}", R::METHOD))
             }
             error => {

@@ -89,6 +89,10 @@ impl<'a> Session<'a> {
         &self.server.spec.name
     }
 
+    pub fn trouble(&self) -> Option<String> {
+        self.server.trouble()
+    }
+
     fn catch_up(&mut self) {
         let (root, untold) = (self.project.root, std::mem::take(&mut *self.server.untold.lock()));
         if !untold.is_empty() {

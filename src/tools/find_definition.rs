@@ -22,6 +22,9 @@ pub const TOOL: Tool = Tool {
     run,
 };
 
+const NOT_FOUND: &str =
+    "It may be built in, or a library's. Finding those takes a language server, and the library must be installed.";
+
 #[derive(Deserialize)]
 struct Arguments {
     path: String,
@@ -38,6 +41,9 @@ fn run(request: &Request<'_>) -> Result<Reply> {
     let located = call.broker.locate(arguments.repo.as_deref(), &arguments.path);
     let document = located.and_then(|(repo, path)| call.document(&repo, &path)).map_err(|error| error.about("path"))?;
     let definitions = call.definitions(&document, identifier(&document, &arguments)?)?;
+    if definitions.is_empty() {
+        call.note(NOT_FOUND.to_owned());
+    }
     Reply::new(json!({})).with_page(
         request,
         "definitions",

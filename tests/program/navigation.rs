@@ -48,6 +48,14 @@ fn definitions_are_ranked_by_scope_and_imports_and_not_exact() {
 }
 
 #[test]
+fn a_definition_that_is_not_found_comes_with_where_else_it_may_be() {
+    let project = Project::new("//- a.py\nimport gone\ngone.far()\n");
+    let reply = project.start().call("find_definition", json!({"path": "a.py", "line": 2, "name": "far"}));
+    assert_eq!(reply["definitions"], json!([]));
+    assert_has(&reply["coverage"]["notes"], "a library's");
+}
+
+#[test]
 fn all_four_relations() {
     let project = Project::new(FIELDS);
     let client = &mut project.start();

@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use super::super::call::Need;
+use super::super::call::{Need, brief};
 use super::super::{Backend, Call, Document, Part, Repo, TextPlace};
 use super::guess::qualifier;
 use super::imports::is_in_import;
@@ -163,10 +163,16 @@ impl Call<'_> {
         document.repo.refresh(&self.broker.pool);
         let answer = self.ask(document.project(), need, |session| {
             let shown = document.show(session);
-            session.look_up(lookup, &shown, offsets)
+            Ok((session.look_up(lookup, &shown, offsets)?, session.trouble()))
         });
         match answer {
-            Ok(locations) => return Ok(Some(locations)),
+            Ok((locations, trouble)) => {
+                let note = trouble.map(|trouble| format!("{}.", brief(&trouble).trim_end_matches('.')));
+                // A definition that was found is the whole answer, whatever else failed to load.
+                let is_whole = matches!(lookup, Lookup::Definition) && !locations.iter().any(Vec::is_empty);
+                note.into_iter().for_each(|note| if is_whole { self.note(note) } else { self.gap(note) });
+                return Ok(Some(locations));
+            }
             Err(failure) if failure.kind == FailureKind::Unsupported => {
                 self.note(format!("Answered from syntax: {failure}."))
             }

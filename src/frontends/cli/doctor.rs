@@ -10,7 +10,7 @@ pub fn report(pen: &mut Pen, checkups: &[Checkup]) {
         }
         for server in servers {
             let (style, verdict) = match server.state {
-                "ready" => (GOOD, "starts"),
+                "ready" => (if server.error.is_some() { WARNING } else { GOOD }, "starts"),
                 "stopped" => (DIM, "found, not started"),
                 "missing" => (if *is_in_root { WARNING } else { DIM }, "not installed"),
                 "untrusted" => (WARNING, "found, needs --trust"),
@@ -20,7 +20,7 @@ pub fn report(pen: &mut Pen, checkups: &[Checkup]) {
             for line in server
                 .error
                 .iter()
-                .filter(|_| server.state == "failed" || server.install_hint.is_none())
+                .filter(|_| matches!(server.state, "ready" | "failed") || server.install_hint.is_none())
                 .flat_map(|error| error.lines())
             {
                 pen.indent(2).plain(line).end_line();

@@ -144,8 +144,13 @@ pub fn status(pen: &mut Pen, reply: &Value) {
             .end_line();
         }
     }
-    for server in items(&reply["servers"]).iter().filter(|server| server["state"] == "failed") {
-        pen.write(WARNING, "server failed: ").block(string(&server["error"]));
+    for server in items(&reply["servers"]) {
+        let label = match string(&server["state"]) {
+            "failed" => "server failed: ",
+            "ready" if server["error"].is_string() => "warning: ",
+            _ => continue,
+        };
+        pen.write(WARNING, label).block(string(&server["error"]));
     }
     for skipped in items(&reply["skippedFiles"]) {
         let path = path_of(pen, skipped);

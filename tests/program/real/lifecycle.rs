@@ -25,6 +25,19 @@ fn a_server_follows_the_disk_and_comes_back_when_killed() {
 }
 
 #[test]
+fn a_project_that_a_server_could_not_load_is_no_empty_result() {
+    let fixture = format!("{CARGO}[dependencies]\ngone.path = 'gone'\n//- src/lib.rs\nfn a() {{ gone::far(); }}\n");
+    let project = served(&fixture, "rust", "rust-analyzer", "");
+    let client = &mut project.start_with(&["--trust"]);
+    let reply = client.call("find_definition", json!({"path": "src/lib.rs", "line": 1, "name": "far"}));
+    assert_eq!((&reply["definitions"], &reply["coverage"]["complete"]), (&json!([]), &json!(false)));
+    let status = client.call("status", json!({}));
+    for said in [reply.to_string(), status.to_string(), project.run(&["doctor", "--trust"]).stdout] {
+        assert_has(said, "rust-analyzer could not load the whole project");
+    }
+}
+
+#[test]
 fn a_running_server_is_connected_to_and_left_running() {
     let port = std::net::TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap();
     let folder = tempfile::tempdir().unwrap();
