@@ -16,9 +16,9 @@ cat >"$toolchain/no-compiler" <<'SCRIPT'
 #!/bin/sh
 for word; do
   case $previous/$word in
-    -o/* | *.a) : >"$word" ;;
     */-out:*) : >"${word#-out:}" ;;
     */-Fo*) : >"${word#-Fo}" ;;
+    -o/* | *.a) : >"$word" ;;
   esac
   previous=$word
 done
