@@ -19,6 +19,13 @@ export function pay(cart: Cart): number { return cart.total(); }
 export function show(cart: Cart): void { log(cart.total()); }
 ";
 
+#[test]
+fn a_doc_comment_keeps_its_indentation() {
+    let method = "  /**\n   * Doc.\n   */\n  run() {}\n";
+    let project = Project::new(&format!("//- a.ts\nclass A {{\n{method}}}\n"));
+    assert_eq!(project.run(&["source", "run"]).stdout, format!("a.ts:5 A.run\n{method}"));
+}
+
 fn changed_cart() -> Project {
     let project = Project::new(CART);
     project.replace("src/cart.ts", "total()", "total(tax: `<b>${number}`)");

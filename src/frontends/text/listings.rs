@@ -79,11 +79,11 @@ pub fn source(pen: &mut Pen, reply: &Value) {
         }
         pen.end_line();
         let is_whole_start = part["contentSpan"]["spanStart"] == part["declarationSpan"]["spanStart"];
-        if let Some(doc) = part["docComment"].as_str().filter(|_| is_whole_start) {
-            pen.block(&doc.lines().map(str::trim_start).collect::<Vec<_>>().join("\n"));
+        let doc = part["docComment"].as_str().filter(|_| is_whole_start);
+        for text in doc.into_iter().chain([string(&part["source"])]) {
+            // Without the indentation of its first line, the rest would seem misplaced.
+            pen.plain(string(&part["indentation"])).block(text);
         }
-        // Without the indentation of its first line, the rest would seem misplaced.
-        pen.plain(string(&part["indentation"])).block(string(&part["source"]));
         if part["truncated"] == true {
             let (reason, end) = (string(&part["truncationReason"]), &part["selectedSpan"]["endLine"]);
             let advice = part.get("nextLine").map_or("this line alone is over the bound".to_owned(), |line| {
