@@ -163,7 +163,7 @@ def sem_environment(root: Path) -> dict[str, str]:
 def sem(root: Path, tree: Tree, names: list[str]) -> Figures:
     variables, began = sem_environment(root), time.perf_counter()
     with Client(["sem", "mcp"], root, variables) as client:
-        assert tree.symbol in client.text("sem_find", query=tree.symbol)
+        assert tree.file in client.text("sem_find", query=tree.symbol)
         figures = {"first answer, no cache": 1000 * (time.perf_counter() - began)}
         figures["exact search"] = milliseconds(lambda name: client.text("sem_find", query=name), names)
         figures["search after an edit"] = after_edit(
