@@ -111,7 +111,7 @@ impl Tracker {
         written.extend(known.into_iter().cloned());
         area.0.extend(new.into_iter().map(|path| path.to_string()));
         let rules_changed = self.ignore_files.have_changed() || area.0.iter().any(|path| is_rule(path));
-        if rules_changed || self.watcher.is_err() || std::mem::take(&mut self.is_new) {
+        if std::mem::take(&mut self.is_new) || rules_changed || self.watcher.is_err() {
             area = Area::everything();
         }
         let mut changes = Vec::new();
@@ -213,4 +213,22 @@ impl Tracker {
 /// Whether a change at `path` can change what else is listed.
 fn is_rule(path: &str) -> bool {
     matches!(path.rsplit('/').next(), Some(".gitignore" | ".git"))
+}
+
+#[cfg(all(test, target_os = "linux"))]
+mod tests {
+    use super::*;
+    use crate::model::Text;
+
+    #[test]
+    fn a_watched_root_is_listed_only_once() {
+        let folder = tempfile::tempdir().unwrap();
+        std::fs::create_dir_all(folder.path().join(".git/info")).unwrap();
+        std::fs::write(folder.path().join(".git/info/exclude"), "").unwrap();
+        let root = Arc::new(Root::open(folder.path(), None, |_| true).unwrap());
+        // A buffer has no stamp, so every listing reports it.
+        root.set_buffer("a.py".into(), Some(Arc::new(Text::new(""))));
+        let mut tracker = Tracker::new(root, true);
+        assert_eq!([tracker.poll().len(), tracker.poll().len()], [1, 0]);
+    }
 }
