@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use super::call::{Need, unavailable};
-use super::{Backend, Call, Repo};
+use super::{Backend, Call, Repo, count};
 use crate::config::Language;
 use crate::index::{IndexedFile, Job};
 use crate::model::lexer::{self, Token};
@@ -64,6 +64,15 @@ impl Document {
 
     pub fn absolute_path(&self) -> PathBuf {
         if self.is_external { PathBuf::from(&*self.file.path) } else { self.repo.root.absolute(&self.file.path) }
+    }
+
+    /// Refuses a `line` argument, from 1, that lies past the end.
+    pub fn check_line(&self, line: usize) -> Result<()> {
+        let lines = self.text.line_count();
+        if line > lines {
+            return Err(Error::invalid("line", format!("{} has only {}", self.file.path, count(lines, "line"))));
+        }
+        Ok(())
     }
 
     pub(super) fn key_with(&self, descriptors: &str) -> String {
@@ -148,6 +157,12 @@ impl Call<'_> {
                 Err(Error { suggestions: repo.unread_configuration().into_iter().collect(), ..error })
             }
         }
+    }
+
+    /// The same, by its path as a user writes it.
+    pub fn locate_document(&self, repo: Option<&str>, written: &str) -> Result<Document> {
+        let (repo, path) = self.broker.locate(repo, written)?;
+        self.document(&repo, &path)
     }
 
     /// The same document, with every syntax error known.

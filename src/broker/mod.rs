@@ -151,7 +151,7 @@ impl Broker {
         let mut inside: Vec<_> = inside.into_iter().flatten().collect();
         // Of nested roots, the innermost has the file.
         inside.sort_by_key(|(_, path)| path.len());
-        let mut present: Vec<_> = inside.iter().filter(|(repo, path)| repo.holds(path)).cloned().collect();
+        let mut present: Vec<_> = inside.iter().filter(|(repo, path)| repo.root.holds(path)).cloned().collect();
         present.dedup_by_key(|(repo, path)| repo.root.absolute(path));
         if present.len() > 1 {
             let holders: Vec<_> = present.into_iter().map(|(repo, _)| repo).collect();
@@ -166,6 +166,6 @@ fn choose_among(repos: &[Arc<Repo>]) -> String {
 }
 
 /// `1 file`, `2 files`.
-pub fn count(number: usize, noun: &str) -> String {
+fn count(number: usize, noun: &str) -> String {
     format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
 }

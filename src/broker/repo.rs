@@ -48,15 +48,6 @@ impl Repo {
         })
     }
 
-    pub(super) fn holds(&self, path: &str) -> bool {
-        self.root.has_buffer(path) || self.root.absolute(path).exists()
-    }
-
-    /// Whether the file belongs to the workspace, as opposed to being ignored.
-    pub(super) fn lists(&self, path: &str) -> bool {
-        self.index.has(path)
-    }
-
     pub(super) fn project<'a>(&'a self, language: &'a Language, path: &'a str) -> Project<'a> {
         Project { root: &self.root, config: &self.config, language, path }
     }

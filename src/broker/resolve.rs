@@ -64,10 +64,8 @@ impl Call<'_> {
 
     fn key_at_line(&self, line: usize, selector: &Selector<'_>) -> Result<String> {
         let document = self.selected_file(selector)?.expect("a line comes with a file");
-        let (text, path) = (&document.text, &document.file.path);
-        if line > text.line_count() {
-            return Err(Error::invalid("line", format!("{path} has only {}", super::count(text.line_count(), "line"))));
-        }
+        document.check_line(line)?;
+        let path = &document.file.path;
         let depth = |declaration: &Declaration<'_>| declaration.ancestors().count();
         let on_line = document
             .outline()
@@ -213,7 +211,7 @@ impl Call<'_> {
         }
         let name = descriptors.last().map_or("", Descriptor::plain_name);
         let scope = Scope::of_languages(repo, |language| language.dialect.has_packages());
-        let hits = self.search_outlines(&scope, &NameQuery::new(name, MatchMode::Exact, None))?;
+        let hits = self.named(&scope, name, None)?;
         let is_part = |hit: &&Hit| key.contains(&hit.file.scope) && repo.key_of(&hit.file, hit.declaration()) == key;
         let paths: BTreeSet<&RelativePath> = hits.iter().filter(is_part).map(|hit| &hit.file.path).collect();
         let documents = paths.into_iter().map(|path| self.document(repo, path));
@@ -240,7 +238,7 @@ impl Call<'_> {
             .invocations
             .iter()
             .any(|span| lexer::occurrences(span.of(source), name).next().is_some());
-        let may_add = file.language.servers.iter().any(|spec| spec.adds_symbols());
+        let may_add = file.language.has_added_symbols();
         if self.backend == Backend::Syntax
             || !(self.backend == Backend::Lsp || (may_add && (is_invoked || self.may_use_extras())))
         {

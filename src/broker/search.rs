@@ -5,9 +5,9 @@ use std::time::{Duration, Instant};
 
 use super::{Broker, Call, Repo};
 use crate::config::Language;
-use crate::index::{FileFilter, Hit, Moment, NameQuery};
+use crate::index::{FileFilter, Hit, MatchMode, Moment, NameQuery};
 use crate::limits::MAX_INDEX_WAIT;
-use crate::model::{Error, Outline, Result, lexer};
+use crate::model::{Error, Kind, Outline, Result, lexer};
 use crate::workspace::PathFilter;
 
 const MAX_FILES_NAMED: usize = 5;
@@ -24,6 +24,11 @@ impl Scope {
         let languages =
             repo.config.languages.values().filter(|language| wanted(language)).map(|language| language.name.clone());
         Self { repo: repo.clone(), filter: FileFilter { path: PathFilter::Everything, languages: languages.collect() } }
+    }
+
+    /// The files that can use what `language` declares.
+    pub(super) fn shared_with(repo: &Arc<Repo>, language: &Language) -> Self {
+        Self::of_languages(repo, |other| other.shares_symbols_with(language))
     }
 }
 
@@ -64,6 +69,10 @@ impl Call<'_> {
             all.extend(hits.into_iter().map(|hit| (scope.repo.clone(), hit)));
         }
         Ok(all)
+    }
+
+    pub(super) fn named(&self, scope: &Scope, name: &str, kind: Option<Kind>) -> Result<Vec<Hit>> {
+        self.search_outlines(scope, &NameQuery::new(name, MatchMode::Exact, kind))
     }
 
     pub(super) fn search_outlines(&self, scope: &Scope, query: &NameQuery) -> Result<Vec<Hit>> {

@@ -24,7 +24,7 @@ impl Call<'_> {
         let (mut additions, mut failures, mut has_answer) = (Vec::new(), Vec::new(), false);
         for language in languages.filter(|language| language.has_grammar && scope.filter.admits_language(language)) {
             let hit = found.iter().find(|hit| hit.file.language.name == language.name).map(|hit| &hit.file.path);
-            let may_add = language.servers.iter().any(|spec| spec.adds_symbols());
+            let may_add = language.has_added_symbols();
             if self.backend == Backend::Auto && !may_add && !found.is_empty() {
                 hit.inspect(|path| self.warm_up(repo.project(language, path)));
                 continue;
@@ -66,9 +66,11 @@ impl Call<'_> {
         let mut samples = match scope.filter.path {
             PathFilter::Everything => {
                 let known = repo.project_samples.lock().get(&language.name).cloned();
-                let samples = known.unwrap_or_else(|| project_samples(scope, language));
-                repo.project_samples.lock().insert(language.name.clone(), samples.clone());
-                samples
+                known.unwrap_or_else(|| {
+                    let samples = project_samples(scope, language);
+                    repo.project_samples.lock().insert(language.name.clone(), samples.clone());
+                    samples
+                })
             }
             _ => project_samples(scope, language),
         };
@@ -80,7 +82,7 @@ impl Call<'_> {
             samples.extend(samples.is_empty().then_some(first));
         }
         samples.truncate(repo.config.max_servers);
-        if samples.len() < total && language.servers.iter().any(|spec| spec.adds_symbols()) {
+        if samples.len() < total && language.has_added_symbols() {
             let (name, asked) = (&language.name, samples.len());
             self.note(format!(
                 "Items made by macros were sought in {asked} of {total} {name} projects; `path` chooses one."

@@ -12,7 +12,7 @@ use super::{Backend, Call, Repo};
 use crate::config::ServerSpec;
 use crate::index::FileFilter;
 use crate::limits::MAX_INDEX_WAIT;
-use crate::servers::{FailureKind, ServerStatus};
+use crate::servers::ServerStatus;
 use crate::workspace::{RelativePath, Skip};
 
 pub struct RepoStatus {
@@ -82,22 +82,17 @@ impl Call<'_> {
             let try_out = |spec: &Arc<ServerSpec>| {
                 self.report(format!("starting {}", spec.name), None);
                 let project = repo.project(language, sample.map_or("", |path| path));
-                let (state, error) = match (self.backend != Backend::Syntax)
-                    .then(|| self.broker.pool.try_out(project, spec))
-                {
-                    None => self
-                        .broker
-                        .pool
-                        .status(&repo.root, spec)
-                        .pop()
-                        .map_or(("stopped", None), |status| (status.state, status.error)),
-                    Some(Ok(trouble)) => ("ready", trouble),
-                    Some(Err(failure)) if failure.kind == FailureKind::Missing => ("missing", Some(failure.message)),
-                    Some(Err(failure)) if failure.kind == FailureKind::Untrusted => {
-                        ("untrusted", Some(failure.message))
-                    }
-                    Some(Err(failure)) => ("failed", Some(failure.message)),
-                };
+                let (state, error) =
+                    match (self.backend != Backend::Syntax).then(|| self.broker.pool.try_out(project, spec)) {
+                        None => self
+                            .broker
+                            .pool
+                            .status(&repo.root, spec)
+                            .pop()
+                            .map_or(("stopped", None), |status| (status.state, status.error)),
+                        Some(Ok(trouble)) => ("ready", trouble),
+                        Some(Err(failure)) => (failure.kind.state(), Some(failure.message)),
+                    };
                 ServerCheckup { name: spec.name.clone(), state, error, install_hint: spec.install_hint.clone() }
             };
             let servers = language

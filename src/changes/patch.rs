@@ -11,7 +11,6 @@ pub struct FilePatch {
     pub after: Option<String>,
     /// Whether the paths are exact but for the repository's top, as git's are once their `a/` and `b/` are gone.
     pub is_from_git: bool,
-    pub is_rename: bool,
     pub is_copy: bool,
     /// Why the diff does not show its text.
     pub opaque: Option<&'static str>,
@@ -91,7 +90,6 @@ fn git_header(names: &str, lines: &mut Lines<'_>) -> Option<FilePatch> {
         let value = |keys: [&str; 2]| keys.iter().find_map(|key| line.strip_prefix(key)).map(unquote);
         file.before = value(["rename from ", "copy from "]).or(file.before);
         file.after = value(["rename to ", "copy to "]).or(file.after);
-        file.is_rename |= line.starts_with("rename to ");
         file.is_copy |= line.starts_with("copy to ");
         is_new |= line.starts_with("new file mode ") || line == "--- /dev/null";
         is_deleted |= line.starts_with("deleted file mode ") || line == "+++ /dev/null";

@@ -4,6 +4,7 @@ mod layer;
 mod schema;
 
 use std::collections::BTreeMap;
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -32,6 +33,11 @@ impl Language {
     pub fn id_for(&self, path: &str) -> &str {
         let own = extension(path).and_then(|extension| self.language_ids.get(&extension.to_ascii_lowercase()));
         own.unwrap_or(&self.name)
+    }
+
+    /// Whether one of its servers can know declarations that no outline shows.
+    pub fn has_added_symbols(&self) -> bool {
+        self.servers.iter().any(|spec| spec.adds_symbols())
     }
 
     /// Whether code in one can use what the other declares.
@@ -117,6 +123,16 @@ fn own_folder(variable: &str, conventional: fn() -> Option<PathBuf>) -> Option<P
 
 pub fn cache_folder() -> Option<PathBuf> {
     own_folder("XDG_CACHE_HOME", dirs::cache_dir)
+}
+
+/// Replaces a file of the cache in one step, since other processes may be reading it.
+pub fn write_cache_file(path: &Path, pieces: &[&[u8]]) -> io::Result<()> {
+    let folder = path.parent().unwrap_or(path);
+    std::fs::create_dir_all(folder)?;
+    let mut draft = tempfile::NamedTempFile::new_in(folder)?;
+    pieces.iter().try_for_each(|piece| draft.write_all(piece))?;
+    draft.persist(path)?;
+    Ok(())
 }
 
 pub fn user_file() -> Option<PathBuf> {

@@ -3,7 +3,7 @@
 //! The file is a checksum followed by the entries. The checksum is seeded with the identity of the program that wrote
 //! it, so another build takes it for corrupt, and no format needs a version.
 
-use std::io::{self, Write};
+use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, LazyLock};
 use std::time::{Duration, SystemTime};
@@ -11,7 +11,7 @@ use std::time::{Duration, SystemTime};
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
-use crate::config::cache_folder;
+use crate::config::{cache_folder, write_cache_file};
 use crate::model::Outline;
 use crate::workspace::{RelativePath, Root, Stamp};
 
@@ -66,14 +66,8 @@ pub fn store(root: &Root, entries: &[Entry]) {
 }
 
 fn write(path: &Path, entries: &[Entry]) -> io::Result<()> {
-    let folder = path.parent().unwrap_or(path);
-    std::fs::create_dir_all(folder)?;
     let body = postcard::to_stdvec(entries).map_err(io::Error::other)?;
-    let mut file = tempfile::NamedTempFile::new_in(folder)?;
-    file.write_all(&xxh3_64_with_seed(&body, *BUILD).to_le_bytes())?;
-    file.write_all(&body)?;
-    file.persist(path)?;
-    Ok(())
+    write_cache_file(path, &[&xxh3_64_with_seed(&body, *BUILD).to_le_bytes(), &body])
 }
 
 /// Removes what has not been used for long from each of the cache's folders.

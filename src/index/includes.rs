@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use crate::model::{Text, lexer};
-use crate::workspace::{Root, parent_folder};
+use crate::workspace::{Root, folders_above};
 
 const MAX_HEADERS: usize = 64;
 
@@ -51,7 +51,7 @@ pub fn macro_context(root: &Root, path: &str, text: &Text) -> u64 {
 /// The headers that lie beside the file, in a folder above it, or in an `include` folder there.
 fn included(root: &Root, path: &str, text: &Text) -> Vec<String> {
     let find = |name: &str| {
-        let folders = std::iter::successors(parent_folder(path), |folder| parent_folder(folder));
+        let folders = folders_above(path);
         let mut candidates =
             folders.flat_map(|folder| [format!("./{folder}/{name}"), format!("./{folder}/include/{name}")]);
         root.resolve(&candidates.find(|candidate| root.path.join(candidate).is_file())?)

@@ -32,6 +32,17 @@ pub enum FailureKind {
     Failed,
 }
 
+impl FailureKind {
+    /// What `status` and `doctor` call a server that is down for this reason.
+    pub fn state(self) -> &'static str {
+        match self {
+            Self::Missing => "missing",
+            Self::Untrusted => "untrusted",
+            _ => "failed",
+        }
+    }
+}
+
 /// Why a server gave no answer.
 #[derive(Clone, Debug, thiserror::Error)]
 #[error("{message}")]

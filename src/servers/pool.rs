@@ -224,11 +224,7 @@ impl Pool {
                 State::Starting => ("starting", None, None),
                 State::Running(server) if server.is_loaded() => ("ready", server.pid, server.trouble()),
                 State::Running(server) => ("starting", server.pid, None),
-                State::Down { failure, .. } => match failure.kind {
-                    FailureKind::Missing => ("missing", None, Some(failure.message)),
-                    FailureKind::Untrusted => ("untrusted", None, Some(failure.message)),
-                    _ => ("failed", None, Some(failure.message)),
-                },
+                State::Down { failure, .. } => (failure.kind.state(), None, Some(failure.message)),
             };
             let folder = folder.map(|folder| folder.to_string_lossy().into_owned());
             ServerStatus { name: spec.name.clone(), state, pid, error, folder }

@@ -2,7 +2,7 @@ use serde::Deserialize;
 use serde_json::{Map, Value, json};
 
 use super::arguments::{Parameter, REPO, SKIP, TAKE, Type};
-use super::find_references::describe_place;
+use super::find_references::describe_reference;
 use super::reply::{Paging, Reply, json_size};
 use super::{Request, Tool};
 use crate::broker::changes::{BeforeFile, ChangeSet, Hunk, Input};
@@ -142,9 +142,8 @@ fn describe(request: &Request<'_>, set: &ChangeSet, entry: &Entry, include_calle
     });
     callers.sort_by_key(|(caller, _)| (!caller.exact, caller.place.path.clone(), caller.place.span));
     let describe_caller = |(caller, touched): &(Reference, bool)| {
-        let mut place = describe_place(&caller.place);
+        let mut place = describe_reference(caller);
         place["touched"] = json!(touched);
-        place["exact"] = json!(caller.exact);
         place
     };
     described["callers"] = callers.iter().map(describe_caller).collect();

@@ -27,8 +27,7 @@ struct Arguments {
 
 fn run(request: &Request<'_>) -> Result<Reply> {
     let (Arguments { path, repo, paging }, call) = (request.arguments()?, request.call);
-    let located = call.broker.locate(repo.as_deref(), &path);
-    let document = located.and_then(|(repo, path)| call.document(&repo, &path)).map_err(|error| error.about("path"))?;
+    let document = call.locate_document(repo.as_deref(), &path).map_err(|error| error.about("path"))?;
     let document = call.scrutinised(document)?;
     call.compare_with_server(&document)?;
     call.note_problems(&document, Span::new(0, document.text.len()));

@@ -4,7 +4,7 @@ use serde_json::json;
 use super::arguments::{Parameter, REPO, SKIP, Type};
 use super::reply::{Paging, Reply, shortened};
 use super::{Request, Tool};
-use crate::broker::{Document, count};
+use crate::broker::Document;
 use crate::model::{Encoding, Error, Position, Result, Span, lexer};
 
 pub const TOOL: Tool = Tool {
@@ -38,8 +38,8 @@ struct Arguments {
 
 fn run(request: &Request<'_>) -> Result<Reply> {
     let (arguments, call): (Arguments, _) = (request.arguments()?, request.call);
-    let located = call.broker.locate(arguments.repo.as_deref(), &arguments.path);
-    let document = located.and_then(|(repo, path)| call.document(&repo, &path)).map_err(|error| error.about("path"))?;
+    let document =
+        call.locate_document(arguments.repo.as_deref(), &arguments.path).map_err(|error| error.about("path"))?;
     let definitions = call.definitions(&document, identifier(&document, &arguments)?)?;
     if definitions.is_empty() {
         call.note(NOT_FOUND.to_owned());
@@ -75,12 +75,7 @@ fn run(request: &Request<'_>) -> Result<Reply> {
 
 fn identifier(document: &Document, Arguments { line, name, column, .. }: &Arguments) -> Result<Span> {
     let text = &document.text;
-    if *line > text.line_count() {
-        return Err(Error::invalid(
-            "line",
-            format!("{} has only {}", document.file.path, count(text.line_count(), "line")),
-        ));
-    }
+    document.check_line(*line)?;
     let whole = text.line_span(line - 1);
     let absent = |parameter: &str, what: String| {
         Error::invalid(parameter, format!("line {line} has no {what}"))

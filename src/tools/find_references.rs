@@ -4,9 +4,10 @@ use serde_json::{Value, json};
 use super::arguments::{Parameter, REPO, SKIP, TAKE, Type};
 use super::excerpt::line_around;
 use super::reply::{Paging, Reply};
+use super::selection::{FILE_PATH, LINE, NAME, SYMBOL_KEY, Selection};
 use super::{Request, Tool};
-use crate::broker::navigation::Relation;
-use crate::broker::{Selector, TextPlace};
+use crate::broker::TextPlace;
+use crate::broker::navigation::{Reference, Relation};
 use crate::model::Result;
 
 pub const TOOL: Tool = Tool {
@@ -14,10 +15,10 @@ pub const TOOL: Tool = Tool {
     description: "List the uses of a symbol, selected as in get_source, each with the declaration around it. Exact ones \
         come from a language server; the rest share its name and may be it. callees and implementations list declarations.",
     parameters: &[
-        Parameter::new("symbolKey", Type::Word),
-        Parameter::new("name", Type::Word),
-        Parameter::new("filePath", Type::Text),
-        Parameter::new("line", Type::AtLeast(1)),
+        SYMBOL_KEY,
+        NAME,
+        FILE_PATH,
+        LINE,
         Parameter::new("relation", Type::Choice(&["references", "callers", "callees", "implementations"])),
         REPO,
         SKIP,
@@ -27,46 +28,27 @@ pub const TOOL: Tool = Tool {
 };
 
 #[derive(Deserialize)]
-#[serde(rename_all = "camelCase")]
 struct Arguments {
-    symbol_key: Option<String>,
-    name: Option<String>,
-    file_path: Option<String>,
-    line: Option<usize>,
+    #[serde(flatten)]
+    selection: Selection,
     #[serde(default)]
     relation: Relation,
-    repo: Option<String>,
     #[serde(flatten)]
     paging: Paging,
 }
 
 fn run(request: &Request<'_>) -> Result<Reply> {
-    let (Arguments { symbol_key, name, file_path, line, relation, repo, paging }, call) =
-        (request.arguments()?, request.call);
-    let file = file_path
-        .map(|path| call.broker.locate(repo.as_deref(), &path))
-        .transpose()
-        .map_err(|error| error.about("filePath"))?;
-    let selector = Selector {
-        key: symbol_key.as_deref(),
-        name: name.as_deref(),
-        line,
-        repo: repo.as_deref(),
-        file,
-        revision: None,
-    };
-    let symbol = call.resolve(&selector)?;
+    let (Arguments { selection, relation, paging }, call) = (request.arguments()?, request.call);
+    let symbol = call.resolve(&selection.selector(call.broker)?)?;
     let references = call.related(&symbol, relation)?;
-    Reply::new(json!({"symbolKey": symbol.key})).with_page(
-        request,
-        "references",
-        (paging.range(50), references.len()),
-        |index| {
-            let mut reference = describe_place(&references[index].place);
-            reference["exact"] = json!(references[index].exact);
-            Ok(reference)
-        },
-    )
+    let (head, page) = (json!({"symbolKey": symbol.key}), (paging.range(50), references.len()));
+    Reply::new(head).with_page(request, "references", page, |index| Ok(describe_reference(&references[index])))
+}
+
+pub fn describe_reference(reference: &Reference) -> Value {
+    let mut described = describe_place(&reference.place);
+    described["exact"] = json!(reference.exact);
+    described
 }
 
 pub fn describe_place(place: &TextPlace) -> Value {

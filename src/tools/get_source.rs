@@ -6,8 +6,9 @@ use serde_json::{Value, json};
 use super::arguments::{Parameter, REPO, SKIP, TAKE, Type};
 use super::excerpt::{self, Bounds};
 use super::reply::{Paging, Reply, json_size, shortened};
+use super::selection::{FILE_PATH, LINE, NAME, SYMBOL_KEY, Selection};
 use super::{Request, Tool};
-use crate::broker::{Part, Selector, Symbol};
+use crate::broker::{Part, Symbol};
 use crate::model::{Declaration, Error, ErrorCode, Kind, Result, Span, Traits, doc_comment};
 
 const BODY_ONLY: Parameter = Parameter::new("bodyOnly", Type::Flag);
@@ -24,10 +25,10 @@ pub const TOOL: Tool = Tool {
     description: "Read exactly one declaration, never stale. Select it by symbolKey, by name (plain or qualified; \
         filePath narrows it), or by filePath and line. Cuts at maxLines 200 and maxChars 20000 (0 lifts them).",
     parameters: &[
-        Parameter::new("symbolKey", Type::Word),
-        Parameter::new("name", Type::Word),
-        Parameter::new("filePath", Type::Text),
-        Parameter::new("line", Type::AtLeast(1)),
+        SYMBOL_KEY,
+        NAME,
+        FILE_PATH,
+        LINE,
         BODY_ONLY,
         CONTEXT_LINES,
         MAX_LINES,
@@ -44,26 +45,15 @@ pub const TOOL: Tool = Tool {
 pub const EXTERNAL_TOOL: Tool = Tool {
     name: "view_external_definition",
     description: "Read a library declaration that find_definition marked external.",
-    parameters: &[
-        Parameter::new("symbolKey", Type::Word).required(),
-        BODY_ONLY,
-        CONTEXT_LINES,
-        MAX_LINES,
-        MAX_CHARS,
-        FROM_LINE,
-        SKIP,
-        TAKE,
-    ],
+    parameters: &[SYMBOL_KEY.required(), BODY_ONLY, CONTEXT_LINES, MAX_LINES, MAX_CHARS, FROM_LINE, SKIP, TAKE],
     run: run_external,
 };
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
 struct Arguments {
-    symbol_key: Option<String>,
-    name: Option<String>,
-    file_path: Option<String>,
-    line: Option<usize>,
+    #[serde(flatten)]
+    selection: Selection,
     #[serde(default)]
     body_only: bool,
     #[serde(default)]
@@ -71,9 +61,6 @@ struct Arguments {
     max_lines: Option<usize>,
     max_chars: Option<usize>,
     from_line: Option<usize>,
-    #[serde(rename = "ref")]
-    revision: Option<String>,
-    repo: Option<String>,
     #[serde(flatten)]
     paging: Paging,
 }
@@ -88,22 +75,13 @@ fn arguments_of(request: &Request<'_>) -> Result<Arguments> {
 
 fn run(request: &Request<'_>) -> Result<Reply> {
     let arguments = arguments_of(request)?;
-    let repo = arguments.repo.as_deref();
-    let file = arguments.file_path.as_deref().map(|path| request.call.broker.locate(repo, path));
-    let selector = Selector {
-        key: arguments.symbol_key.as_deref(),
-        name: arguments.name.as_deref(),
-        line: arguments.line,
-        repo,
-        file: file.transpose().map_err(|error| error.about("filePath"))?,
-        revision: arguments.revision.as_deref(),
-    };
+    let selector = arguments.selection.selector(request.call.broker)?;
     let symbol = request.call.resolve(&selector)?;
     let wanted = selector.file.map(|(repo, path)| repo.root.absolute(&path));
     let is_selected = |index: &usize| {
         let part = &symbol.parts[*index];
         wanted.as_ref().is_none_or(|path| part.document.absolute_path() == *path)
-            && arguments.line.is_none_or(|line| is_on_line(part, part.declaration().span, line))
+            && selector.line.is_none_or(|line| is_on_line(part, part.declaration().span, line))
     };
     let selected: Vec<usize> = (0..symbol.parts.len()).filter(is_selected).collect();
     if selected.is_empty() {
@@ -117,7 +95,7 @@ fn run(request: &Request<'_>) -> Result<Reply> {
 
 fn run_external(request: &Request<'_>) -> Result<Reply> {
     let arguments = arguments_of(request)?;
-    let symbol = request.call.external_symbol(arguments.symbol_key.as_deref().unwrap_or_default());
+    let symbol = request.call.external_symbol(arguments.selection.symbol_key.as_deref().unwrap_or_default());
     let symbol = symbol.map_err(|error| error.about("symbolKey"))?;
     reply(request, &arguments, &symbol, (0..symbol.parts.len()).collect())
 }

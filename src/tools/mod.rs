@@ -11,6 +11,7 @@ mod get_source;
 mod reply;
 mod search_symbol;
 mod search_text;
+mod selection;
 mod status;
 
 use std::panic::{AssertUnwindSafe, catch_unwind};

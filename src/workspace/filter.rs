@@ -1,6 +1,6 @@
 use globset::{GlobBuilder, GlobMatcher};
 
-use super::{RelativePath, Root, parent_folder};
+use super::{RelativePath, Root, folders_above};
 use crate::model::{Error, ErrorCode, Result};
 
 /// A `path` argument: a file, a folder or a glob.
@@ -16,14 +16,13 @@ impl PathFilter {
     pub fn new(root: &Root, written: &str) -> Result<Self> {
         let path = root.resolve(written)?;
         // `routes/[id]` is a folder where there is one.
-        if root.has_buffer(&path) || root.absolute(&path).exists() {
+        if root.holds(&path) {
             return Ok(if path.is_empty() { Self::Everything } else { Self::Under(path) });
         }
         if !path.contains(['*', '?', '[', '{']) {
             return Err(Error::new(ErrorCode::FileNotFound, format!("there is no file or folder {written}")));
         }
-        let mut folders = std::iter::successors(parent_folder(&path), |folder| parent_folder(folder));
-        let literal = folders.find(|folder| root.absolute(folder).is_dir()).unwrap_or_default();
+        let literal = folders_above(&path).find(|folder| root.absolute(folder).is_dir()).unwrap_or_default();
         let pattern =
             if path.contains('/') { globset::escape(literal) + &path[literal.len()..] } else { format!("**/{path}") };
         let invalid =
@@ -42,7 +41,7 @@ impl PathFilter {
             Self::Everything => true,
             Self::Under(folder) => is_under(path, folder),
             Self::Glob(glob) => {
-                let mut enclosing = std::iter::successors(Some(path), |path| parent_folder(path));
+                let mut enclosing = std::iter::once(path).chain(folders_above(path));
                 enclosing.any(|path| !path.is_empty() && glob.is_match(path))
             }
         }

@@ -14,7 +14,7 @@ mod watcher;
 pub use decode::{decode, read_external};
 pub use filter::PathFilter;
 pub use programs::{is_off_limits, program_path};
-pub use root::{Root, git_top_level, parent_folder};
+pub use root::{Root, folders_above, git_top_level, parent_folder};
 pub use scan::Skip;
 pub use stamp::Stamp;
 pub use tracker::{Change, ChangeKind, Tracker};

@@ -67,11 +67,8 @@ impl Root {
             decode::check_size(path, buffer.len())?;
             return Ok(buffer.clone());
         }
-        Ok(Arc::new(decode(path, self.read_bytes(path)?)?))
-    }
-
-    pub fn read_bytes(&self, path: &str) -> Result<Vec<u8>> {
-        decode::read_whole(path, || self.open_file(path))
+        let bytes = decode::read_whole(path, || self.open_file(path))?;
+        Ok(Arc::new(decode(path, bytes)?))
     }
 
     /// Enough of the file to hold a shebang.
@@ -135,20 +132,29 @@ impl Root {
         self.buffers.contains_key(path)
     }
 
+    /// Whether anything is at `path`, on disk or in an editor.
+    pub fn holds(&self, path: &str) -> bool {
+        self.has_buffer(path) || self.absolute(path).exists()
+    }
+
     pub(super) fn take_edited_buffers(&self) -> Vec<RelativePath> {
         std::mem::take(&mut self.edited_buffers.lock())
     }
 
     /// The nearest folder from `path`'s own up to the root for which `is_marked` holds.
     pub fn nearest_folder<'a>(&self, path: &'a str, mut is_marked: impl FnMut(&Path) -> bool) -> Option<&'a str> {
-        std::iter::successors(parent_folder(path), |folder| parent_folder(folder))
-            .find(|folder| is_marked(&self.absolute(folder)))
+        folders_above(path).find(|folder| is_marked(&self.absolute(folder)))
     }
 }
 
 /// Empty for what stands directly in the root; `None` for the root.
 pub fn parent_folder(path: &str) -> Option<&str> {
     (!path.is_empty()).then(|| path.rsplit_once('/').map_or("", |(folder, _)| folder))
+}
+
+/// From `path`'s own folder up to the root.
+pub fn folders_above(path: &str) -> impl Iterator<Item = &str> {
+    std::iter::successors(parent_folder(path), |folder| parent_folder(folder))
 }
 
 pub fn git_top_level(folder: &Path) -> Option<&Path> {

@@ -11,7 +11,7 @@ use parking_lot::Mutex;
 
 use super::root::real_path;
 use super::watcher::Watcher;
-use super::{RelativePath, Root, Stamp, git_top_level, parent_folder};
+use super::{RelativePath, Root, Stamp, folders_above, git_top_level};
 
 /// Why a path is not indexed.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -39,8 +39,7 @@ impl Area {
     }
 
     pub fn covers(&self, path: &str) -> bool {
-        self.0.contains("")
-            || std::iter::successors(Some(path), |path| parent_folder(path)).any(|path| self.0.contains(path))
+        self.0.contains("") || std::iter::once(path).chain(folders_above(path)).any(|path| self.0.contains(path))
     }
 
     fn lies_below(&self, folder: &str) -> bool {

@@ -8,7 +8,7 @@ use std::sync::Arc;
 use super::git::{self, Git};
 use super::scan::{self, Area, Listed};
 use super::watcher::{Event, Watcher};
-use super::{RelativePath, Root, Skip, Stamp, git_top_level, parent_folder};
+use super::{RelativePath, Root, Skip, Stamp, folders_above, git_top_level};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum ChangeKind {
@@ -166,7 +166,7 @@ impl Tracker {
             None => {}
         }
         for path in self.force_added.iter().filter(|path| area.covers(path)) {
-            for folder in std::iter::successors(parent_folder(path), |folder| parent_folder(folder)) {
+            for folder in folders_above(path) {
                 watcher.inspect(|watcher| watcher.watch(&root.absolute(folder), folder));
             }
             let absolute = root.absolute(path);

@@ -64,9 +64,11 @@ impl Call<'_> {
             // Lines that were only removed lie before `start_line` and after `end_line`.
             ranges.iter().any(|range| range.start_line <= last && first <= range.end_line)
         };
-        let callers =
-            in_order(self.references(sought)?).into_iter().map(|reference| (is_touched(&reference), reference));
-        Ok(Some(callers.map(|(touched, reference)| (reference, touched)).collect()))
+        let with_mark = |reference: Reference| {
+            let touched = is_touched(&reference);
+            (reference, touched)
+        };
+        Ok(Some(in_order(self.references(sought)?).into_iter().map(with_mark).collect()))
     }
 }
 

@@ -163,7 +163,8 @@ fn from_hunks(repo: &Repo, hunks: &[Hunk], before_files: &[BeforeFile]) -> Resul
         let path = half[0].clone().or(half[1].clone());
         let whole = [path.clone(), path.clone()];
         let is_one_file = files.contains_key(&whole)
-            || path.is_some_and(|path| earlier.contains_key(&path) && repo.holds(&path) && !is_moved(&files, &path));
+            || path
+                .is_some_and(|path| earlier.contains_key(&path) && repo.root.holds(&path) && !is_moved(&files, &path));
         if let Some(hunks) = is_one_file.then(|| files.remove(&half)).flatten() {
             files.entry(whole).or_default().extend(hunks);
         }
@@ -197,7 +198,8 @@ fn from_patch(repo: &Repo, diff: &str) -> Result<Vec<FileDiff>> {
     // git writes paths from the repository's top unless it is told `--relative`.
     let names =
         || patches.iter().filter(|patch| patch.is_from_git).flat_map(|patch| patch.after.iter().chain(&patch.before));
-    let prefix = if names().any(|name| name.starts_with(&prefix) && !repo.holds(name)) { prefix.as_str() } else { "" };
+    let prefix =
+        if names().any(|name| name.starts_with(&prefix) && !repo.root.holds(name)) { prefix.as_str() } else { "" };
 
     // A series of commits patches one file several times, so it is undone from the end.
     let mut diffs: Vec<FileDiff> = Vec::new();
@@ -273,7 +275,8 @@ fn paths_of<'p>(repo: &Repo, patch: &'p FilePatch, prefix: &str) -> Result<Resul
         // `diff -u` names two copies of one file, each under any folder.
         let newest = after.or(before).unwrap_or_default();
         let tails = std::iter::successors(Some(newest), |path| path.split_once('/').map(|(_, tail)| tail));
-        let is_present = |path: &&str| repo.root.resolve(path).is_ok_and(|path| !path.is_empty() && repo.holds(&path));
+        let is_present =
+            |path: &&str| repo.root.resolve(path).is_ok_and(|path| !path.is_empty() && repo.root.holds(&path));
         let is_climbing = newest.split('/').any(|part| part == "..");
         let present = tails.take(if is_climbing { 1 } else { 8 }).find(is_present).filter(|_| after.is_some());
         let has_own_top = |other: &str| other.split('/').next() != newest.split('/').next();

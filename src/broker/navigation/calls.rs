@@ -1,11 +1,11 @@
 //! What a call looks like, and what a function calls.
 
-use std::collections::HashMap;
+use std::collections::HashSet;
 
 use super::super::call::Need;
 use super::super::document::trivia_of;
-use super::super::{Backend, Call, Symbol, TextPlace};
-use super::{Definition, Reference};
+use super::super::{Backend, Call, Symbol};
+use super::Reference;
 use crate::model::lexer::{self, Class};
 use crate::model::{Declaration, Dialect, Kind, Result, Span, Text};
 use crate::servers::Lookup;
@@ -101,18 +101,13 @@ impl Call<'_> {
 
             let offsets: Vec<usize> = words.iter().map(|word| word.start()).collect();
             let answers = self.look_up(Lookup::Definition, document, &offsets, Need::Answer)?.unwrap_or_default();
-            let mut guesses: HashMap<&str, Vec<Definition>> = HashMap::new();
+            let mut guessed = HashSet::new();
             for (index, &word) in words.iter().enumerate() {
                 let mut targets = self.targets(document, answers.get(index).map_or(&[], Vec::as_slice));
-                if targets.is_empty() && self.backend != Backend::Lsp && !guesses.contains_key(text.slice(word)) {
+                if targets.is_empty() && self.backend != Backend::Lsp && guessed.insert(text.slice(word)) {
                     targets = self.best_guesses(document, word, MAX_GUESSES_PER_NAME)?;
-                    guesses.insert(text.slice(word), targets.clone());
                 }
-                let declared = targets.into_iter().filter(|target| !target.is_local);
-                callees.extend(declared.map(|target| Reference {
-                    place: TextPlace::in_document(&target.document, target.name_span),
-                    exact: target.exact,
-                }));
+                callees.extend(targets.into_iter().filter(|target| !target.is_local).map(Reference::from));
             }
         }
         Ok(callees)

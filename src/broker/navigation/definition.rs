@@ -202,7 +202,7 @@ impl Call<'_> {
     pub(super) fn in_workspace(&self, from: &Document, path: &Path) -> Option<(Arc<Repo>, RelativePath)> {
         let repos = std::iter::once(from.repo.clone()).chain(self.broker.repos());
         let mut inside = repos.filter_map(|repo| repo.root.relative(path).map(|path| (repo, path)));
-        inside.find(|(repo, path)| *path == from.file.path || repo.lists(path))
+        inside.find(|(repo, path)| *path == from.file.path || repo.index.has(path))
     }
 
     pub(super) fn document_at(&self, from: &Document, location: &Location) -> Result<Document> {

@@ -10,7 +10,7 @@ use super::super::call::{Need, unavailable};
 use super::super::document::translated;
 use super::super::{Call, Document, Part, Repo, Symbol};
 use super::Definition;
-use crate::config::{Language, cache_folder};
+use crate::config::{Language, cache_folder, write_cache_file};
 use crate::model::key::Key;
 use crate::model::{Draft, Drafts, Error, ErrorCode, Kind, Outline, Result, Span, lexer};
 use crate::syntax::{self, Grammar};
@@ -52,13 +52,7 @@ impl Externals {
         if self.permits.insert(permit.key.clone(), permit.clone()).as_ref() == Some(&permit) {
             return;
         }
-        let write = |file: &Path| {
-            let folder = file.parent().unwrap_or(file);
-            std::fs::create_dir_all(folder)?;
-            let draft = tempfile::NamedTempFile::new_in(folder)?;
-            std::fs::write(&draft, serde_json::to_vec(&permit)?)?;
-            draft.persist(file).map(drop).map_err(std::io::Error::from)
-        };
+        let write = |file: &Path| write_cache_file(file, &[&serde_json::to_vec(&permit)?]);
         if let Some(Err(error)) = permit_file(&permit.key).as_deref().map(write) {
             tracing::info!("only this process can read {}: {error}", permit.key);
         }

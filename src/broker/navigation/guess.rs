@@ -3,7 +3,7 @@
 use super::super::{Call, Document, Scope};
 use super::Definition;
 use super::imports::{imported_words, module_name, original_of};
-use crate::index::{Hit, MatchMode, NameQuery, best_first};
+use crate::index::{Hit, best_first};
 use crate::model::{Dialect, Kind, Result, Span, base_name, lexer};
 use crate::workspace::parent_folder;
 
@@ -103,8 +103,8 @@ impl Call<'_> {
             .into_iter()
             .collect();
 
-        let scope = Scope::of_languages(repo, |language| language.shares_symbols_with(&document.file.language));
-        let hits = self.search_outlines(&scope, &NameQuery::new(name, MatchMode::Exact, None))?;
+        let scope = Scope::shared_with(repo, &document.file.language);
+        let hits = self.named(&scope, name, None)?;
         let imports = imported_words(&document.text, name);
         let ranked = hits.into_iter().filter_map(|hit| Some((likelihood(document, word, &imports, &hit)?, hit)));
         let mut ranked = best_first(ranked.collect(), usize::MAX);

@@ -91,9 +91,7 @@ impl Call<'_> {
     pub(super) fn ancestors(&self, scope: &Scope, mut pending: Vec<String>) -> Result<BTreeSet<String>> {
         let mut found = BTreeSet::new();
         while let Some(name) = pending.pop().filter(|_| found.len() < MAX_RELATIVES) {
-            for hit in
-                self.aside(self.backend).search_outlines(scope, &NameQuery::new(&name, MatchMode::Exact, None))?
-            {
+            for hit in self.aside(self.backend).named(scope, &name, None)? {
                 pending.extend(
                     bases_of(hit.declaration(), hit.file.language.dialect)
                         .into_iter()

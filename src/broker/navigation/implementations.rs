@@ -3,11 +3,11 @@
 use std::collections::BTreeSet;
 
 use super::super::call::Need;
-use super::super::{Backend, Call, Document, Part, Scope, Symbol, TextPlace};
+use super::super::{Backend, Call, Document, Part, Scope, Symbol};
 use super::hierarchy::{MAX_RELATIVES, owner_of};
 use super::{Definition, Reference};
 use crate::changes::go_build_constraint;
-use crate::index::{Hit, MatchMode, NameQuery};
+use crate::index::Hit;
 use crate::model::{Dialect, Kind, Result};
 use crate::servers::Lookup;
 
@@ -28,8 +28,7 @@ impl Call<'_> {
         let mut found = self.targets(document, &answer.unwrap_or_default().concat());
         found.retain(|target| target.key != symbol.key);
         if !is_settled {
-            let scope =
-                Scope::of_languages(&document.repo, |language| language.shares_symbols_with(&document.file.language));
+            let scope = Scope::shared_with(&document.repo, &document.file.language);
             let hits = if is_go { self.by_method_sets(&scope, part)? } else { self.by_declared_bases(&scope, part)? };
             for hit in hits {
                 let Some(home) = self.document(&scope.repo, &hit.file.path).ok().filter(|home| !was_ruled_on(home))
@@ -42,15 +41,7 @@ impl Call<'_> {
                 );
             }
         }
-        let reference = |target: Definition| Reference {
-            place: TextPlace::in_document(&target.document, target.name_span),
-            exact: target.exact,
-        };
-        Ok(found.into_iter().map(reference).collect())
-    }
-
-    fn named(&self, scope: &Scope, name: &str, kind: Option<Kind>) -> Result<Vec<Hit>> {
-        self.search_outlines(scope, &NameQuery::new(name, MatchMode::Exact, kind))
+        Ok(found.into_iter().map(Reference::from).collect())
     }
 
     fn by_declared_bases(&self, scope: &Scope, part: &Part) -> Result<Vec<Hit>> {

@@ -38,6 +38,12 @@ pub struct Reference {
     pub exact: bool,
 }
 
+impl From<Definition> for Reference {
+    fn from(target: Definition) -> Self {
+        Self { place: TextPlace::in_document(&target.document, target.name_span), exact: target.exact }
+    }
+}
+
 impl Call<'_> {
     /// Exact ones first, and then by path and position.
     pub fn related(&self, symbol: &Symbol, relation: Relation) -> Result<Vec<Reference>> {

@@ -28,8 +28,7 @@ impl Call<'_> {
             let Some(answer) = answer else { break };
             found.extend(self.verified(&sought, &answer.concat()));
         }
-        let scope =
-            |repo: &Arc<Repo>| Scope::of_languages(repo, |language| language.shares_symbols_with(&home.file.language));
+        let scope = |repo: &Arc<Repo>| Scope::shared_with(repo, &home.file.language);
         self.add_heirs(&scope(&home.repo), &mut sought)?;
         let mut namesakes = Vec::new();
         for repo in self.broker.repos() {

@@ -66,7 +66,7 @@ pub fn changes(reply: &Value) -> String {
 
 fn entry(Folded { entry, members }: &Folded<'_>) -> Vec<String> {
     let (class, kind, line) = (string(&entry["change"]), string(&entry["kind"]), &place_of(entry)["span"]["startLine"]);
-    let qualifiers = qualifiers(entry).map(|qualifiers| format!(" ({qualifiers})")).unwrap_or_default();
+    let qualifiers = qualifiers(entry);
     let names: Vec<String> = members.iter().map(|member| code(string(&member["name"]))).collect();
     let members = if names.is_empty() { String::new() } else { format!(", with {}", names.join(", ")) };
     let mut lines = vec![format!("- **{class}**{qualifiers} {kind} {}, line {line}{members}", code(&name_of(entry)))];

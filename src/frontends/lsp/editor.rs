@@ -86,8 +86,7 @@ impl Editor {
     pub fn document(&self, call: &Call<'_>, uri: &Url) -> Result<Document> {
         let path = uri::to_path(uri.as_str())
             .ok_or_else(|| Error::new(ErrorCode::FileNotFound, format!("{uri} is not a file")))?;
-        let (repo, path) = self.broker.locate(None, &path.to_string_lossy())?;
-        call.document(&repo, &path)
+        call.locate_document(None, &path.to_string_lossy())
     }
 
     /// A folder whose slug is taken gets a number after it.

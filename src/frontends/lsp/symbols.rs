@@ -119,9 +119,7 @@ pub fn lenses(editor: &Editor, call: &Call<'_>, uri: &Url) -> Result<Vec<CodeLen
             removed.extend(entry.name.as_deref());
             continue;
         };
-        let qualifiers = qualifiers(&serde_json::json!(entry.verdict))
-            .map(|qualifiers| format!(" ({qualifiers})"))
-            .unwrap_or_default();
+        let qualifiers = qualifiers(&serde_json::json!(entry.verdict));
         let name = compared
             .outline()
             .named_at(place.name_offset)

@@ -57,13 +57,13 @@ pub fn name_of(entry: &Value) -> String {
     }
 }
 
-/// What qualifies the class.
-pub fn qualifiers(entry: &Value) -> Option<String> {
+/// What qualifies the class, in parentheses to follow it; or nothing.
+pub fn qualifiers(entry: &Value) -> String {
     let cosmetic = (entry["cosmetic"] == true).then_some("cosmetic".to_owned());
     let caveat = entry["caveat"].as_str().map(|caveat| format!("caveat: {caveat}"));
     let all: Vec<String> =
         cosmetic.into_iter().chain(entry["reason"].as_str().map(str::to_owned)).chain(caveat).collect();
-    (!all.is_empty()).then(|| all.join(", "))
+    if all.is_empty() { String::new() } else { format!(" ({})", all.join(", ")) }
 }
 
 /// The signatures worth showing, each with its mark.
@@ -169,7 +169,7 @@ fn entry(pen: &mut Pen, Folded { entry, members }: &Folded<'_>) {
         .plain(" ")
         .write(style, class);
     pen.plain(format_args!(" {} ", string(&entry["kind"]))).write(BOLD, name_of(entry));
-    pen.write(DIM, qualifiers(entry).map(|qualifiers| format!(" ({qualifiers})")).unwrap_or_default()).end_line();
+    pen.write(DIM, qualifiers(entry)).end_line();
     for (mark, signature) in signatures(entry) {
         pen.indent(2).write(if mark == '-' { BAD } else { GOOD }, format_args!("{mark} {signature}")).end_line();
     }
