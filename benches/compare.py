@@ -4,6 +4,7 @@ python3 benches/compare.py [trees] [diffs] [scale]    needs Linux and a quiet ma
 """
 
 import json
+import os
 import shutil
 import statistics
 import subprocess
@@ -239,14 +240,18 @@ def diffs(scratch: Path) -> None:
 
 
 def scale(scratch: Path) -> None:
-    tree, figures = TREES[0]._replace(file=f"0/{TREES[0].file}"), []
+    tree = TREES[0]._replace(file=f"0/{TREES[0].file}")
     for copies in (1, 10):
         for number in range(copies):
             shutil.copytree(
                 corpus.build("django"), scratch / f"x{copies}/{number}", ignore=shutil.ignore_patterns(".git")
             )
-        time.sleep(1)
-        figures.append(symbroker(scratch / f"x{copies}", tree, "syntax")[0])
+    # Otherwise the kernel writes the copies out while they are timed.
+    os.sync()
+    time.sleep(1)
+    # The sizes take turns, so that a slow minute on the machine costs both alike.
+    rounds = [[symbroker(scratch / name, tree, "syntax")[0] for name in ("x1", "x10")] for _ in range(3)]
+    figures = [{row: statistics.median(run[row] for run in runs) for row in runs[0]} for runs in zip(*rounds)]
     growth = {row: figures[1][row] / figures[0][row] for row in figures[0]}
     limits = {row: 2.0 if row == "exact search" else 12.0 for row in growth}
     table("Ten copies of Django", {"one": figures[0], "ten": figures[1]} | against(growth, limits))
