@@ -52,7 +52,11 @@ pub fn outlines(bytes: &[u8]) {
     ];
     let Some((pick, source)) = bytes.split_first() else { return };
     let (dialect, path) = languages[usize::from(*pick) % languages.len()];
-    let (Ok(text), Some(grammar)) = (decode(path, source.to_vec()), Grammar::for_file(dialect, path)) else { return };
+    let (Ok(text), Some(grammar)) =
+        (decode(path, source.to_vec(), Some(dialect), None), Grammar::for_file(dialect, path))
+    else {
+        return;
+    };
     let side = |text: &Arc<Text>| {
         let (outline, trivia) = syntax::outline_and_trivia(text, grammar);
         Side::new(path.into(), text.clone(), Arc::new(outline), trivia, dialect, String::new())

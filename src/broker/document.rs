@@ -263,16 +263,4 @@ impl Call<'_> {
         }
         Ok(())
     }
-
-    /// Admits the syntax errors within `span`.
-    pub fn note_problems(&self, document: &Document, span: Span) {
-        let problems = document.outline().problems.iter().filter(|problem| problem.touches(span));
-        let mut lines: Vec<String> =
-            problems.take(5).map(|problem| (document.text.line_of(problem.start()) + 1).to_string()).collect();
-        lines.dedup();
-        if document.outline().has_problem_in(span) {
-            let (path, lines) = (&document.file.path, lines.join(", "));
-            self.gap(format!("{path} could not be parsed at line {lines}: declarations there may be missing or cut. Fix the syntax, or read those lines."));
-        }
-    }
 }

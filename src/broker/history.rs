@@ -6,7 +6,7 @@ use super::{Call, Document, Repo};
 use crate::config::Language;
 use crate::index::Needle;
 use crate::model::{ErrorCode, Result};
-use crate::workspace::decode;
+
 use crate::workspace::git::Git;
 
 impl Call<'_> {
@@ -24,9 +24,10 @@ impl Call<'_> {
         let mut texts = Vec::new();
         git.read_blobs(&files.iter().map(|(_, id)| id.as_str()).collect::<Vec<_>>(), |index, bytes| {
             let path = &files[index].0;
-            match bytes.and_then(|bytes| decode(path, bytes)) {
-                Ok(text) => texts
-                    .extend(needle.is_none_or(|needle| needle.is_in(text.as_str())).then(|| (path, Arc::new(text)))),
+            match bytes.and_then(|bytes| repo.root.decode(path, bytes, None)) {
+                Ok(text) => {
+                    texts.extend(needle.is_none_or(|needle| needle.may_be_in(&text)).then(|| (path, Arc::new(text))))
+                }
                 Err(error) if error.code == ErrorCode::UnsupportedLanguage => {}
                 Err(error) => self.gap(format!("{path} was skipped at {revision}: {error}.")),
             }

@@ -137,8 +137,7 @@ impl Call<'_> {
         let work = |job: &Job| {
             if self.is_cancelled() || Instant::now() > deadline {
                 missed.fetch_add(1, Ordering::Relaxed);
-            } else if let Some(text) =
-                read(repo, job).filter(|text| needle.is_none_or(|needle| needle.is_in(text.as_str())))
+            } else if let Some(text) = read(repo, job).filter(|text| needle.is_none_or(|needle| needle.may_be_in(text)))
             {
                 self.count(|effort| &effort.files_parsed);
                 parse(repo, job, &text);
@@ -179,7 +178,7 @@ impl Call<'_> {
         };
         let is_hopeless = jobs.len() > WORTH_SIFTING && has_no_server(&jobs[0].language);
         let may_declare = |job: &&Job| {
-            is_hopeless || read(repo, job).is_some_and(|text| needle.is_none_or(|needle| needle.is_in(text.as_str())))
+            is_hopeless || read(repo, job).is_some_and(|text| needle.is_none_or(|needle| needle.may_be_in(&text)))
         };
         let wanted: Vec<Job> = jobs.par_iter().filter(may_declare).cloned().collect();
         if wanted.is_empty() {

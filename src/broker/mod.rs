@@ -5,6 +5,7 @@
 mod call;
 pub mod changes;
 mod document;
+mod doubts;
 mod history;
 mod indexing;
 pub mod navigation;

@@ -26,7 +26,13 @@ pub struct Repo {
 
 impl Repo {
     pub(super) fn new(root: Root, config: Config, watches: bool) -> Self {
-        let (root, config) = (Arc::new(root), Arc::new(config));
+        let config = Arc::new(config);
+        let languages = config.clone();
+        let root = Arc::new(root.with_dialects(Box::new(move |path, bytes| {
+            let first_line =
+                || bytes.split(|&byte| byte == b'\n').next().map(|line| String::from_utf8_lossy(line).into());
+            languages.language_of(path, first_line).map(|language| language.dialect)
+        })));
         Self {
             index: Index::new(root.clone(), config.clone(), watches),
             root,

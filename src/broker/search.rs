@@ -5,12 +5,10 @@ use std::time::{Duration, Instant};
 
 use super::{Broker, Call, Repo};
 use crate::config::Language;
-use crate::index::{FileFilter, Hit, MatchMode, Moment, NameQuery};
+use crate::index::{FileFilter, Hit, MatchMode, NameQuery};
 use crate::limits::MAX_INDEX_WAIT;
-use crate::model::{Error, Kind, Outline, Result, lexer};
+use crate::model::{Error, Kind, Outline, Result};
 use crate::workspace::PathFilter;
-
-const MAX_FILES_NAMED: usize = 5;
 
 /// The part of one root that a search looks at.
 #[derive(Clone)]
@@ -106,51 +104,7 @@ impl Call<'_> {
             self.answered_by(Outline::SYNTAX);
         }
         self.note_skipped(scope);
-        self.note_doubts(scope, query, moment);
+        self.note_doubts(scope, query, &hits, moment);
         Ok(hits)
-    }
-
-    pub(super) fn note_skipped(&self, Scope { repo, filter }: &Scope) {
-        if let PathFilter::Under(path) = &filter.path
-            && !repo.index.has_within(path)
-            && !repo.root.absolute(path).read_dir().is_ok_and(|mut entries| entries.next().is_none())
-        {
-            self.gap(format!("Nothing in {path} was searched: git ignores it, or it was skipped. documentSymbols reads ignored files."));
-        }
-        let mut skipped = repo.index.skipped();
-        let has_language =
-            |path: &str| repo.config.language_of(path, || None).is_none_or(|language| filter.admits_language(language));
-        skipped.retain(|(path, _)| filter.path.may_admit_within(path) && has_language(path));
-        skipped.sort_by_key(|(_, skip)| !skip.may_hide_code);
-        for (path, skip) in skipped.iter().take(MAX_FILES_NAMED) {
-            let why = skip.reason.strip_prefix(&**path).map_or(skip.reason.clone(), |rest| format!("it{rest}"));
-            let note = format!("{path} was skipped: {why}.");
-            if skip.may_hide_code { self.gap(note + " Read it with another tool.") } else { self.note(note) }
-        }
-        if let more @ 1.. = skipped.len().saturating_sub(MAX_FILES_NAMED) {
-            self.note(format!("{more} more were skipped; status lists them."));
-        }
-    }
-
-    /// A syntax error matters to a search only if a word beside it could be the name.
-    fn note_doubts(&self, Scope { repo, filter }: &Scope, query: &NameQuery, moment: Moment) {
-        let table = repo.index.table();
-        let broken = table.files_with_problems(moment).filter(|file| filter.admits(&file.path, &file.language));
-        let doubtful =
-            broken.filter(|file| lexer::words(&file.outline.doubtful_words).any(|word| query.could_match(word)));
-        let mut paths: Vec<&str> = doubtful.map(|file| &*file.path).collect();
-        paths.sort_unstable();
-        if !paths.is_empty() {
-            let more = paths
-                .len()
-                .checked_sub(MAX_FILES_NAMED + 1)
-                .map(|more| format!(" and {} more", more + 1))
-                .unwrap_or_default();
-            paths.truncate(MAX_FILES_NAMED);
-            self.gap(format!(
-                "A syntax error may hide a match in {}{more}. Look there with search_text.",
-                paths.join(", ")
-            ));
-        }
     }
 }

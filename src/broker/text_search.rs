@@ -13,7 +13,11 @@ use crate::limits::MAX_COMPILED_PATTERN_BYTES;
 use crate::model::{Error, ErrorCode, Outline, Result, Span, Text, without_lone_returns};
 use crate::workspace::RelativePath;
 
-pub struct TextPattern(RegexMatcher);
+pub struct TextPattern {
+    matcher: RegexMatcher,
+    /// Whether it asks for characters that are not ASCII, which depend on a file's encoding.
+    is_beyond_ascii: bool,
+}
 
 /// A place in a file, which need not be source.
 #[derive(Clone)]
@@ -68,7 +72,9 @@ impl TextPattern {
     pub fn new(pattern: &str, is_regex: bool) -> Result<Self> {
         let mut builder = RegexMatcherBuilder::new();
         builder.fixed_strings(!is_regex).multi_line(true).crlf(true).size_limit(MAX_COMPILED_PATTERN_BYTES);
-        builder.build(pattern).map(Self).map_err(|error| {
+        let escapes = is_regex && [r"\p", r"\x", r"\u", r"\U"].iter().any(|escape| pattern.contains(escape));
+        let is_beyond_ascii = escapes || !pattern.is_ascii();
+        builder.build(pattern).map(|matcher| Self { matcher, is_beyond_ascii }).map_err(|error| {
             let error = Error::invalid("pattern", format!("the pattern cannot be used: {error}"));
             error.suggest("A match lies within one line. With regex true, the syntax is that of Rust's regex crate.")
         })
@@ -78,9 +84,9 @@ impl TextPattern {
         let mut searcher = SearcherBuilder::new();
         searcher.line_number(false).bom_sniffing(false).line_terminator(grep_matcher::LineTerminator::crlf());
         let searched = searcher.build().search_slice(
-            &self.0,
+            &self.matcher,
             without_lone_returns(text.as_str()).as_bytes(),
-            Matches(&self.0, &mut take),
+            Matches(&self.matcher, &mut take),
         );
         searched.expect("the searcher and the matcher agree on line ends, and memory does not fail to be read");
     }
@@ -105,11 +111,12 @@ impl Call<'_> {
                 });
             }
             let count = |path: &RelativePath| {
-                let mut count = 0;
-                self.read_for_search(repo, path).inspect(|text| pattern.find(text, |_| count += 1));
-                count
+                let (text, mut count) = (self.read_for_search(repo, path), 0);
+                text.iter().for_each(|text| pattern.find(text, |_| count += 1));
+                (count, count == 0 && pattern.is_beyond_ascii && text.is_some_and(|text| text.is_guessed()))
             };
-            let counts: Vec<usize> = paths.par_iter().map(count).collect();
+            let (counts, misread): (Vec<usize>, Vec<bool>) = paths.par_iter().map(count).unzip();
+            self.note_misread(paths.iter().zip(misread).filter(|(_, is_misread)| *is_misread).map(|(path, _)| &**path));
             self.check_cancelled()?;
             for (path, count) in paths.iter().zip(counts) {
                 if total < page.end && total + count > page.start && count > 0 {

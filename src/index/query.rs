@@ -10,7 +10,7 @@ use serde::Deserialize;
 use super::names::{Name, letter_mask, searchable_names};
 use super::{IndexedFile, Moment, Table};
 use crate::config::Language;
-use crate::model::{Declaration, Kind, base_name, lexer};
+use crate::model::{Declaration, Kind, Text, base_name, lexer};
 use crate::workspace::PathFilter;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
@@ -160,6 +160,10 @@ impl NameQuery {
         self.readings.last().map_or("", |reading| &reading.name)
     }
 
+    pub fn is_ascii(&self) -> bool {
+        self.readings[0].name.is_ascii()
+    }
+
     /// Whether a declaration called `word` could match.
     pub fn could_match(&self, word: &str) -> bool {
         self.readings.iter().any(|reading| self.fit(reading, word).is_some())
@@ -169,13 +173,14 @@ impl NameQuery {
     pub fn needle(&self) -> Option<Needle> {
         let word = lexer::words(self.bare_name()).max_by_key(|word| word.len())?;
         let pattern = match self.mode {
-            MatchMode::Exact => return Some(Needle::Word(word.to_owned())),
+            MatchMode::Exact => return Some(Needle { word: word.to_owned(), pattern: None }),
             MatchMode::Prefix => regex::escape(word),
             MatchMode::Fuzzy => {
                 word.chars().map(|letter| regex::escape(&letter.to_string())).collect::<Vec<_>>().join(".*")
             }
         };
-        RegexBuilder::new(&pattern).case_insensitive(true).build().ok().map(Needle::Pattern)
+        let pattern = RegexBuilder::new(&pattern).case_insensitive(true).build().ok()?;
+        Some(Needle { word: word.to_owned(), pattern: Some(pattern) })
     }
 
     fn fit(&self, reading: &Reading, name: &str) -> Option<Fit> {
@@ -331,16 +336,18 @@ fn scores(reading: &Reading, names: &[(&Name, Fit)]) -> Vec<u16> {
 
 /// A quick test of whether a file is worth parsing: only one that spells a name can declare it.
 #[derive(Clone, Debug)]
-pub enum Needle {
-    Word(String),
-    Pattern(Regex),
+pub struct Needle {
+    word: String,
+    /// Where less than the whole word will do.
+    pattern: Option<Regex>,
 }
 
 impl Needle {
-    pub fn is_in(&self, text: &str) -> bool {
-        match self {
-            Self::Word(word) => lexer::occurrences(text, word).next().is_some(),
-            Self::Pattern(pattern) => pattern.is_match(text),
-        }
+    pub fn may_be_in(&self, text: &Text) -> bool {
+        let is_spelled = match &self.pattern {
+            Some(pattern) => pattern.is_match(text.as_str()),
+            None => lexer::occurrences(text.as_str(), &self.word).next().is_some(),
+        };
+        is_spelled || (text.is_guessed() && !self.word.is_ascii())
     }
 }

@@ -120,7 +120,8 @@ pub struct Table {
     /// Here `as_of` is when the file last changed.
     pending: BTreeMap<RelativePath, Job>,
     rejected: BTreeMap<RelativePath, Skip>,
-    with_problems: BTreeSet<u32>,
+    /// Those with a problem or a guessed encoding.
+    doubtful: BTreeSet<u32>,
     /// A file of each language that has, or has had, one.
     samples: BTreeMap<String, RelativePath>,
     pub(super) names: Names,
@@ -157,7 +158,7 @@ impl Table {
         if let Some(slot) = self.slots[id as usize].take() {
             self.names.remove(id, &slot.file.outline);
         }
-        self.with_problems.remove(&id);
+        self.doubtful.remove(&id);
         self.free_slots.push(id);
     }
 
@@ -176,8 +177,8 @@ impl Table {
             self.slots.len() as u32 - 1
         });
         self.names.insert(id, &file.outline);
-        if !file.outline.problems.is_empty() {
-            self.with_problems.insert(id);
+        if !file.outline.problems.is_empty() || file.outline.is_guessed {
+            self.doubtful.insert(id);
         }
         self.by_path.insert(file.path.clone(), id);
         self.slots[id as usize] = Some(Slot { file: Arc::new(file), valid_through });
@@ -227,8 +228,8 @@ impl Table {
         self.slots.iter().flatten().filter(|slot| slot.valid_through == STILL_VALID).map(|slot| &slot.file)
     }
 
-    pub fn files_with_problems(&self, at: Moment) -> impl Iterator<Item = &Arc<IndexedFile>> {
-        self.with_problems.iter().filter_map(move |&file| self.file(Posting { file, declaration: 0 }, at))
+    pub fn doubtful_files(&self, at: Moment) -> impl Iterator<Item = &Arc<IndexedFile>> {
+        self.doubtful.iter().filter_map(move |&file| self.file(Posting { file, declaration: 0 }, at))
     }
 
     pub(super) fn rejected(&self) -> &BTreeMap<RelativePath, Skip> {

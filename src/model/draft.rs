@@ -166,6 +166,7 @@ impl Drafts {
             generated_at: SystemTime::now(),
             package: self.package,
             is_generated: GENERATED_MARKERS.iter().any(|marker| opening.contains(marker)),
+            is_guessed: text.is_guessed(),
             is_skimmed: false,
             doubtful_words: words_around(text, &problems),
             problems,

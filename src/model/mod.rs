@@ -22,4 +22,4 @@ pub use kind::Kind;
 pub use outline::{Declaration, Outline, Traits};
 pub use signature::{one_line, one_line_with_preamble};
 pub use span::Span;
-pub use text::{Encoding, Position, SourceSpan, Text, without_lone_returns};
+pub use text::{Charset, Encoding, Position, SourceSpan, Text, without_lone_returns};

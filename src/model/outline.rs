@@ -71,6 +71,8 @@ pub struct Outline {
     pub package: String,
     /// Whether the file says that a program wrote it.
     pub is_generated: bool,
+    /// Whether the text's encoding was guessed, so that a name that is not ASCII may be misread.
+    pub is_guessed: bool,
     /// Whether `problems` may lack syntax errors that hide no declaration.
     pub is_skimmed: bool,
     /// Where the source could not be understood, in order.

@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 use std::sync::OnceLock;
 
+pub use encoding_rs::Encoding as Charset;
 use serde::Serialize;
 
 use super::Span;
@@ -63,6 +64,8 @@ pub struct SourceSpan {
 pub struct Text {
     content: String,
     hash: u64,
+    charset: &'static Charset,
+    is_guessed: bool,
     line_starts: OnceLock<Vec<u32>>,
     /// UTF-16 and UTF-32 units before each block; empty for ASCII.
     block_units: OnceLock<Vec<[u32; 2]>>,
@@ -70,12 +73,26 @@ pub struct Text {
 
 impl Text {
     pub fn new(content: impl Into<String>) -> Self {
-        let mut content = content.into();
+        Self::decoded(content.into(), encoding_rs::UTF_8, false)
+    }
+
+    pub fn decoded(mut content: String, charset: &'static Charset, is_guessed: bool) -> Self {
         if content.starts_with('\u{feff}') {
             content.remove(0);
         }
-        let hash = xxhash_rust::xxh3::xxh3_64(content.as_bytes());
-        Self { content, hash, line_starts: OnceLock::new(), block_units: OnceLock::new() }
+        // An outline records the guess, so it does not fit the same text once that is certain.
+        let hash = xxhash_rust::xxh3::xxh3_64_with_seed(content.as_bytes(), is_guessed.into());
+        Self { content, hash, charset, is_guessed, line_starts: OnceLock::new(), block_units: OnceLock::new() }
+    }
+
+    /// What its bytes were read as.
+    pub fn charset(&self) -> &'static Charset {
+        self.charset
+    }
+
+    /// Whether its bytes were not valid Unicode, so that what is not ASCII in it may be misread.
+    pub fn is_guessed(&self) -> bool {
+        self.is_guessed
     }
 
     pub fn as_str(&self) -> &str {

@@ -8,16 +8,19 @@ use std::sync::Arc;
 use dashmap::DashMap;
 use parking_lot::Mutex;
 
-use super::RelativePath;
-use super::decode::{self, decode, unreadable};
-use crate::model::{Error, ErrorCode, Result, Text};
+use super::read::{self, unreadable};
+use super::{RelativePath, decode};
+use crate::model::{Dialect, Error, ErrorCode, Result, Text};
 
-#[derive(Debug)]
+/// The language of a file, by its path and its content.
+type DialectOf = dyn Fn(&str, &[u8]) -> Option<Dialect> + Send + Sync;
+
 pub struct Root {
     pub slug: String,
     /// Canonical.
     pub path: PathBuf,
     pub is_trusted: bool,
+    dialect_of: Box<DialectOf>,
     buffers: DashMap<RelativePath, Arc<Text>>,
     edited_buffers: Mutex<Vec<RelativePath>>,
 }
@@ -31,7 +34,13 @@ impl Root {
         let slug = slug_of(slug.unwrap_or(&folder_name));
         let is_trusted = is_trusted(&path);
         super::programs::register_root(&path, is_trusted);
-        Ok(Self { slug, is_trusted, path, buffers: DashMap::new(), edited_buffers: Mutex::default() })
+        let dialect_of = Box::new(|_: &str, _: &[u8]| None);
+        Ok(Self { slug, is_trusted, path, dialect_of, buffers: DashMap::new(), edited_buffers: Mutex::default() })
+    }
+
+    /// A language can have its own rule for a file's encoding.
+    pub fn with_dialects(self, dialect_of: Box<DialectOf>) -> Self {
+        Self { dialect_of, ..self }
     }
 
     pub fn absolute(&self, path: &str) -> PathBuf {
@@ -64,11 +73,25 @@ impl Root {
     /// The file's present text: the editor's, if it has one.
     pub fn read(&self, path: &str) -> Result<Arc<Text>> {
         if let Some(buffer) = self.buffers.get(path) {
-            decode::check_size(path, buffer.len())?;
+            read::check_size(path, buffer.len())?;
             return Ok(buffer.clone());
         }
-        let bytes = decode::read_whole(path, || self.open_file(path))?;
-        Ok(Arc::new(decode(path, bytes)?))
+        Ok(Arc::new(self.read_saved(path)?))
+    }
+
+    /// The text on disk.
+    pub fn read_saved(&self, path: &str) -> Result<Text> {
+        self.decode(path, self.read_bytes(path)?, None)
+    }
+
+    pub fn read_bytes(&self, path: &str) -> Result<Vec<u8>> {
+        read::read_whole(path, || self.open_file(path))
+    }
+
+    /// Reads `bytes` as a version of the file at `path`, of which `sibling` is another.
+    pub fn decode(&self, path: &str, bytes: Vec<u8>, sibling: Option<&Text>) -> Result<Text> {
+        let dialect = (self.dialect_of)(path, &bytes);
+        decode(path, bytes, dialect, sibling)
     }
 
     /// Enough of the file to hold a shebang.
@@ -109,7 +132,7 @@ impl Root {
                 format!("{path} is a link that leads to no file of its own"),
             ));
         }
-        decode::open(&real).map_err(|error| unreadable(path, &error))
+        read::open(&real).map_err(|error| unreadable(path, &error))
     }
 
     /// Lays an editor's text over the file, or with `None` takes it away.

@@ -4,6 +4,7 @@ mod cache;
 mod changes;
 mod classes;
 mod cli;
+mod encodings;
 #[cfg(unix)]
 mod faults;
 mod files;

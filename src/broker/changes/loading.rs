@@ -11,8 +11,8 @@ use crate::changes::{Extent, Hunks, LineRange, Reason, Side, UnmatchedHunk, find
 use crate::config::Language;
 use crate::model::{Result, Text, key};
 use crate::syntax;
+use crate::workspace::RelativePath;
 use crate::workspace::git::Git;
-use crate::workspace::{RelativePath, decode};
 
 pub struct Readable {
     path: RelativePath,
@@ -94,30 +94,35 @@ fn readable(repo: &Repo, Version { path, source }: Version) -> Result<Option<Rea
 }
 
 fn read_blobs(repo: &Repo, diffs: &mut [FileDiff]) -> Result<()> {
-    let mut wanted: Vec<(&mut Version, String)> = Vec::new();
-    for diff in diffs {
+    // Each by its diff, and whether it is the later side. That comes first, so that the earlier is read as it was.
+    let (mut wanted, mut ids) = (Vec::new(), Vec::new());
+    for (index, diff) in diffs.iter().enumerate() {
         // git may only suspect a working file of having changed, so that one is read whatever its language.
         let is_suspected = text_of(diff.after.as_ref()).is_some();
-        let is_moved = matches!((&diff.before, &diff.after), (Some(Version { source: Source::Blob(old), .. }), Some(Version { source: Source::Blob(new), .. })) if old == new);
-        for version in diff.before.iter_mut().chain(&mut diff.after) {
-            let may_be_source = repo.config.language_of(&version.path, || None).is_some()
-                || !version.path.rsplit('/').next().is_some_and(|name| name.contains('.'));
-            if let Source::Blob(id) = &version.source
-                && (may_be_source || is_suspected || is_moved)
-            {
-                let id = id.clone();
-                wanted.push((version, id));
+        let [after, before] = [&diff.after, &diff.before].map(|version| match version {
+            Some(Version { path, source: Source::Blob(id) }) => Some((path, id)),
+            _ => None,
+        });
+        let is_moved = after.zip(before).is_some_and(|((_, new), (_, old))| new == old);
+        for (is_after, blob) in [(true, after), (false, before)] {
+            let Some((path, id)) = blob else { continue };
+            let may_be_source = repo.config.language_of(path, || None).is_some()
+                || !path.rsplit('/').next().is_some_and(|name| name.contains('.'));
+            if may_be_source || is_suspected || is_moved {
+                wanted.push((index, is_after));
+                ids.push(id.clone());
             }
         }
     }
-    let (mut versions, ids): (Vec<_>, Vec<String>) = wanted.into_iter().unzip();
     if ids.is_empty() {
         return Ok(());
     }
     Git::at(&repo.root.path)?.read_blobs(&ids.iter().map(String::as_str).collect::<Vec<_>>(), |index, bytes| {
-        let text = bytes.and_then(|bytes| decode(&versions[index].path, bytes));
-        versions[index].source =
-            text.map_or_else(|error| Source::Opaque(error.message), |text| Source::Text(Arc::new(text)));
+        let (FileDiff { before, after, .. }, is_after) = (&mut diffs[wanted[index].0], wanted[index].1);
+        let (version, sibling) = if is_after { (after, None) } else { (before, text_of(after.as_ref())) };
+        let Some(Version { path, source }) = version else { return };
+        let text = bytes.and_then(|bytes| repo.root.decode(path, bytes, sibling.map(Arc::as_ref)));
+        *source = text.map_or_else(|error| Source::Opaque(error.message), |text| Source::Text(Arc::new(text)));
     })
 }
 

@@ -118,6 +118,13 @@ impl Call<'_> {
             if documents().any(|document| !document.outline().problems.is_empty()) {
                 set.with_syntax_errors.insert(file.path().clone());
             }
+            if let Some(guessed) = documents().find(|document| document.text.is_guessed())
+                && documents()
+                    .any(|other| other.text.charset() != guessed.text.charset() || !other.outline().problems.is_empty())
+            {
+                let (path, charset) = (file.path(), guessed.text.charset().name());
+                self.gap(format!("A side of {path} is not valid Unicode, and was read as {charset}, perhaps wrongly."));
+            }
             let extent = file.extent(&mut set);
             let named_lines = if let Extent::Whole = extent { None } else { file.hunks().map(|hunks| hunks.after) };
             if let Extent::Only(_) = extent {

@@ -83,7 +83,7 @@ impl Call<'_> {
         sample: &str,
         path: &Path,
     ) -> Result<Document> {
-        let (name, text) = (path.to_string_lossy(), Arc::new(read_external(path)?));
+        let (name, text) = (path.to_string_lossy(), Arc::new(read_external(path, language.dialect)?));
         let language =
             repo.config.language_of(&name, || None).filter(|own| own.shares_symbols_with(language)).unwrap_or(language);
         let outlines = &self.broker.externals.outlines;

@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
+use parking_lot::Mutex;
 use rayon::prelude::*;
 
 use super::super::call::Need;
@@ -107,10 +108,14 @@ impl Call<'_> {
         let paths = repo
             .index
             .paths(|path| !is_local || (*path == *own.document.file.path && Arc::ptr_eq(repo, &own.document.repo)));
+        let (is_ascii, misread) = (sought.spellings.iter().all(|name| name.is_ascii()), Mutex::new(Vec::new()));
         let in_file = |path: &RelativePath| {
             let language = repo.index.language_of(path).filter(|language| scope.filter.admits_language(language))?;
             let text = self.read_for_search(repo, path)?;
             let mut words = sought.words_in(&text);
+            if words.is_empty() && text.is_guessed() && !is_ascii {
+                misread.lock().push(path.clone());
+            }
             words
                 .retain(|word| outermost.is_none_or(|owner| owner.span.contains(*word)) && sought.admits(&text, *word));
             let trivia = if words.is_empty() { Vec::new() } else { trivia_of(language, path, &text) };
@@ -137,6 +142,7 @@ impl Call<'_> {
         }
         self.check_cancelled()?;
         self.note_skipped(scope);
+        self.note_misread(misread.lock().iter().map(|path| &**path));
         Ok(places)
     }
 }

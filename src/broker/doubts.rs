@@ -1,0 +1,96 @@
+//! Admits the files that were skipped, misread or not understood, where that bears on the answer.
+
+use std::collections::BTreeSet;
+
+use super::{Call, Document, Scope};
+use crate::index::{Hit, Moment, NameQuery};
+use crate::model::{Span, lexer};
+use crate::workspace::PathFilter;
+
+const MAX_FILES_NAMED: usize = 5;
+
+/// `None` for no paths.
+fn listed<'a>(paths: impl IntoIterator<Item = &'a str>) -> Option<String> {
+    let paths: Vec<&str> = paths.into_iter().collect::<BTreeSet<_>>().into_iter().collect();
+    match paths.len().saturating_sub(MAX_FILES_NAMED) {
+        0 => Some(paths.join(", ")).filter(|_| !paths.is_empty()),
+        more => Some(format!("{} and {more} more", paths[..MAX_FILES_NAMED].join(", "))),
+    }
+}
+
+impl Call<'_> {
+    pub(super) fn note_skipped(&self, Scope { repo, filter }: &Scope) {
+        if let PathFilter::Under(path) = &filter.path
+            && !repo.index.has_within(path)
+            && !repo.root.absolute(path).read_dir().is_ok_and(|mut entries| entries.next().is_none())
+        {
+            self.gap(format!("Nothing in {path} was searched: git ignores it, or it was skipped. documentSymbols reads ignored files."));
+        }
+        let mut skipped = repo.index.skipped();
+        let has_language =
+            |path: &str| repo.config.language_of(path, || None).is_none_or(|language| filter.admits_language(language));
+        skipped.retain(|(path, _)| filter.path.may_admit_within(path) && has_language(path));
+        skipped.sort_by_key(|(_, skip)| !skip.may_hide_code);
+        for (path, skip) in skipped.iter().take(MAX_FILES_NAMED) {
+            let why = skip.reason.strip_prefix(&**path).map_or(skip.reason.clone(), |rest| format!("it{rest}"));
+            let note = format!("{path} was skipped: {why}.");
+            if skip.may_hide_code { self.gap(note + " Read it with another tool.") } else { self.note(note) }
+        }
+        if let more @ 1.. = skipped.len().saturating_sub(MAX_FILES_NAMED) {
+            self.note(format!("{more} more were skipped; status lists them."));
+        }
+    }
+
+    /// A problem matters to a search only if a word beside it could be the name, and a guessed encoding only to a
+    /// name that is not ASCII.
+    pub(super) fn note_doubts(&self, Scope { repo, filter }: &Scope, query: &NameQuery, hits: &[Hit], at: Moment) {
+        let table = repo.index.table();
+        let doubtful = || table.doubtful_files(at).filter(|file| filter.admits(&file.path, &file.language));
+        let guessed_hits = || hits.iter().filter(|hit| hit.file.outline.is_guessed);
+        let read_well: BTreeSet<&str> = guessed_hits().map(|hit| &*hit.file.path).collect();
+        let (misread, broken): (Vec<_>, Vec<_>) = doubtful()
+            .filter(|file| {
+                (file.outline.is_guessed && !query.is_ascii() && !read_well.contains(&*file.path))
+                    || lexer::words(&file.outline.doubtful_words).any(|word| query.could_match(word))
+            })
+            .partition(|file| file.outline.is_guessed);
+        self.note_misread(misread.iter().map(|file| &*file.path));
+        if let Some(paths) = listed(broken.iter().map(|file| &*file.path)) {
+            self.gap(format!("A syntax error may hide a match in {paths}. Look there with search_text."));
+        }
+        let shown = guessed_hits().filter(|hit| query.is_ascii() && !hit.declaration().signature().is_ascii());
+        if let Some(paths) = listed(shown.map(|hit| &*hit.file.path)) {
+            self.note(format!("Not valid Unicode, and read in a guessed encoding: {paths}."));
+        }
+    }
+
+    /// For the files whose encoding was guessed, and in which something that is not ASCII was sought in vain.
+    pub(super) fn note_misread<'a>(&self, paths: impl IntoIterator<Item = &'a str>) {
+        if let Some(paths) = listed(paths) {
+            self.gap(format!(
+                "Not valid Unicode, so a wrong guess at the encoding may hide a match: {paths}. Save as UTF-8."
+            ));
+        }
+    }
+
+    /// Admits what may be wrong with the declarations within `span`.
+    pub fn note_problems(&self, document: &Document, span: Span) {
+        let Document { text, file, .. } = document;
+        let (path, outline) = (&file.path, document.outline());
+        let guess = (text.is_guessed() && !text.slice(span).is_ascii())
+            .then(|| format!("{path} is not valid Unicode, and was read as {}", text.charset().name()));
+        if !outline.has_problem_in(span) {
+            return guess.into_iter().for_each(|guess| self.note(guess + "."));
+        }
+        let problems = outline.problems.iter().filter(|problem| problem.touches(span));
+        let mut lines: Vec<String> =
+            problems.take(5).map(|problem| (text.line_of(problem.start()) + 1).to_string()).collect();
+        lines.dedup();
+        let lost =
+            format!("could not be parsed at line {}: declarations there may be missing or cut", lines.join(", "));
+        self.gap(match guess {
+            Some(guess) => format!("{guess}. It {lost}. Save it as UTF-8, or read those lines."),
+            None => format!("{path} {lost}. Fix the syntax, or read those lines."),
+        });
+    }
+}

@@ -1,0 +1,65 @@
+//! A file's bytes, whole and within the limit.
+
+use std::fs::File;
+use std::io::{self, ErrorKind, Read};
+use std::path::Path;
+
+use super::{Stamp, decode};
+use crate::limits::MAX_FILE_BYTES;
+use crate::model::{Dialect, Error, ErrorCode, Result, Text};
+
+const MAX_REREADS: usize = 5;
+
+pub(super) fn check_size(path: &str, size: usize) -> Result<()> {
+    if size <= MAX_FILE_BYTES {
+        return Ok(());
+    }
+    Err(Error::new(ErrorCode::FileTooLarge, format!("{path} is larger than the limit of {} MiB", MAX_FILE_BYTES >> 20)))
+}
+
+pub(super) fn unreadable(path: &str, error: &io::Error) -> Error {
+    match error.kind() {
+        ErrorKind::NotFound | ErrorKind::NotADirectory | ErrorKind::InvalidFilename => {
+            Error::new(ErrorCode::FileNotFound, format!("there is no file {path}"))
+        }
+        _ => Error::new(ErrorCode::FileUnreadable, format!("cannot read {path}: {error}")),
+    }
+}
+
+/// Reads a whole file, and again if it was written to meanwhile: half of each version is a text that never existed.
+pub(super) fn read_whole(path: &str, open: impl Fn() -> Result<File>) -> Result<Vec<u8>> {
+    for _ in 0..MAX_REREADS {
+        let file = open()?;
+        let metadata = || file.metadata().map_err(|error| unreadable(path, &error));
+        let before = metadata()?;
+        if before.is_dir() {
+            return Err(Error::new(ErrorCode::FileNotFound, format!("{path} is a folder, not a file")));
+        }
+        if !before.is_file() {
+            return Err(Error::new(ErrorCode::FileUnreadable, format!("{path} is not a regular file")));
+        }
+        let size = usize::try_from(before.len()).unwrap_or(usize::MAX);
+        check_size(path, size)?;
+        let mut bytes = Vec::with_capacity(size + 1);
+        (&file).take(MAX_FILE_BYTES as u64 + 1).read_to_end(&mut bytes).map_err(|error| unreadable(path, &error))?;
+        if Stamp::of(&before) == Stamp::of(&metadata()?) {
+            return Ok(bytes);
+        }
+    }
+    Err(Error::new(ErrorCode::FileUnreadable, format!("{path} kept changing while it was read")))
+}
+
+/// Opens without blocking, so that a FIFO is refused and not waited on.
+pub(super) fn open(path: &Path) -> io::Result<File> {
+    let mut options = File::options();
+    #[cfg(unix)]
+    std::os::unix::fs::OpenOptionsExt::custom_flags(&mut options, rustix::fs::OFlags::NONBLOCK.bits().cast_signed());
+    options.read(true).open(path)
+}
+
+/// Reads a file outside every root. Only a path that a language server named may be passed.
+pub fn read_external(path: &Path, dialect: Dialect) -> Result<Text> {
+    let name = path.to_string_lossy();
+    let bytes = read_whole(&name, || open(path).map_err(|error| unreadable(&name, &error)))?;
+    decode(&name, bytes, Some(dialect), None)
+}
