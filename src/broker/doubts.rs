@@ -1,6 +1,6 @@
 //! Admits the files that were skipped, misread or not understood, where that bears on the answer.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::{Call, Document, Scope};
 use crate::index::{Hit, Moment, NameQuery};
@@ -18,6 +18,19 @@ fn listed<'a>(paths: impl IntoIterator<Item = &'a str>) -> Option<String> {
     }
 }
 
+fn shown(path: &str) -> &str {
+    if path.is_empty() { "the root" } else { path }
+}
+
+/// So that files with one cause can share one line.
+pub(super) fn without_path(why: &str, path: &str) -> String {
+    if path.is_empty() {
+        why.to_owned()
+    } else {
+        why.replacen(&format!("{path} "), "it ", 1).replacen(&format!("{path}:"), "it:", 1)
+    }
+}
+
 impl Call<'_> {
     pub(super) fn note_skipped(&self, Scope { repo, filter }: &Scope) {
         if let PathFilter::Under(path) = &filter.path
@@ -26,18 +39,21 @@ impl Call<'_> {
         {
             self.gap(format!("Nothing in {path} was searched: git ignores it, or it was skipped. documentSymbols reads ignored files."));
         }
-        let mut skipped = repo.index.skipped();
+        for (folder, why) in repo.index.git_failures() {
+            if filter.path.may_admit_within(&folder) {
+                self.gap(format!("Tracked files in {} that a .gitignore matches were missed: {why}.", shown(&folder)));
+            }
+        }
         let has_language =
             |path: &str| repo.config.language_of(path, || None).is_none_or(|language| filter.admits_language(language));
-        skipped.retain(|(path, _)| filter.path.may_admit_within(path) && has_language(path));
-        skipped.sort_by_key(|(_, skip)| !skip.may_hide_code);
-        for (path, skip) in skipped.iter().take(MAX_FILES_NAMED) {
-            let why = skip.reason.strip_prefix(&**path).map_or(skip.reason.clone(), |rest| format!("it{rest}"));
-            let note = format!("{path} was skipped: {why}.");
-            if skip.may_hide_code { self.gap(note + " Read it with another tool.") } else { self.note(note) }
+        let (skipped, mut by_cause) = (repo.index.skipped(), BTreeMap::<_, Vec<&str>>::new());
+        for (path, skip) in skipped.iter().filter(|(path, _)| filter.path.may_admit_within(path) && has_language(path))
+        {
+            by_cause.entry((!skip.may_hide_code, without_path(&skip.reason, path))).or_default().push(shown(path));
         }
-        if let more @ 1.. = skipped.len().saturating_sub(MAX_FILES_NAMED) {
-            self.note(format!("{more} more were skipped; status lists them."));
+        for ((is_harmless, why), paths) in by_cause {
+            let note = format!("Skipped {}: {why}.", listed(paths).unwrap_or_default());
+            if is_harmless { self.note(note) } else { self.gap(note) }
         }
     }
 

@@ -175,8 +175,13 @@ impl Index {
         let is_source = |path: &str| self.config.language_of(path, || None).is_some();
         let tracker = self.tracker.lock();
         let unlisted =
-            tracker.skipped().iter().filter(|(path, skip)| skip.is_folder || is_source(path) || !path.contains('.'));
+            tracker.skipped().filter(|(path, skip)| skip.is_folder || is_source(path) || !path.contains('.'));
         unlisted.chain(self.table().rejected()).map(|(path, skip)| (path.clone(), skip.clone())).collect()
+    }
+
+    /// The folder of each repository that git failed to list, and why.
+    pub fn git_failures(&self) -> Vec<(String, String)> {
+        self.tracker.lock().git_failures().map(|(folder, why)| (folder.to_owned(), why.to_owned())).collect()
     }
 
     pub fn reason_to_sweep(&self) -> Option<String> {

@@ -1,5 +1,6 @@
 //! Files: roots and their boundary, ignore rules, decoding, unsaved buffers, watching and git. It knows no symbols.
 
+mod checkout;
 mod decode;
 mod filter;
 pub mod git;
@@ -17,7 +18,7 @@ pub use decode::decode;
 pub use filter::PathFilter;
 pub use programs::{is_off_limits, program_path};
 pub use read::read_external;
-pub use root::{Root, folders_above, git_top_level, parent_folder};
+pub use root::{Root, folders_above, git_top_level, is_version_control, joined, parent_folder};
 pub use scan::Skip;
 pub use stamp::Stamp;
 pub use tracker::{Change, ChangeKind, Tracker};

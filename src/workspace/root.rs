@@ -180,6 +180,15 @@ pub fn folders_above(path: &str) -> impl Iterator<Item = &str> {
     std::iter::successors(parent_folder(path), |folder| parent_folder(folder))
 }
 
+pub fn joined(folder: &str, name: &str) -> String {
+    if folder.is_empty() { name.to_owned() } else { [folder, "/", name].concat() }
+}
+
+/// Whether a folder of this name holds a version control system's own files.
+pub fn is_version_control(name: &str) -> bool {
+    matches!(name, ".git" | ".hg" | ".svn")
+}
+
 pub fn git_top_level(folder: &Path) -> Option<&Path> {
     folder.ancestors().find(|folder| folder.join(".git").exists())
 }

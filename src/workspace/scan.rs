@@ -1,17 +1,22 @@
-//! Lists the files of a root that git would not ignore.
+//! Walks a root. The [`Checkout`] that a path lies in says whether it belongs.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
+use std::ffi::OsString;
 use std::fs::Metadata;
+use std::io;
 use std::ops::Bound;
 use std::path::Path;
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
-use ignore::{DirEntry, WalkBuilder, WalkState};
-use parking_lot::Mutex;
+use rayon::prelude::*;
+use rayon::{ThreadPool, ThreadPoolBuilder};
 
+use super::checkout::Checkout;
 use super::root::real_path;
 use super::watcher::Watcher;
-use super::{RelativePath, Root, Stamp, folders_above, git_top_level};
+use super::{RelativePath, Root, Stamp, folders_above, git_top_level, is_version_control, joined};
+
+const WORTH_THREADS: usize = 32;
 
 /// Why a path is not indexed.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -42,97 +47,161 @@ impl Area {
         self.0.contains("") || std::iter::once(path).chain(folders_above(path)).any(|path| self.0.contains(path))
     }
 
-    fn lies_below(&self, folder: &str) -> bool {
-        let prefix = format!("{folder}/");
-        self.0
-            .range::<str, _>((Bound::Included(prefix.as_str()), Bound::Unbounded))
-            .next()
-            .is_some_and(|path| path.starts_with(&prefix))
+    /// The names in `folder` that lead into the area.
+    fn ways_in(&self, folder: &str) -> BTreeSet<&str> {
+        let prefix = if folder.is_empty() { String::new() } else { format!("{folder}/") };
+        let later = self.0.range::<str, _>((Bound::Included(prefix.as_str()), Bound::Unbounded));
+        later.map_while(|path| path.strip_prefix(&prefix)?.split('/').next()).collect()
     }
 }
 
-/// Always walks from the root, so that the ignore rules are the same for a part as for the whole.
-pub fn list(root: &Arc<Root>, area: &Area, watcher: Option<&Arc<Watcher>>) -> Vec<(RelativePath, Listed)> {
-    let found = Arc::new(Mutex::new(Vec::new()));
-    let in_git = git_top_level(&root.path).is_some();
-    let mut walk = WalkBuilder::new(&root.path);
-    walk.hidden(false).ignore(false).parents(in_git).require_git(in_git).git_global(in_git).current_dir(&root.path);
-    watcher.inspect(|watcher| watcher.watch(&root.path, ""));
-    let state = (root.clone(), area.clone(), watcher.cloned(), found.clone());
-    walk.filter_entry(move |entry| {
-        let (root, area, watcher, found) = &state;
-        let path = lossy_relative(root, entry.path());
-        let is_folder = entry.file_type().is_some_and(|kind| kind.is_dir());
-        let is_wanted = area.covers(&path) || (is_folder && area.lies_below(&path));
-        if !is_wanted || entry.file_name() == ".git" {
-            return false;
+/// By their folders.
+pub type Checkouts = BTreeMap<String, Arc<Checkout>>;
+
+struct Entry {
+    path: RelativePath,
+    has_valid_name: bool,
+    metadata: Metadata,
+    checkout: Arc<Checkout>,
+}
+
+#[derive(Default)]
+pub struct Findings {
+    pub listed: Vec<(RelativePath, Listed)>,
+    /// Those that the walk went through.
+    pub checkouts: Vec<Arc<Checkout>>,
+    unread_folders: Vec<(RelativePath, Arc<Checkout>)>,
+    untracked: Vec<Entry>,
+}
+
+impl Findings {
+    fn skip(&mut self, path: RelativePath, reason: &str, may_hide_code: bool, is_folder: bool) {
+        self.listed.push((path, Listed::Skipped(Skip { reason: reason.to_owned(), may_hide_code, is_folder })));
+    }
+}
+
+pub struct Scan<'a> {
+    pub root: &'a Root,
+    pub area: &'a Area,
+    pub watcher: Option<&'a Watcher>,
+    /// Those that need not be opened again.
+    pub known: &'a Checkouts,
+}
+
+impl Scan<'_> {
+    /// Always starts at the root, so that a part is judged as it would be within the whole.
+    pub fn run(&self) -> Findings {
+        let outermost = self.checkout_at("");
+        let mut all = Findings { checkouts: vec![outermost.clone()], ..Findings::default() };
+        all.unread_folders.push(("".into(), outermost));
+        // Asking git takes a process, so the untracked paths wait until nothing else is left.
+        while !all.unread_folders.is_empty() {
+            for found in self.read_folders(&std::mem::take(&mut all.unread_folders)) {
+                all.listed.extend(found.listed);
+                all.checkouts.extend(found.checkouts);
+                all.unread_folders.extend(found.unread_folders);
+                all.untracked.extend(found.untracked);
+            }
+            if all.unread_folders.is_empty() {
+                self.admit_untracked(&mut all);
+            }
         }
-        if is_folder {
-            watcher.iter().for_each(|watcher| watcher.watch(entry.path(), &path));
+        all
+    }
+
+    fn checkout_at(&self, folder: &str) -> Arc<Checkout> {
+        let open = || Arc::new(Checkout::open(self.root, folder, self.watcher.is_some()));
+        self.known.get(folder).cloned().unwrap_or_else(open)
+    }
+
+    fn read_folders(&self, folders: &[(RelativePath, Arc<Checkout>)]) -> Vec<Findings> {
+        // Not the threads that parse: those may be busy, or waiting for this very listing.
+        static THREADS: LazyLock<Option<ThreadPool>> = LazyLock::new(|| ThreadPoolBuilder::new().build().ok());
+        let read = |(folder, checkout): &(RelativePath, Arc<Checkout>)| self.read_folder(folder, checkout.clone());
+        match (folders.len() >= WORTH_THREADS).then(|| THREADS.as_ref()).flatten() {
+            Some(threads) => threads.install(|| folders.par_iter().map(read).collect()),
+            None => folders.iter().map(read).collect(),
         }
-        let listed = classify(root, entry, is_folder);
-        let descends = is_folder && listed.is_none();
-        found.lock().extend(listed.map(|listed| (path, listed)));
-        descends
-    });
-    let note_failure = |entry: Result<DirEntry, ignore::Error>| {
-        if let Err(ignore::Error::WithPath { path, err }) = entry.map_err(without_depth)
-            && let Some(error) = err.io_error().filter(|error| error.kind() != std::io::ErrorKind::NotFound)
-        {
-            let skip =
-                Skip { reason: format!("cannot be listed: {}", error.kind()), may_hide_code: true, is_folder: true };
-            found.lock().push((lossy_relative(root, &path), Listed::Skipped(skip)));
+    }
+
+    fn read_folder(&self, folder: &RelativePath, mut checkout: Arc<Checkout>) -> Findings {
+        let (absolute, mut found) = (self.root.absolute(folder), Findings::default());
+        self.watcher.inspect(|watcher| watcher.watch(&absolute, folder));
+        let entries = match self.entries_of(folder, &absolute) {
+            Ok(entries) => entries,
+            Err(error) if error.kind() == io::ErrorKind::NotFound && !folder.is_empty() => return found,
+            Err(error) => {
+                found.skip(folder.clone(), &format!("cannot be listed: {}", error.kind()), true, true);
+                return found;
+            }
+        };
+        if !folder.is_empty() && entries.iter().any(|(name, _)| name == ".git") && !checkout.tracks_below(folder) {
+            let is_worktree = super::git::git_folder(&absolute).is_some_and(|own| own.join("commondir").exists());
+            // A folder that only collects worktrees has nothing else to show.
+            if is_worktree && git_top_level(&self.root.path).is_some() {
+                found.skip(folder.clone(), "another worktree", false, true);
+                return found;
+            }
+            checkout = self.checkout_at(folder);
+            found.checkouts.push(checkout.clone());
         }
-        WalkState::Continue
-    };
-    if area.covers("") {
-        walk.build_parallel().run(|| Box::new(note_failure));
-    } else {
-        walk.build().map(note_failure).for_each(drop);
+        for (name, metadata) in entries {
+            let spelled = name.to_string_lossy();
+            if is_version_control(&spelled) {
+                continue;
+            }
+            let path: RelativePath = joined(folder, &spelled).into();
+            let is_tracked = checkout.tracks(&path) || (metadata.is_dir() && checkout.tracks_below(&path));
+            let entry = Entry { path, has_valid_name: name.to_str().is_some(), metadata, checkout: checkout.clone() };
+            if is_tracked { self.admit(entry, &mut found) } else { found.untracked.push(entry) }
+        }
+        found
     }
-    std::mem::take(&mut found.lock())
-}
 
-fn without_depth(error: ignore::Error) -> ignore::Error {
-    match error {
-        ignore::Error::WithDepth { err, .. } => *err,
-        other => other,
+    /// Those that lie in the area or lead to it, and `.git`. What has just gone is left out.
+    fn entries_of(&self, folder: &str, absolute: &Path) -> io::Result<Vec<(OsString, Metadata)>> {
+        let described = |name: OsString, metadata: io::Result<Metadata>| match metadata {
+            Err(error) if error.kind() == io::ErrorKind::NotFound => None,
+            metadata => Some(metadata.map(|metadata| (name, metadata))),
+        };
+        if self.area.covers(folder) {
+            let entries = absolute.read_dir()?.collect::<io::Result<Vec<_>>>()?;
+            return entries.iter().filter_map(|entry| described(entry.file_name(), entry.metadata())).collect();
+        }
+        let names = self.area.ways_in(folder).into_iter().chain([".git"]);
+        names.filter_map(|name| described(name.into(), absolute.join(name).symlink_metadata())).collect()
     }
-}
 
-fn lossy_relative(root: &Root, path: &Path) -> RelativePath {
-    root.relative(path).unwrap_or_else(|| path.strip_prefix(&root.path).unwrap_or(path).to_string_lossy().into())
-}
+    fn admit_untracked(&self, found: &mut Findings) {
+        let mut by_checkout: BTreeMap<String, Vec<Entry>> = BTreeMap::new();
+        for entry in std::mem::take(&mut found.untracked) {
+            by_checkout.entry(entry.checkout.folder.clone()).or_default().push(entry);
+        }
+        for entries in by_checkout.into_values() {
+            let paths: Vec<_> = entries.iter().map(|entry| (&*entry.path, entry.metadata.is_dir())).collect();
+            let verdicts = entries[0].checkout.ignores(self.root, &paths);
+            let kept = entries.into_iter().zip(verdicts).filter(|(_, is_ignored)| !is_ignored);
+            kept.for_each(|(entry, _)| self.admit(entry, found));
+        }
+    }
 
-fn skipped(reason: &str, may_hide_code: bool, is_folder: bool) -> Option<Listed> {
-    Some(Listed::Skipped(Skip { reason: reason.to_owned(), may_hide_code, is_folder }))
-}
-
-/// `None` for a folder to descend into, and for what is listed under another path or has just gone.
-fn classify(root: &Root, entry: &DirEntry, is_folder: bool) -> Option<Listed> {
-    if entry.file_name().to_str().is_none() {
-        return skipped("its name is not valid UTF-8", true, is_folder);
-    }
-    if !is_folder {
-        return classify_file(root, entry.path(), &entry.metadata().ok()?);
-    }
-    let git_file = std::fs::metadata(entry.path().join(".git")).is_ok_and(|metadata| metadata.is_file());
-    let is_worktree =
-        git_file && super::git::git_folder(entry.path()).is_some_and(|folder| folder.join("commondir").exists());
-    // A folder that only collects worktrees has nothing else to show.
-    skipped("another worktree", false, true).filter(|_| is_worktree && git_top_level(&root.path).is_some())
-}
-
-pub fn classify_file(root: &Root, path: &Path, metadata: &Metadata) -> Option<Listed> {
-    if metadata.is_file() {
-        return Some(Listed::File(Stamp::settled(metadata)));
-    }
-    if !metadata.is_symlink() {
-        return skipped("not a regular file", false, false).filter(|_| !metadata.is_dir());
-    }
-    match path.metadata() {
-        Err(_) => skipped("a link that dangles or loops", false, false),
-        Ok(_) if real_path(path).starts_with(&root.path) => None,
-        Ok(target) => skipped("a link that leaves the root", false, target.is_dir()),
+    fn admit(&self, Entry { path, has_valid_name, metadata, checkout }: Entry, found: &mut Findings) {
+        if !has_valid_name {
+            found.skip(path, "its name is not valid UTF-8", true, metadata.is_dir());
+        } else if metadata.is_dir() {
+            found.unread_folders.push((path, checkout));
+        } else if metadata.is_file() {
+            found.listed.push((path, Listed::File(Stamp::settled(&metadata))));
+        } else if !metadata.is_symlink() {
+            found.skip(path, "not a regular file", false, false);
+        } else {
+            let link = self.root.absolute(&path);
+            match link.metadata() {
+                Err(_) => found.skip(path, "a link that dangles or loops", false, false),
+                // Its target is listed under its own path.
+                Ok(_) if real_path(&link).starts_with(&self.root.path) => {}
+                Ok(target) => found.skip(path, "a link that leaves the root", false, target.is_dir()),
+            }
+        }
     }
 }

@@ -32,6 +32,11 @@ impl Stamp {
         path.metadata().ok().as_ref().map(Self::of)
     }
 
+    /// 0 where the platform has none.
+    pub fn inode(self) -> u64 {
+        self.inode
+    }
+
     pub fn is_after(self, time: SystemTime) -> bool {
         UNIX_EPOCH + self.changed > time
     }

@@ -2,13 +2,11 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Bound;
-use std::path::PathBuf;
 use std::sync::Arc;
 
-use super::git::{self, Git};
-use super::scan::{self, Area, Listed};
+use super::scan::{Area, Checkouts, Listed, Scan};
 use super::watcher::{Event, Watcher};
-use super::{RelativePath, Root, Skip, Stamp, folders_above, git_top_level};
+use super::{RelativePath, Root, Skip, Stamp, parent_folder};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum ChangeKind {
@@ -25,56 +23,32 @@ pub struct Change {
     pub stamp: Option<Stamp>,
 }
 
-/// Files outside the watched folders whose change matters.
-struct Sentinels(Vec<(PathBuf, Option<Stamp>)>);
-
-impl Sentinels {
-    fn new(paths: impl IntoIterator<Item = PathBuf>) -> Self {
-        Self(paths.into_iter().map(|path| (path, None)).collect())
-    }
-
-    fn have_changed(&mut self) -> bool {
-        let changed = self.0.iter_mut().map(|(path, stamp)| std::mem::replace(stamp, Stamp::at(path)) != *stamp);
-        changed.filter(|&changed| changed).count() > 0
-    }
-}
-
 pub struct Tracker {
     root: Arc<Root>,
     files: BTreeMap<RelativePath, Option<Stamp>>,
     skipped: BTreeMap<RelativePath, Skip>,
+    /// What git tracks and has not checked out.
+    absent: Vec<(RelativePath, Skip)>,
+    checkouts: Checkouts,
+    wants_watcher: bool,
     /// Or why there is none.
-    watcher: Result<Arc<Watcher>, String>,
-    ignore_files: Sentinels,
-    git_index: Sentinels,
-    /// Files that an ignore rule matches and git tracks all the same.
-    force_added: BTreeSet<String>,
-    is_new: bool,
+    watcher: Result<Watcher, String>,
+    /// The inode of the folder that was listed. A root that is deleted and made again has another.
+    listed_folder: Option<u64>,
 }
 
 impl Tracker {
     /// Knows no file until the first [`poll`](Self::poll).
-    pub fn new(root: Arc<Root>, watches: bool) -> Self {
-        let top = git_top_level(&root.path);
-        let git_folder = top.and_then(git::git_folder);
-        let above = root.path.ancestors().skip(1).take_while(|folder| top.is_some_and(|top| folder.starts_with(top)));
-        let ignore_files = above
-            .map(|folder| folder.join(".gitignore"))
-            .chain(git_folder.as_deref().map(|folder| git::common_folder(folder).join("info/exclude")))
-            .chain(ignore::gitignore::gitconfig_excludes_path());
+    pub fn new(root: Arc<Root>, wants_watcher: bool) -> Self {
         Self {
-            ignore_files: Sentinels::new(ignore_files),
-            git_index: Sentinels::new(git_folder.map(|folder| folder.join("index"))),
-            watcher: if watches {
-                Watcher::new().map(Arc::new)
-            } else {
-                Err("the process serves one command".to_owned())
-            },
             root,
             files: BTreeMap::new(),
             skipped: BTreeMap::new(),
-            force_added: BTreeSet::new(),
-            is_new: true,
+            absent: Vec::new(),
+            checkouts: Checkouts::new(),
+            wants_watcher,
+            watcher: Err("the process serves one command".to_owned()),
+            listed_folder: None,
         }
     }
 
@@ -93,8 +67,13 @@ impl Tracker {
         self.has(path) || later.next().is_some_and(|(next, _)| next.starts_with(&prefix))
     }
 
-    pub fn skipped(&self) -> &BTreeMap<RelativePath, Skip> {
-        &self.skipped
+    pub fn skipped(&self) -> impl Iterator<Item = (&RelativePath, &Skip)> {
+        self.skipped.iter().chain(self.absent.iter().map(|(path, skip)| (path, skip)))
+    }
+
+    /// The folder of each repository that git failed to list, and why.
+    pub fn git_failures(&self) -> impl Iterator<Item = (&str, &str)> {
+        self.checkouts.values().filter_map(|checkout| Some((&*checkout.folder, checkout.failure()?)))
     }
 
     /// Why every poll has to look at every file.
@@ -110,14 +89,11 @@ impl Tracker {
             buffers.iter().partition(|path| self.has(path) && self.root.has_buffer(path));
         written.extend(known.into_iter().cloned());
         area.0.extend(new.into_iter().map(|path| path.to_string()));
-        let rules_changed = self.ignore_files.have_changed() || area.0.iter().any(|path| is_rule(path));
-        if std::mem::take(&mut self.is_new) || rules_changed || self.watcher.is_err() {
-            area = Area::everything();
-        }
+        self.follow_root(&mut area);
+        self.follow_rules(&mut area);
         let mut changes = Vec::new();
-        let tracked_changed = self.git_index.have_changed() || rules_changed;
-        if tracked_changed || !area.0.is_empty() {
-            let listed = self.list(&mut area, tracked_changed);
+        if !area.0.is_empty() {
+            let listed = self.list(&area);
             self.replace(&area, listed, &mut changes);
         }
         for path in written {
@@ -139,6 +115,7 @@ impl Tracker {
                 }
                 Event::Written(path) | Event::Replaced(path) => drop(area.0.insert(path)),
                 Event::Overflow => drop(area.0.insert(String::new())),
+                Event::RootGone => self.listed_folder = None,
             }
         }
         if let Some(why) = watcher.failure() {
@@ -148,32 +125,45 @@ impl Tracker {
         (area, written)
     }
 
-    /// Widens `area` by the files that git has begun or ceased to track against its ignore rules.
-    fn list(&mut self, area: &mut Area, tracked_changed: bool) -> BTreeMap<RelativePath, Listed> {
-        let (root, watcher) = (&self.root, self.watcher.as_ref().ok());
-        let (listed, force_added) = std::thread::scope(|scope| {
-            let asking = tracked_changed.then(|| scope.spawn(|| Git::at(&root.path)?.force_added()));
-            let listed = if area.0.is_empty() { Vec::new() } else { scan::list(root, area, watcher) };
-            (listed, asking.and_then(|asking| asking.join().ok()))
-        });
-        let mut listed: BTreeMap<_, _> = listed.into_iter().collect();
-        match force_added {
-            Some(Ok(now)) => {
-                area.0.extend(now.symmetric_difference(&self.force_added).cloned());
-                self.force_added = now;
+    /// No event tells of a root that is deleted while some process has it as its working folder.
+    fn follow_root(&mut self, area: &mut Area) {
+        let folder = Stamp::at(&self.root.path).map(Stamp::inode);
+        if folder.is_none() || folder != self.listed_folder {
+            self.listed_folder = folder;
+            self.checkouts.clear();
+            if self.wants_watcher {
+                self.watcher = Watcher::new();
             }
-            Some(Err(error)) => tracing::debug!("tracked files that match an ignore rule are left out: {error}"),
-            None => {}
         }
-        for path in self.force_added.iter().filter(|path| area.covers(path)) {
-            for folder in folders_above(path) {
-                watcher.inspect(|watcher| watcher.watch(&root.absolute(folder), folder));
+        if self.checkouts.is_empty() || self.watcher.is_err() {
+            *area = Area::everything();
+        }
+    }
+
+    /// Widens `area` by whatever git may now count in or out.
+    fn follow_rules(&mut self, area: &mut Area) {
+        for rule in area.0.iter().filter(|path| is_rule(path)).cloned().collect::<Vec<_>>() {
+            let folder = parent_folder(&rule).unwrap_or_default();
+            if rule.ends_with(".git") {
+                self.checkouts.remove(folder);
             }
-            let absolute = root.absolute(path);
-            let found =
-                absolute.symlink_metadata().ok().and_then(|metadata| scan::classify_file(root, &absolute, &metadata));
-            listed.extend(found.map(|found| (path.as_str().into(), found)));
+            area.0.insert(folder.to_owned());
         }
+        for checkout in self.checkouts.values_mut() {
+            if let Some((renewed, affected)) = checkout.renewed(&self.root, self.watcher.is_ok()) {
+                *checkout = Arc::new(renewed);
+                area.0.extend(affected);
+            }
+        }
+    }
+
+    fn list(&mut self, area: &Area) -> BTreeMap<RelativePath, Listed> {
+        let root = &self.root;
+        let found = Scan { root, area, watcher: self.watcher.as_ref().ok(), known: &self.checkouts }.run();
+        self.checkouts.retain(|folder, _| !area.covers(folder));
+        self.checkouts.extend(found.checkouts.into_iter().map(|checkout| (checkout.folder.clone(), checkout)));
+        self.absent = self.checkouts.values().flat_map(|checkout| checkout.absent(root)).collect();
+        let mut listed: BTreeMap<_, _> = found.listed.into_iter().collect();
         for (path, _) in root.buffers().into_iter().filter(|(path, _)| area.covers(path)) {
             // A file that is on disk and not listed is ignored, open or not.
             if listed.contains_key(&path) || !root.absolute(&path).exists() {
@@ -223,8 +213,7 @@ mod tests {
     #[test]
     fn a_watched_root_is_listed_only_once() {
         let folder = tempfile::tempdir().unwrap();
-        std::fs::create_dir_all(folder.path().join(".git/info")).unwrap();
-        std::fs::write(folder.path().join(".git/info/exclude"), "").unwrap();
+        assert!(std::process::Command::new("git").args(["init", "-q"]).arg(folder.path()).status().unwrap().success());
         let root = Arc::new(Root::open(folder.path(), None, |_| true).unwrap());
         // A buffer has no stamp, so every listing reports it.
         root.set_buffer("a.py".into(), Some(Arc::new(Text::new(""))));

@@ -14,6 +14,8 @@ pub enum Event {
     Replaced(String),
     /// Events were dropped.
     Overflow,
+    /// The root was moved or deleted.
+    RootGone,
 }
 
 #[cfg(target_os = "linux")]
@@ -103,11 +105,11 @@ mod platform {
                 }
                 let Some(folder) = folders.get(&event.wd()) else { continue };
                 if let Some(name) = event.file_name().map(|name| name.to_string_lossy()) {
-                    let path = if folder.is_empty() { name.into_owned() } else { format!("{folder}/{name}") };
+                    let path = crate::workspace::joined(folder, &name);
                     let is_write = flags.intersects(ReadFlags::MODIFY | ReadFlags::CLOSE_WRITE);
                     events.push(if is_write { Event::Written(path) } else { Event::Replaced(path) });
                 } else if folder.is_empty() && flags.intersects(ReadFlags::IGNORED | ReadFlags::MOVE_SELF) {
-                    self.fail("the root was moved or deleted");
+                    events.push(Event::RootGone);
                 } else if flags.contains(ReadFlags::IGNORED) {
                     folders.remove(&event.wd());
                 }

@@ -10,6 +10,7 @@ mod faults;
 mod files;
 mod http;
 mod limits;
+mod listing;
 mod lsp;
 mod navigation;
 mod properties;

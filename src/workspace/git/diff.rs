@@ -2,7 +2,8 @@
 
 use serde::Deserialize;
 
-use super::{Git, records};
+use super::files::SUBMODULE_MODE;
+use super::{Git, Tracked, records};
 use crate::model::{Error, ErrorCode, Result};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
@@ -52,7 +53,7 @@ impl Entry {
     }
 }
 
-const RAW: [&str; 7] = ["--raw", "-z", "-M", "--no-abbrev", "--relative", "--no-ext-diff", "--ignore-submodules=dirty"];
+const RAW: [&str; 6] = ["--raw", "-z", "--no-abbrev", "--relative", "--no-ext-diff", "--ignore-submodules=dirty"];
 
 impl Git {
     /// `unsaved` names the files that an editor holds, which git cannot know to have changed.
@@ -68,7 +69,9 @@ impl Git {
         }
         let git = if reads_files { &self.without_filters()? } else { self };
         let raw = |command: &[&str], revisions: &[&str]| {
-            git.run(&[command, &RAW, revisions, &["--"]].concat()).map(|output| parse_raw(&output, reads_files))
+            let with = |renames: &str| git.run(&[command, &RAW, &[renames], revisions, &["--"]].concat());
+            // Telling how alike two files are takes their content, which a partial clone may lack.
+            with("-M").or_else(|_| with("-M100%")).map(|output| parse_raw(&output, reads_files))
         };
         let mut base_tree = None;
         let mut entries = match mode {
@@ -143,18 +146,15 @@ impl Git {
 
     /// git's own check for these would run each submodule's filters.
     fn add_edited_submodules(&self, entries: &mut Vec<Entry>) -> Result<()> {
-        if !super::git_top_level(&self.folder).is_some_and(|top| top.join(".gitmodules").exists()) {
+        if !self.top.join(".gitmodules").exists() {
             return Ok(());
         }
-        for record in records(&self.run(&["ls-files", "-z", "--stage"])?).filter(|record| record.starts_with(SUBMODULE))
-        {
-            let Some((_, path)) = record.split_once('\t') else { continue };
-            let folder = self.folder.join(path);
+        for (path, _) in self.tracked()?.into_iter().filter(|(_, kind)| *kind == Tracked::Submodule) {
+            let folder = self.folder.join(&path);
             if folder.join(".git").exists() && !folder.is_symlink() {
                 let inner = Self::at(&folder)?.without_filters()?;
                 if !inner.run(&["status", "--porcelain", "--ignore-submodules=dirty"])?.is_empty() {
-                    entries
-                        .push(Entry::created(path.to_owned(), Content::Opaque("a submodule with uncommitted changes")));
+                    entries.push(Entry::created(path, Content::Opaque("a submodule with uncommitted changes")));
                 }
             }
         }
@@ -162,7 +162,6 @@ impl Git {
     }
 }
 
-const SUBMODULE: &str = "160000";
 const LINK: &str = "a link";
 
 /// Reads `:mode mode id id status NUL path NUL`, with a second path for a rename or copy.
@@ -180,7 +179,7 @@ fn parse_raw(output: &[u8], after_is_workspace: bool) -> Vec<Entry> {
         let version = |path: String, mode: &str, content: Content| match mode {
             "000000" => None,
             "120000" => Some(Version { path, content: Content::Opaque(LINK) }),
-            SUBMODULE => Some(Version { path, content: Content::Opaque("a submodule whose pointer moved") }),
+            SUBMODULE_MODE => Some(Version { path, content: Content::Opaque("a submodule whose pointer moved") }),
             _ => Some(Version { path, content }),
         };
         let new_content = if after_is_workspace { Content::Workspace } else { Content::Blob(new_id.to_owned()) };

@@ -2,17 +2,24 @@
 
 mod blobs;
 mod diff;
+mod environment;
+mod files;
+mod revisions;
 
-use std::collections::BTreeSet;
+use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
 pub use diff::{Comparison, Content, Entry, Mode, Version};
+pub use files::Tracked;
 
 use super::git_top_level;
 use crate::model::{Error, ErrorCode, Result};
 
+#[derive(Clone)]
 pub struct Git {
+    program: PathBuf,
+    top: PathBuf,
     folder: PathBuf,
     overrides: Vec<(String, &'static str)>,
 }
@@ -27,7 +34,7 @@ pub fn git_folder(top: &Path) -> Option<PathBuf> {
 }
 
 /// The folder that a linked worktree shares with the main one.
-pub fn common_folder(git_folder: &Path) -> PathBuf {
+fn common_folder(git_folder: &Path) -> PathBuf {
     let pointer = git_folder.join("commondir");
     let common = pointer.is_file().then(|| std::fs::read_to_string(pointer).ok()).flatten();
     common.map_or_else(|| git_folder.to_owned(), |common| git_folder.join(common.trim()))
@@ -48,6 +55,14 @@ fn failed(message: impl Into<String>) -> Error {
     Error::new(ErrorCode::GitFailed, message)
 }
 
+fn cannot_run(error: std::io::Error) -> Error {
+    failed(format!("cannot run git: {error}"))
+}
+
+fn complaint(command: &str, stderr: &[u8]) -> Error {
+    failed(format!("git {command} failed: {}", String::from_utf8_lossy(stderr).trim()))
+}
+
 fn records(output: &[u8]) -> impl Iterator<Item = String> {
     output
         .split(|&byte| byte == 0)
@@ -58,58 +73,48 @@ fn records(output: &[u8]) -> impl Iterator<Item = String> {
 impl Git {
     /// `folder` may lie below the repository's top; paths are then relative to it.
     pub fn at(folder: &Path) -> Result<Self> {
-        if git_top_level(folder).is_none() {
+        let Some(top) = git_top_level(folder) else {
             let error = failed(format!("{} is not in a git repository", folder.display()));
             return Err(error.suggest("Pass the change as `diff` or `hunks`."));
-        }
-        Ok(Self { folder: folder.to_owned(), overrides: vec![("core.fsmonitor".to_owned(), "false")] })
+        };
+        let program = which::which_in("git", Some(super::program_path()), folder);
+        let program = program.map_err(|_| failed("git is not installed"))?;
+        // Before 2.36 `false` would name a program to run.
+        let overrides = vec![("core.fsmonitor".to_owned(), "")];
+        Ok(Self { program, top: top.to_owned(), folder: folder.to_owned(), overrides })
+    }
+
+    fn setting_names(&self) -> Result<Vec<String>> {
+        Ok(records(&self.run(&["config", "-z", "--name-only", "--list"])?).collect())
     }
 
     /// To compare a file with the index, git may run its clean filter. This switches every one off.
     fn without_filters(&self) -> Result<Self> {
-        let keys = self.run(&["config", "-z", "--name-only", "--list"])?;
-        let is_filter = |key: &String| key.starts_with("filter.");
-        let silenced = records(&keys).filter(is_filter).map(|key| {
-            let value = if key.ends_with(".required") { "false" } else { "" };
-            (key, value)
-        });
-        Ok(Self { folder: self.folder.clone(), overrides: self.overrides.iter().cloned().chain(silenced).collect() })
+        let mut silenced = self.clone();
+        for name in self.setting_names()?.into_iter().filter(|name| name.starts_with("filter.")) {
+            if name.contains(char::REPLACEMENT_CHARACTER) {
+                return Err(failed(format!("the setting {name} cannot be switched off, since its name is not UTF-8")));
+            }
+            let value = if name.ends_with(".required") { "false" } else { "" };
+            silenced.overrides.push((name, value));
+        }
+        Ok(silenced)
     }
 
-    fn command(&self, arguments: &[&str]) -> Result<Command> {
-        let path = super::program_path();
-        let program = which::which_in("git", Some(&path), &self.folder).map_err(|_| failed("git is not installed"))?;
-        let mut command = Command::new(program);
+    fn command(&self, arguments: &[&str]) -> Command {
+        let mut command = Command::new(&self.program);
+        environment::prepare(&mut command, &self.top, &self.overrides);
         command.args(arguments).current_dir(&self.folder).stdin(Stdio::null());
-        // A hook that calls us has these set, for a repository that need not be this one.
-        for variable in ["GIT_DIR", "GIT_WORK_TREE", "GIT_PREFIX", "GIT_CONFIG_PARAMETERS"] {
-            command.env_remove(variable);
-        }
-        command.envs([
-            ("GIT_OPTIONAL_LOCKS", "0"),
-            ("GIT_NO_LAZY_FETCH", "1"),
-            ("GIT_LITERAL_PATHSPECS", "1"),
-            ("LC_ALL", "C"),
-        ]);
-        // Before 2.44 only this keeps a partial clone from running its remote's transport.
-        command.env("GIT_ALLOW_PROTOCOL", "");
-        let inherited: usize = std::env::var("GIT_CONFIG_COUNT").ok().and_then(|count| count.parse().ok()).unwrap_or(0);
-        for (index, (key, value)) in (inherited..).zip(&self.overrides) {
-            command.env(format!("GIT_CONFIG_KEY_{index}"), key).env(format!("GIT_CONFIG_VALUE_{index}"), value);
-        }
-        command.env("GIT_CONFIG_COUNT", (inherited + self.overrides.len()).to_string());
-        Ok(command)
+        command
     }
 
-    /// `None` where git exits with 1 and no complaint, which is how its plumbing says that there is no such thing.
+    /// `None` where git exits with 1 and no output, which is how its plumbing says that there is no such thing.
     fn look_up(&self, arguments: &[&str]) -> Result<Option<Vec<u8>>> {
-        let output = self.command(arguments)?.output().map_err(|error| failed(format!("cannot run git: {error}")))?;
+        let output = self.command(arguments).output().map_err(cannot_run)?;
         match output.status.code() {
             Some(0) => Ok(Some(output.stdout)),
             Some(1) if output.stdout.is_empty() => Ok(None),
-            _ => {
-                Err(failed(format!("git {} failed: {}", arguments[0], String::from_utf8_lossy(&output.stderr).trim())))
-            }
+            _ => Err(complaint(arguments[0], &output.stderr)),
         }
     }
 
@@ -121,49 +126,23 @@ impl Git {
         Ok(self.look_up(arguments)?.map(|output| String::from_utf8_lossy(&output).trim().to_owned()))
     }
 
-    /// `None` before the first commit.
-    pub fn short_head(&self) -> Result<Option<String>> {
-        self.line(&["rev-parse", "--short", "--verify", "--quiet", "HEAD"])
-    }
-
-    fn find_commit(&self, revision: &str) -> Result<Option<String>> {
-        if revision.starts_with('-') || revision.contains(['\0', '\n']) {
-            return Err(Error::new(ErrorCode::InvalidArguments, format!("{revision:?} is not a revision")));
+    /// Puts `paths` to a command that reads them from stdin. Returns the fields of its answer, empty ones too.
+    fn ask_about<'p>(&self, arguments: &[&str], paths: impl Iterator<Item = &'p str>) -> Result<Vec<String>> {
+        // With `./` in front, a colon starts no magic.
+        let input: String = paths.flat_map(|path| ["./", path, "\0"]).collect();
+        let mut command = self.command(&[arguments, &["-z", "--stdin"]].concat());
+        command.env_remove(environment::LITERAL_PATHS).env("GIT_FLUSH", "0");
+        command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+        let mut git = command.spawn().map_err(cannot_run)?;
+        let mut stdin = git.stdin.take().expect("it is piped");
+        let output = std::thread::scope(|scope| {
+            // A failure to write shows in the exit status.
+            scope.spawn(move || stdin.write_all(input.as_bytes()));
+            git.wait_with_output().map_err(cannot_run)
+        })?;
+        if !matches!(output.status.code(), Some(0 | 1)) {
+            return Err(complaint(arguments[0], &output.stderr));
         }
-        // `:/text` reads all that follows it as a pattern, so it is resolved before it is peeled.
-        let verify = |name: &str| self.line(&["rev-parse", "--verify", "--quiet", name]);
-        let object = if revision.starts_with(':') { verify(revision)? } else { Some(revision.to_owned()) };
-        let commit = object.map(|object| verify(&format!("{object}^{{commit}}"))).transpose()?.flatten();
-        Ok(commit.filter(|id| id.bytes().all(|byte| byte.is_ascii_hexdigit())))
-    }
-
-    pub fn commit(&self, revision: &str) -> Result<String> {
-        self.find_commit(revision)?.ok_or_else(|| self.missing(format!("there is no commit {revision}")))
-    }
-
-    /// Adds the likely cause to the complaint that some history is not there.
-    fn missing(&self, complaint: String) -> Error {
-        let is_shallow =
-            self.line(&["rev-parse", "--is-shallow-repository"]).is_ok_and(|answer| answer.as_deref() == Some("true"));
-        let (cause, advice) = match self.short_head() {
-            _ if is_shallow => (" in this shallow clone", "Fetch more history with `git fetch --unshallow`."),
-            Ok(None) => (": the repository has no commit yet", "Use mode \"worktree\" or \"staged\"."),
-            _ => ("", "Check the revision with `git log`."),
-        };
-        Error::new(ErrorCode::InvalidArguments, complaint + cause).suggest(advice)
-    }
-
-    pub(super) fn force_added(&self) -> Result<BTreeSet<String>> {
-        Ok(records(&self.run(&["ls-files", "-z", "--cached", "--ignored", "--exclude-standard"])?).collect())
-    }
-
-    /// The path and object id of each regular file of `commit` at or below `path`.
-    pub fn files_at(&self, commit: &str, path: &str) -> Result<Vec<(String, String)>> {
-        let listing = self.run(&["ls-tree", "-r", "-z", commit, "--", if path.is_empty() { "." } else { path }])?;
-        let file = |record: String| {
-            let (about, path) = record.split_once('\t')?;
-            about.starts_with("100").then(|| Some((path.to_owned(), about.rsplit(' ').next()?.to_owned())))?
-        };
-        Ok(records(&listing).filter_map(file).collect())
+        Ok(String::from_utf8_lossy(&output.stdout).split_terminator('\0').map(str::to_owned).collect())
     }
 }
