@@ -24,11 +24,7 @@ fn shown(path: &str) -> &str {
 
 /// So that files with one cause can share one line.
 pub(super) fn without_path(why: &str, path: &str) -> String {
-    if path.is_empty() {
-        why.to_owned()
-    } else {
-        why.replacen(&format!("{path} "), "it ", 1).replacen(&format!("{path}:"), "it:", 1)
-    }
+    why.strip_prefix(&format!("{path} ")).map_or_else(|| why.to_owned(), |rest| format!("it {rest}"))
 }
 
 impl Call<'_> {

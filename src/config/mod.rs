@@ -104,6 +104,14 @@ impl Config {
         })
     }
 
+    /// Whether a server is known to write such a file into projects. No source file counts as one.
+    pub fn is_server_s_own_file(&self, path: &str) -> bool {
+        let is_within = |own: &String| format!("/{path}/").contains(&format!("/{}/", own.trim_matches('/')));
+        let mut own_files =
+            self.languages.values().flat_map(|language| &language.servers).flat_map(|spec| &spec.own_files);
+        own_files.any(is_within) && self.language_of(path, || None).is_none()
+    }
+
     /// Each server that some language uses, once.
     pub fn servers(&self) -> impl Iterator<Item = &Arc<ServerSpec>> {
         let all = self.languages.values().flat_map(|language| &language.servers);

@@ -42,6 +42,7 @@ pub struct ServerSpec {
     pub(super) timeout_seconds: Option<f64>,
     pub(super) idle_seconds: Option<f64>,
     pub needs_trust: bool,
+    pub own_files: Vec<String>,
     pub(super) adds_symbols: Option<bool>,
     pub env: BTreeMap<String, String>,
     pub initialization_options: Value,

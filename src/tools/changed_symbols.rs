@@ -10,6 +10,7 @@ use crate::broker::navigation::Reference;
 use crate::changes::{Class, Entry};
 use crate::limits::MAX_HUNKS;
 use crate::model::{Error, Outline, Result};
+use crate::workspace::RelativePath;
 use crate::workspace::git::Comparison;
 
 const LONGEST_LIST: usize = 50;
@@ -107,9 +108,20 @@ fn overview(set: &ChangeSet, longest: usize) -> Value {
     let renamed =
         set.renamed.iter().take(longest).map(|(before, after)| json!({"beforePath": before, "afterPath": after}));
     let left_out = [set.unsupported.len(), set.unmatched.len(), set.missing_before.len(), set.with_syntax_errors.len()];
+    let mut unsupported: Vec<_> = set.unsupported.iter().collect();
+    unsupported.sort_by_key(|(_, file)| (!file.is_source, &file.reason));
+    let uncompared_sources = unsupported.partition_point(|(_, file)| file.is_source);
+    let (paths, reasons): (Vec<&RelativePath>, Vec<&String>) =
+        unsupported.iter().take(longest).map(|(path, file)| (*path, &file.reason)).unzip();
     json!({
         "success": true,
-        "summary": {"total": set.entries.len(), "byChange": by_change, "renamedFiles": renamed.collect::<Value>(), "renamedFileCount": set.renamed.len()},
+        "summary": {
+            "total": set.entries.len(),
+            "byChange": by_change,
+            "renamedFiles": renamed.collect::<Value>(),
+            "renamedFileCount": set.renamed.len(),
+            "uncomparedSourceFileCount": uncompared_sources,
+        },
         "symbols": [],
         "paging": {},
         "completeness": {
@@ -117,8 +129,8 @@ fn overview(set: &ChangeSet, longest: usize) -> Value {
             // A comparison reads the files that it names, and needs no index.
             "workspaceFullyLoaded": true,
             "backends": [],
-            "unsupportedFiles": set.unsupported.keys().take(longest).collect::<Vec<_>>(),
-            "unsupportedReasons": set.unsupported.values().take(longest).collect::<Vec<_>>(),
+            "unsupportedFiles": paths,
+            "unsupportedReasons": reasons,
             "unmatchedHunks": set.unmatched.iter().take(longest).collect::<Vec<_>>(),
             "missingBeforeFiles": set.missing_before.iter().take(longest).collect::<Vec<_>>(),
             "filesWithSyntaxErrors": set.with_syntax_errors.iter().take(longest).collect::<Vec<_>>(),

@@ -22,7 +22,7 @@ pub(super) fn unreadable(path: &str, error: &io::Error) -> Error {
         ErrorKind::NotFound | ErrorKind::NotADirectory | ErrorKind::InvalidFilename => {
             Error::new(ErrorCode::FileNotFound, format!("there is no file {path}"))
         }
-        _ => Error::new(ErrorCode::FileUnreadable, format!("cannot read {path}: {error}")),
+        _ => Error::new(ErrorCode::FileUnreadable, format!("{path} cannot be read: {error}")),
     }
 }
 

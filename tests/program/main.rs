@@ -8,6 +8,7 @@ mod encodings;
 #[cfg(unix)]
 mod faults;
 mod files;
+mod gate;
 mod http;
 mod limits;
 mod listing;

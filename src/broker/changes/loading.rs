@@ -1,12 +1,14 @@
 //! From file versions to texts, and from texts to the two sides of a comparison.
 
 use std::collections::BTreeMap;
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
+
+use regex::{NoExpand, Regex};
 
 use super::super::document::{grammar_of, trivia_of};
 use super::super::{Call, Document, Repo};
-use super::ChangeSet;
 use super::inputs::{FileDiff, Hunk, Source, Version};
+use super::{ChangeSet, Uncompared};
 use crate::changes::{Extent, Hunks, LineRange, Reason, Side, UnmatchedHunk, find_renames};
 use crate::config::Language;
 use crate::model::{Result, Text, key};
@@ -26,12 +28,13 @@ pub struct LoadedFile {
     missing_before: Option<RelativePath>,
     hunks: Vec<Hunk>,
     path: RelativePath,
+    pub doubt: Option<String>,
 }
 
 #[derive(Default)]
 pub struct Loaded {
     pub files: Vec<LoadedFile>,
-    pub unsupported: BTreeMap<RelativePath, String>,
+    pub unsupported: BTreeMap<RelativePath, Uncompared>,
     pub renamed: Vec<(RelativePath, RelativePath)>,
 }
 
@@ -43,7 +46,10 @@ pub fn load(repo: &Repo, mut diffs: Vec<FileDiff>) -> Result<Loaded> {
     read_blobs(repo, &mut diffs)?;
     join_renames(&mut diffs);
     let mut loaded = Loaded::default();
-    for FileDiff { before, after, hunks, .. } in diffs {
+    for mut diff in diffs {
+        expand_ident(&mut diff);
+        let (is_moved, is_source) = (is_only_moved(repo, &diff), may_have_declarations(repo, &diff));
+        let FileDiff { before, after, hunks, doubt, .. } = diff;
         let Some(path) = after.as_ref().or(before.as_ref()).map(|version| version.path.clone()) else { continue };
         let is_renamed = before.as_ref().is_some_and(|before| before.path != path);
         loaded.renamed.extend(before.as_ref().filter(|_| is_renamed).map(|before| (before.path.clone(), path.clone())));
@@ -57,27 +63,58 @@ pub fn load(repo: &Repo, mut diffs: Vec<FileDiff>) -> Result<Loaded> {
         // A rename can take a file into a language or out of one.
         let changes_language =
             before.as_ref().zip(after.as_ref()).is_some_and(|(before, after)| before.is_ok() != after.is_ok());
-        if is_same && hunks.is_empty() && !changes_language {
+        if is_moved || (is_same && hunks.is_empty() && !changes_language) {
             continue;
         }
         let is_lost = |side: &&Result<Readable, Option<String>>| {
             side.as_ref().is_err_and(|why| why.is_some() || !is_renamed || !changes_language)
         };
         if let Some(Err(why)) = after.iter().chain(&before).find(is_lost) {
-            loaded
-                .unsupported
-                .insert(path, why.clone().unwrap_or_else(|| "it is in no language that servers.toml names".to_owned()));
+            let reason = why.as_deref().unwrap_or("it is in no language that servers.toml names");
+            loaded.unsupported.insert(path.clone(), Uncompared::new(&path, reason, is_source));
         } else {
             loaded.files.push(LoadedFile {
                 sides: [before, after].map(|side| side?.ok()),
                 missing_before,
                 hunks,
                 path,
+                doubt,
             });
         }
     }
     loaded.renamed.sort();
     Ok(loaded)
+}
+
+/// Whether one blob is both sides, in one language. Then it need not be read, and need not be readable.
+fn is_only_moved(repo: &Repo, FileDiff { before, after, .. }: &FileDiff) -> bool {
+    let [before, after] = [before, after].map(|version| match version {
+        Some(Version { path, source: Source::Blob(id) }) => {
+            Some((id, repo.config.language_of(path, || None).map(|language| &language.name)))
+        }
+        _ => None,
+    });
+    before.is_some() && before == after
+}
+
+fn may_have_declarations(repo: &Repo, FileDiff { before, after, .. }: &FileDiff) -> bool {
+    before.iter().chain(after).any(|Version { path, source }| match source {
+        Source::Text(text) => repo.config.language_of(path, || text.lines().next().map(str::to_owned)).is_some(),
+        Source::Unreadable(_) | Source::Missing => repo.index.language_of(path).is_some(),
+        Source::NoCode(_) | Source::Blob(_) => false,
+    })
+}
+
+/// Gives the earlier side's `$Id$` the value that it has in the working file.
+fn expand_ident(diff: &mut FileDiff) {
+    static IDENT: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"\$Id(?::[^$\n]*)?\$").expect("the pattern is valid"));
+    let after = text_of(diff.after.as_ref()).filter(|_| diff.has_ident);
+    if let Some(expanded) = after.and_then(|after| IDENT.find(after.as_str()))
+        && let Some(Version { source: Source::Text(text), .. }) = &mut diff.before
+    {
+        let content = IDENT.replace_all(text.as_str(), NoExpand(expanded.as_str())).into_owned();
+        *text = Arc::new(Text::decoded(content, text.charset(), text.is_guessed()));
+    }
 }
 
 /// Fails with the reason, or with `None` for a file in no language.
@@ -87,7 +124,7 @@ fn readable(repo: &Repo, Version { path, source }: Version) -> Result<Option<Rea
             let language = repo.config.language_of(&path, || text.lines().next().map(str::to_owned)).ok_or(None)?;
             Ok(Some(Readable { language: language.clone(), path, text }))
         }
-        Source::Opaque(why) => Err(Some(why)),
+        Source::NoCode(why) | Source::Unreadable(why) => Err(Some(why)),
         Source::Missing if repo.index.language_of(&path).is_some() => Ok(None),
         Source::Missing | Source::Blob(_) => Err(None),
     }
@@ -96,19 +133,19 @@ fn readable(repo: &Repo, Version { path, source }: Version) -> Result<Option<Rea
 fn read_blobs(repo: &Repo, diffs: &mut [FileDiff]) -> Result<()> {
     // Each by its diff, and whether it is the later side. That comes first, so that the earlier is read as it was.
     let (mut wanted, mut ids) = (Vec::new(), Vec::new());
-    for (index, diff) in diffs.iter().enumerate() {
+    for (index, diff) in diffs.iter().enumerate().filter(|(_, diff)| !is_only_moved(repo, diff)) {
         // git may only suspect a working file of having changed, so that one is read whatever its language.
         let is_suspected = text_of(diff.after.as_ref()).is_some();
         let [after, before] = [&diff.after, &diff.before].map(|version| match version {
             Some(Version { path, source: Source::Blob(id) }) => Some((path, id)),
             _ => None,
         });
-        let is_moved = after.zip(before).is_some_and(|((_, new), (_, old))| new == old);
+
         for (is_after, blob) in [(true, after), (false, before)] {
             let Some((path, id)) = blob else { continue };
             let may_be_source = repo.config.language_of(path, || None).is_some()
                 || !path.rsplit('/').next().is_some_and(|name| name.contains('.'));
-            if may_be_source || is_suspected || is_moved {
+            if may_be_source || is_suspected {
                 wanted.push((index, is_after));
                 ids.push(id.clone());
             }
@@ -122,7 +159,7 @@ fn read_blobs(repo: &Repo, diffs: &mut [FileDiff]) -> Result<()> {
         let (version, sibling) = if is_after { (after, None) } else { (before, text_of(after.as_ref())) };
         let Some(Version { path, source }) = version else { return };
         let text = bytes.and_then(|bytes| repo.root.decode(path, bytes, sibling.map(Arc::as_ref)));
-        *source = text.map_or_else(|error| Source::Opaque(error.message), |text| Source::Text(Arc::new(text)));
+        *source = text.map(Arc::new).into();
     })
 }
 

@@ -1,6 +1,8 @@
 //! From any description of a change to the declarations that it touched.
 
 mod callers;
+mod from_git;
+mod from_patch;
 mod inferred;
 mod inputs;
 mod loading;
@@ -15,7 +17,8 @@ use rayon::prelude::*;
 pub use inputs::{BeforeFile, Hunk, Input};
 use loading::LoadedFile;
 
-use super::call::Coverage;
+use super::call::{Coverage, brief};
+use super::doubts::without_path;
 use super::{Backend, Call, Document, Repo};
 use crate::changes::{self, Comparison, Entry, Extent, FilePair, LineRange, Reason, UnmatchedHunk};
 use crate::model::Result;
@@ -28,13 +31,24 @@ pub struct ChangeSet {
     /// By path, then position.
     pub entries: Vec<Entry>,
     pub unmatched: Vec<UnmatchedHunk>,
-    /// Each with the reason.
-    pub unsupported: BTreeMap<RelativePath, String>,
+    pub unsupported: BTreeMap<RelativePath, Uncompared>,
     pub missing_before: BTreeSet<RelativePath>,
     pub with_syntax_errors: BTreeSet<RelativePath>,
     pub renamed: Vec<(RelativePath, RelativePath)>,
     files: Vec<ComparedFile>,
     coverage: Coverage,
+}
+
+pub struct Uncompared {
+    pub reason: String,
+    /// Whether a declaration may have changed in it.
+    pub is_source: bool,
+}
+
+impl Uncompared {
+    fn new(path: &str, reason: &str, is_source: bool) -> Self {
+        Self { reason: without_path(reason, path), is_source }
+    }
 }
 
 struct ComparedFile {
@@ -107,8 +121,8 @@ impl Call<'_> {
                 Ok(sides) => sides,
                 Err(error) if self.backend == Backend::Lsp => return Err(error),
                 Err(error) => {
-                    self.gap(format!("Some files could not be compared: {error}."));
-                    set.unsupported.insert(file.path().clone(), error.message);
+                    set.unsupported
+                        .insert(file.path().clone(), Uncompared::new(file.path(), &brief(&error.message), true));
                     continue;
                 }
             };
@@ -124,6 +138,9 @@ impl Call<'_> {
             {
                 let (path, charset) = (file.path(), guessed.text.charset().name());
                 self.gap(format!("A side of {path} is not valid Unicode, and was read as {charset}, perhaps wrongly."));
+            }
+            if let Some(doubt) = &file.doubt {
+                self.gap(format!("{} may have changed less than is listed: {doubt}.", file.path()));
             }
             let extent = file.extent(&mut set);
             let named_lines = if let Extent::Whole = extent { None } else { file.hunks().map(|hunks| hunks.after) };

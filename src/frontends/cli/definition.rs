@@ -106,8 +106,8 @@ pub enum Format {
 #[derive(Args)]
 #[group(skip)]
 pub struct Changed {
-    /// REV for the working tree against it, A..B, A...B from their merge base, or - for a diff on stdin [default: HEAD]
-    #[arg(value_name = "REV|A..B|A...B|-")]
+    /// REV for the working tree against it, A..B, A...B from their merge base, REV^! for one commit, or - for a diff on stdin [default: HEAD]
+    #[arg(value_name = "REV|A..B|A...B|REV^!|-")]
     pub range: Option<String>,
     /// What is staged
     #[arg(long, alias = "cached")]
@@ -121,7 +121,7 @@ pub struct Changed {
     /// Print Markdown, for a comment on a pull request
     #[arg(long, conflicts_with = "json")]
     pub markdown: bool,
-    /// Exit with 1 if any change is of this class; repeatable, or separated by commas
+    /// Exit with 1 if any change is of this class, and with 2 if a source file could not be compared; repeatable, or separated by commas
     #[arg(long, value_name = "CLASS", value_delimiter = ',', value_parser = PossibleValuesParser::new(Class::NAMES))]
     pub fail_on: Vec<String>,
 }

@@ -193,6 +193,11 @@ fn exit_status(command: &Command, outcome: &Result<Value, Value>) -> u8 {
             NOTHING_MATCHED
         }
         (Err(_), _) => FAILED,
+        (Ok(reply), Command::Changed { changed, .. })
+            if !changed.fail_on.is_empty() && reply["summary"]["uncomparedSourceFileCount"] != 0 =>
+        {
+            FAILED
+        }
         (Ok(reply), Command::Changed { changed, .. }) => {
             u8::from(changed.fail_on.iter().any(|class| reply["summary"]["byChange"][class] != 0))
         }

@@ -4,6 +4,7 @@ use serde_json::Value;
 
 use super::pen::{BAD, BOLD, CALM, DIM, GOOD, PATH, Pen, WARNING};
 use super::{items, lines, listings, number, qualified, string};
+use crate::broker::count;
 use crate::changes::Class;
 
 /// An entry, with the members that came or went with it.
@@ -78,14 +79,23 @@ pub fn summary(reply: &Value) -> String {
     let counts = Class::NAMES.iter().map(|class| (class, number(&reply["summary"]["byChange"][class])));
     let counts: Vec<String> =
         counts.filter(|(_, count)| *count > 0).map(|(class, count)| format!("{count} {class}")).collect();
-    if counts.is_empty() { "no declaration changed".to_owned() } else { counts.join(", ") }
+    let uncompared = match number(&reply["summary"]["uncomparedSourceFileCount"]) {
+        0 if counts.is_empty() => return "no declaration changed".to_owned(),
+        0 => return counts.join(", "),
+        files => format!("{} could not be compared", count(files, "source file")),
+    };
+    if counts.is_empty() { uncompared } else { format!("{uncompared}; in the rest, {}", counts.join(", ")) }
 }
 
 /// For each kind of thing that the entries leave out: what it is, and its places.
 pub fn left_out(reply: &Value) -> Vec<(String, Vec<String>)> {
     let completeness = &reply["completeness"];
+    let reasons = items(&completeness["unsupportedReasons"]);
     let describe = |list: &str, index: usize, item: &Value| match list {
-        "unsupportedFiles" => format!("{}: {}", string(item), string(&completeness["unsupportedReasons"][index])),
+        "unsupportedFiles" if index > 0 && reasons[index] == reasons[index - 1] => {
+            format!("{}: likewise", string(item))
+        }
+        "unsupportedFiles" => format!("{}: {}", string(item), string(&reasons[index])),
         "unmatchedHunks" => {
             let (range, side) = item.get("afterRange").map_or((&item["beforeRange"], "removed, "), |range| (range, ""));
             format!(

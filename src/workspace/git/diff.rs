@@ -1,7 +1,10 @@
 //! Which files differ between two states of a repository.
 
+use std::collections::{HashMap, HashSet};
+
 use serde::Deserialize;
 
+use super::super::is_version_control;
 use super::files::SUBMODULE_MODE;
 use super::{Git, Tracked, records};
 use crate::model::{Error, ErrorCode, Result};
@@ -29,10 +32,11 @@ pub struct Comparison {
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Content {
     Blob(String),
-    /// Whatever the workspace holds now, which may turn out to be unchanged.
-    Workspace,
-    /// It has no text, for this reason.
+    /// Whatever the workspace holds now, with the blob that git knows to stand for it, if there is one.
+    Workspace(Option<String>),
+    /// It is no file with a text, for this reason.
     Opaque(&'static str),
+    Conflicted,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -57,9 +61,17 @@ const RAW: [&str; 6] = ["--raw", "-z", "--no-abbrev", "--relative", "--no-ext-di
 
 impl Git {
     /// `unsaved` names the files that an editor holds, which git cannot know to have changed.
-    pub fn changes(&self, comparison: &Comparison, unsaved: &[String]) -> Result<Vec<Entry>> {
+    pub fn changes(&self, comparison: &Comparison, unsaved: &[String], runs_filters: bool) -> Result<Vec<Entry>> {
         let Comparison { mode, base_ref, head_ref, include_untracked } = comparison;
         let [base, head] = [base_ref, head_ref].map(|revision| revision.as_deref().unwrap_or("HEAD"));
+        if let Some((parent, commit)) = self.one_commit(base)? {
+            if head != "HEAD" || matches!(mode, Mode::Staged | Mode::Unstaged) {
+                let message =
+                    format!("{base} names both sides, so it goes with no other revision and not with the index");
+                return Err(Error::new(ErrorCode::InvalidArguments, message));
+            }
+            return self.raw(&["diff-tree", "-r"], &[&parent, &commit], false);
+        }
         let reads_files = matches!(mode, Mode::Worktree | Mode::Unstaged);
         if (head != "HEAD" && !matches!(mode, Mode::Direct | Mode::Branch))
             || (base != "HEAD" && *mode == Mode::Unstaged)
@@ -67,12 +79,8 @@ impl Git {
             let message = "headRef needs mode \"direct\" or \"branch\", and mode \"unstaged\" takes no revision";
             return Err(Error::new(ErrorCode::InvalidArguments, message));
         }
-        let git = if reads_files { &self.without_filters()? } else { self };
-        let raw = |command: &[&str], revisions: &[&str]| {
-            let with = |renames: &str| git.run(&[command, &RAW, &[renames], revisions, &["--"]].concat());
-            // Telling how alike two files are takes their content, which a partial clone may lack.
-            with("-M").or_else(|_| with("-M100%")).map(|output| parse_raw(&output, reads_files))
-        };
+        let git = if reads_files && !runs_filters { &self.without_filters()? } else { self };
+        let raw = |command: &[&str], revisions: &[&str]| git.raw(command, revisions, reads_files);
         let mut base_tree = None;
         let mut entries = match mode {
             Mode::Worktree => raw(&["diff-index"], &[base_tree.insert(self.base_tree(base)?)])?,
@@ -86,6 +94,9 @@ impl Git {
                 raw(&["diff-tree", "-r"], &[&fork, &head_commit])?
             }
         };
+        if reads_files {
+            git.drop_touched(&mut entries, base_tree.as_deref())?;
+        }
         if include_untracked.unwrap_or(reads_files) {
             self.add_untracked(&mut entries)?;
         }
@@ -96,28 +107,51 @@ impl Git {
         Ok(entries)
     }
 
-    /// Before the first commit, HEAD stands for no files at all.
-    fn base_tree(&self, revision: &str) -> Result<String> {
-        match self.find_commit(revision)? {
-            Some(commit) => Ok(commit),
-            None if revision == "HEAD" => Ok(self.line(&["hash-object", "-t", "tree", "--stdin"])?.unwrap_or_default()),
-            None => self.commit(revision),
+    fn raw(&self, command: &[&str], revisions: &[&str], after_is_workspace: bool) -> Result<Vec<Entry>> {
+        let with = |renames: &str| self.run(&[command, &RAW, &[renames], revisions, &["--"]].concat());
+        // Telling how alike two files are takes their content, which a partial clone may lack.
+        Ok(parse_raw(&with("-M").or_else(|_| with("-M100%"))?, after_is_workspace))
+    }
+
+    /// Plumbing lists a file whose times alone differ from the index's. Only git knows what it would make of its bytes.
+    fn drop_touched(&self, entries: &mut Vec<Entry>, base: Option<&str>) -> Result<()> {
+        fn suspect(entry: &Entry) -> Option<&String> {
+            let (before, after) = entry.before.as_ref().zip(entry.after.as_ref())?;
+            Some(&after.path).filter(|path| **path == before.path)
         }
+        if !entries.iter().any(|entry| suspect(entry).is_some()) {
+            return Ok(());
+        }
+        let mut differing: HashSet<String> = records(&self.run(&["ls-files", "-z", "--modified"])?).collect();
+        if let Some(base) = base {
+            differing.extend(records(&self.run(&[
+                "diff-index",
+                "--cached",
+                "-z",
+                "--name-only",
+                "--relative",
+                base,
+                "--",
+            ])?));
+        }
+        entries.retain(|entry| suspect(entry).is_none_or(|path| differing.contains(path)));
+        Ok(())
     }
 
     fn add_untracked(&self, entries: &mut Vec<Entry>) -> Result<()> {
         let deleted = entries.iter().enumerate().filter(|(_, entry)| entry.after.is_none());
-        let deleted: std::collections::HashMap<String, usize> =
+        let deleted: HashMap<String, usize> =
             deleted.filter_map(|(index, entry)| Some((entry.before.as_ref()?.path.clone(), index))).collect();
-        for path in records(&self.run(&["ls-files", "-z", "--others", "--exclude-standard"])?) {
+        let untracked = self.run(&["ls-files", "-z", "--others", "--exclude-standard"])?;
+        for path in records(&untracked).filter(|path| !path.split('/').any(is_version_control)) {
             match (path.strip_suffix('/'), deleted.get(&path)) {
                 (Some(folder), _) => {
                     entries.push(Entry::created(folder.to_owned(), Content::Opaque("a nested repository")))
                 }
                 // After `git rm --cached`, git lists one file as both.
-                (_, Some(&index)) => entries[index].after = Some(Version { path, content: Content::Workspace }),
+                (_, Some(&index)) => entries[index].after = Some(Version { path, content: Content::Workspace(None) }),
                 _ if self.folder.join(&path).is_symlink() => entries.push(Entry::created(path, Content::Opaque(LINK))),
-                _ => entries.push(Entry::created(path, Content::Workspace)),
+                _ => entries.push(Entry::created(path, Content::Workspace(None))),
             }
         }
         Ok(())
@@ -138,7 +172,7 @@ impl Git {
                 self.line(&["rev-parse", "--verify", "--quiet", &format!("{}:./{path}", base.unwrap_or(":0"))])?;
             if blob.is_some() || (untracked && !self.folder.join(path).exists()) {
                 let before = blob.map(|id| Version { path: path.clone(), content: Content::Blob(id) });
-                entries.push(Entry { before, ..Entry::created(path.clone(), Content::Workspace) });
+                entries.push(Entry { before, ..Entry::created(path.clone(), Content::Workspace(None)) });
             }
         }
         Ok(())
@@ -172,7 +206,7 @@ fn parse_raw(output: &[u8], after_is_workspace: bool) -> Vec<Entry> {
         let fields: Vec<&str> = about.trim_start_matches(':').split(' ').collect();
         let [old_mode, new_mode, old_id, new_id, status] = fields[..] else { continue };
         if status == "U" {
-            entries.push(Entry::created(path, Content::Opaque("it has an unresolved merge conflict")));
+            entries.push(Entry::created(path, Content::Conflicted));
             continue;
         }
         let new_path = if status.starts_with(['R', 'C']) { records.next().unwrap_or_default() } else { path.clone() };
@@ -182,7 +216,10 @@ fn parse_raw(output: &[u8], after_is_workspace: bool) -> Vec<Entry> {
             SUBMODULE_MODE => Some(Version { path, content: Content::Opaque("a submodule whose pointer moved") }),
             _ => Some(Version { path, content }),
         };
-        let new_content = if after_is_workspace { Content::Workspace } else { Content::Blob(new_id.to_owned()) };
+        let new_content = match after_is_workspace {
+            true => Content::Workspace(Some(new_id.to_owned()).filter(|id| id.bytes().any(|digit| digit != b'0'))),
+            false => Content::Blob(new_id.to_owned()),
+        };
         let before = version(path, old_mode, Content::Blob(old_id.to_owned()));
         entries.push(Entry { before, after: version(new_path, new_mode, new_content) });
     }

@@ -1,6 +1,7 @@
 //! Runs git's plumbing, in a way that executes nothing the repository configures and writes nothing to it.
 
 mod blobs;
+mod conversions;
 mod diff;
 mod environment;
 mod files;
@@ -10,6 +11,7 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
+pub use conversions::Conversion;
 pub use diff::{Comparison, Content, Entry, Mode, Version};
 pub use files::Tracked;
 

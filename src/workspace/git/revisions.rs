@@ -9,7 +9,7 @@ impl Git {
         self.line(&["rev-parse", "--short", "--verify", "--quiet", "HEAD"])
     }
 
-    pub(super) fn find_commit(&self, revision: &str) -> Result<Option<String>> {
+    fn find_commit(&self, revision: &str) -> Result<Option<String>> {
         if revision.starts_with('-') || revision.contains(['\0', '\n']) {
             return Err(Error::new(ErrorCode::InvalidArguments, format!("{revision:?} is not a revision")));
         }
@@ -22,6 +22,42 @@ impl Git {
 
     pub fn commit(&self, revision: &str) -> Result<String> {
         self.find_commit(revision)?.ok_or_else(|| self.missing(format!("there is no commit {revision}")))
+    }
+
+    /// Before the first commit, HEAD stands for no files at all.
+    pub(super) fn base_tree(&self, revision: &str) -> Result<String> {
+        match self.find_commit(revision)? {
+            Some(commit) => Ok(commit),
+            None if revision == "HEAD" => self.empty_tree(),
+            None => self.commit(revision),
+        }
+    }
+
+    fn empty_tree(&self) -> Result<String> {
+        Ok(self.line(&["hash-object", "-t", "tree", "--stdin"])?.unwrap_or_default())
+    }
+
+    /// The parent and the commit that `REV^!`, `REV^-` or `REV^-N` spells.
+    pub(super) fn one_commit(&self, written: &str) -> Result<Option<(String, String)>> {
+        let numbered =
+            || written.rsplit_once("^-").filter(|(_, number)| number.bytes().all(|byte| byte.is_ascii_digit()));
+        let Some((revision, number)) = written.strip_suffix("^!").map(|revision| (revision, "")).or_else(numbered)
+        else {
+            return Ok(None);
+        };
+        let commit = self.commit(revision)?;
+        let parent = match self.find_commit(&format!("{commit}^{number}"))? {
+            Some(parent) => parent,
+            // The last commit of a shallow clone only seems to have none.
+            None if number.is_empty() && !self.names_a_parent(&commit)? => self.empty_tree()?,
+            None => return Err(self.missing(format!("there is no commit {revision}^{number}"))),
+        };
+        Ok(Some((parent, commit)))
+    }
+
+    fn names_a_parent(&self, commit: &str) -> Result<bool> {
+        let object = self.line(&["cat-file", "commit", commit])?.unwrap_or_default();
+        Ok(object.lines().nth(1).is_some_and(|line| line.starts_with("parent ")))
     }
 
     /// Adds the likely cause to the complaint that some history is not there.
