@@ -19,10 +19,11 @@ pub fn keys(bytes: &[u8]) {
 
 /// A diff, a NUL, and the text to undo it on.
 pub fn diffs(bytes: &[u8]) {
-    let text = String::from_utf8_lossy(bytes);
-    let (diff, after) = text.split_once('\0').unwrap_or((&text, ""));
-    for file in patch::parse(diff).unwrap_or_default() {
-        assert!(file.undo(after).map_or(true, |before| before.len() <= after.len() + diff.len() + 1));
+    let (diff, after) = bytes.split_at(memchr::memchr(0, bytes).unwrap_or(bytes.len()));
+    let after = String::from_utf8_lossy(after.get(1..).unwrap_or_default());
+    let reading = patch::Reading { removed: encoding_rs::UTF_8, others: encoding_rs::UTF_8 };
+    for undone in patch::parse(diff).unwrap_or_default().iter().flat_map(|file| file.undo(&after, reading)) {
+        assert!(undone.text.len() <= after.len() + String::from_utf8_lossy(diff).len() + 1);
     }
 }
 

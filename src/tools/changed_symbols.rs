@@ -76,7 +76,9 @@ fn run(request: &Request<'_>) -> Result<Reply> {
         (None, None, Some(hunks), before_files) => {
             Input::Hunks { hunks, before_files: before_files.unwrap_or_default() }
         }
-        (None, Some(diff), None, _) => Input::Diff(diff),
+        (None, Some(diff), None, _) => {
+            Input::Diff(request.toolbox.piped.clone().unwrap_or_else(|| diff.as_bytes().into()))
+        }
         (git, None, None, _) => Input::Git(git.unwrap_or_default()),
         (git, ..) => {
             return Err(Error::invalid(

@@ -73,6 +73,8 @@ pub struct Toolbox {
     pub budget: usize,
     /// With one, the budget is for the rendered text and not for the JSON.
     pub rendering: Option<Rendering>,
+    /// A diff that a command read from stdin. It stands for `diff`, since JSON cannot hold bytes that are not Unicode.
+    pub piped: Option<Arc<[u8]>>,
 }
 
 struct Request<'a> {
@@ -90,6 +92,10 @@ impl Request<'_> {
 }
 
 impl Toolbox {
+    pub fn new(broker: Arc<Broker>, budget: usize) -> Self {
+        Self { broker, budget, rendering: None, piped: None }
+    }
+
     /// The tool's reply, or else its error object. It blocks, and never panics.
     pub fn call(&self, name: &str, arguments: Value, caller: &Caller) -> Result<Value, Value> {
         let tool = ALL.into_iter().find(|tool| tool.name == name).ok_or_else(|| {
@@ -146,8 +152,7 @@ mod tests {
             parameters: &[],
             run: |_| panic!("out of {}", "bounds".to_owned()),
         };
-        let toolbox =
-            Toolbox { broker: Broker::new(Default::default()).unwrap(), budget: DEFAULT_BUDGET, rendering: None };
+        let toolbox = Toolbox::new(Broker::new(Default::default()).unwrap(), DEFAULT_BUDGET);
         let error = toolbox.run(&faulty, json!({}), &Caller::default()).unwrap_err();
         assert_eq!((error.code, &*error.message), (ErrorCode::InternalError, "symbroker failed: out of bounds"));
     }

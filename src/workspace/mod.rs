@@ -14,7 +14,7 @@ mod tracker;
 pub mod uri;
 mod watcher;
 
-pub use decode::{decode, decode_as};
+pub use decode::{decode, decode_as, guess};
 pub use filter::PathFilter;
 pub use programs::{is_off_limits, program_path};
 pub use read::read_external;

@@ -3,15 +3,22 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use encoding_rs::UTF_8;
+
 use super::super::Repo;
 use super::inputs::{FileDiff, Source, Version, in_workspace, version};
-use crate::changes::patch::{self, FilePatch};
-use crate::model::{Error, ErrorCode, Result, Text};
-use crate::workspace::{RelativePath, git_top_level};
+use crate::changes::patch::{self, FilePatch, Misfit, Opaque, Reading, Undone};
+use crate::model::{Charset, Error, ErrorCode, Result, Text};
+use crate::workspace::{RelativePath, git_top_level, guess};
 
-pub fn from_patch(repo: &Repo, diff: &str) -> Result<Vec<FileDiff>> {
-    let patches =
-        patch::parse(diff).map_err(|why| Error::invalid("diff", format!("the diff cannot be read: {why}")))?;
+const GARBLED: &str =
+    "the diff has lost or garbled its characters beyond ASCII; pass `git`, or save the diff with `git diff --output`";
+
+pub fn from_patch(repo: &Repo, diff: &[u8]) -> Result<Vec<FileDiff>> {
+    // A mark means that a program such as PowerShell has saved all of it in one encoding.
+    let converted = Charset::for_bom(diff).map(|(charset, _)| charset.decode(diff).0);
+    let patches = patch::parse(converted.as_deref().map_or(diff, str::as_bytes))
+        .map_err(|why| Error::invalid("diff", format!("the diff cannot be read: {why}")))?;
     let top = git_top_level(&repo.root.path).and_then(|top| repo.root.path.strip_prefix(top).ok());
     let prefix = top
         .map(|below| below.to_string_lossy().replace('\\', "/") + "/")
@@ -23,10 +30,15 @@ pub fn from_patch(repo: &Repo, diff: &str) -> Result<Vec<FileDiff>> {
     let prefix =
         if names().any(|name| name.starts_with(&prefix) && !repo.root.holds(name)) { prefix.as_str() } else { "" };
 
-    // A series of commits patches one file several times, so it is undone from the end.
+    // Nothing in a series says for certain which end is the newest. The workspace fits only that one.
+    undo_all(repo, patches.iter().rev(), prefix).or_else(|error| undo_all(repo, patches.iter(), prefix).or(Err(error)))
+}
+
+/// A series of commits patches one file several times, so `patches` come newest first.
+fn undo_all<'p>(repo: &Repo, patches: impl Iterator<Item = &'p FilePatch>, prefix: &str) -> Result<Vec<FileDiff>> {
     let mut diffs: Vec<FileDiff> = Vec::new();
     let mut by_earliest_path: BTreeMap<RelativePath, usize> = BTreeMap::new();
-    for patch in patches.iter().rev() {
+    for patch in patches {
         let [before, after] = match paths_of(repo, patch, prefix)? {
             Ok(paths) => paths,
             Err(outside) => {
@@ -41,7 +53,7 @@ pub fn from_patch(repo: &Repo, diff: &str) -> Result<Vec<FileDiff>> {
         let present = match (later, &after) {
             (Some(index), _) => diffs[index].before.clone(),
             (None, Some(path)) => Some(match patch.opaque {
-                Some(why) => version(path, Source::Unreadable(why.to_owned())),
+                Some(opaque) => version(path, unshown(repo, path, opaque)),
                 None => in_workspace(repo, path).map_err(|error| {
                     if error.code == ErrorCode::FileNotFound { mismatch(path, "it does not exist") } else { error }
                 })?,
@@ -60,21 +72,53 @@ pub fn from_patch(repo: &Repo, diff: &str) -> Result<Vec<FileDiff>> {
     Ok(diffs)
 }
 
-fn undo(repo: &Repo, patch: &FilePatch, before: Option<&RelativePath>, after: Option<&Version>) -> Result<Source> {
-    let (path, text) = match (after, before) {
-        (_, _) if patch.opaque.is_some() => return Ok(Source::Unreadable(patch.opaque.unwrap_or_default().to_owned())),
-        (Some(Version { path, source: Source::Text(text) }), _) => (path, text.as_str()),
-        (Some(other), _) => return Ok(other.source.clone()),
-        (None, Some(path))
-            if repo.root.read(path).is_ok_and(|text| patch.undo("").is_ok_and(|was| was == text.as_str())) =>
-        {
-            return Err(mismatch(path, "it has not been deleted"));
+fn unshown(repo: &Repo, path: &str, opaque: Opaque) -> Source {
+    match opaque {
+        Opaque::Link => Source::NoCode("a link".to_owned()),
+        Opaque::Submodule => Source::NoCode("a submodule whose pointer moved".to_owned()),
+        // To git, UTF-16 and whatever is marked `-diff` are binary too.
+        Opaque::Binary if repo.root.resolve(path).and_then(|path| repo.root.read(&path)).is_ok() => {
+            Source::Unreadable("the diff calls it binary, and does not show its text; pass `git`".to_owned())
         }
-        (None, Some(path)) => (path, ""),
-        (None, None) => return Ok(Source::Missing),
-    };
-    let earlier = patch.undo(text).map_err(|line| mismatch(path, &format!("line {line} differs")))?;
-    Ok(Source::Text(Arc::new(Text::new(earlier))))
+        Opaque::Binary if repo.root.holds(path) => Source::NoCode("a binary file".to_owned()),
+        Opaque::Binary => Source::Unreadable("a binary file".to_owned()),
+        Opaque::OnlyNamed => Source::Unreadable("the diff only names it; make it with -N".to_owned()),
+        Opaque::TextLeftOut => Source::Unreadable("the diff does not show its text".to_owned()),
+    }
+}
+
+fn undo(repo: &Repo, patch: &FilePatch, before: Option<&RelativePath>, after: Option<&Version>) -> Result<Source> {
+    match (after, before, patch.opaque) {
+        (_, None, Some(_)) | (None, None, None) => Ok(Source::Missing),
+        (_, Some(path), Some(opaque)) => Ok(unshown(repo, after.map_or(path, |after| &after.path), opaque)),
+        (Some(Version { path, source: Source::Text(text) }), _, None) => {
+            earlier_text(patch, text).map_err(|misfit| mismatch(path, &misfit.to_string()))
+        }
+        (Some(other), _, None) => Ok(other.source.clone()),
+        (None, Some(path), None) => {
+            let was = repo.root.decode(path, patch.bytes_marked(b"-"), None).map(Arc::new);
+            if was.as_ref().is_ok_and(|was| repo.root.read(path).is_ok_and(|text| text.lines().eq(was.lines()))) {
+                return Err(mismatch(path, "it has not been deleted"));
+            }
+            Ok(was.into())
+        }
+    }
+}
+
+/// A patch has its file's own bytes, unless it has come through something that takes only Unicode.
+fn earlier_text(patch: &FilePatch, after: &Text) -> Result<Source, Misfit> {
+    let (own, removed) = (after.charset().output_encoding(), patch.bytes_marked(b"-"));
+    let mut readings = vec![Reading { removed: guess(&removed), others: UTF_8 }];
+    if own != UTF_8 {
+        let is_unicode = str::from_utf8(&patch.bytes_marked(b" +-")).is_ok();
+        readings.insert(usize::from(is_unicode), Reading { removed: own, others: own });
+    }
+    let outcomes = readings.into_iter().map(|reading| patch.undo(after.as_str(), reading));
+    let best = outcomes.min_by_key(|outcome| outcome.as_ref().map_or(2, |undone| u8::from(undone.is_garbled)));
+    Ok(match best.expect("there is a reading")? {
+        Undone { is_garbled: true, .. } => Source::Unreadable(GARBLED.to_owned()),
+        Undone { text, .. } => Source::Text(Arc::new(Text::decoded(text, after.charset(), after.is_guessed()))),
+    })
 }
 
 fn mismatch(path: &str, why: &str) -> Error {

@@ -18,7 +18,7 @@ pub enum Input {
         hunks: Vec<Hunk>,
         before_files: Vec<BeforeFile>,
     },
-    Diff(String),
+    Diff(Arc<[u8]>),
     Git(git::Comparison),
     /// One file, against HEAD.
     File(RelativePath),

@@ -129,7 +129,7 @@ fn serve(broker: &Arc<Broker>, common: &Common, serving: &Serving, serves_editor
     let roots = broker.clone();
     let rendering: Rendering = Arc::new(move |tool, reply| text::render(tool, reply, roots.repos().len() > 1));
     let budget = common.max_response_chars.map_or(DEFAULT_BUDGET, |budget| budget as usize);
-    let for_programs = Toolbox { broker: broker.clone(), budget, rendering: None };
+    let for_programs = Toolbox::new(broker.clone(), budget);
     let for_agents =
         Toolbox { rendering: (serving.format == Format::Text).then_some(rendering), ..for_programs.clone() };
     let endpoint = serving.http.as_deref().map(|address| Endpoint::bind(address, &serving.allow_host)).transpose()?;
@@ -149,7 +149,7 @@ fn serve(broker: &Arc<Broker>, common: &Common, serving: &Serving, serves_editor
 
 fn answer(broker: &Arc<Broker>, command: &Command, common: &Common) -> Result<u8> {
     let pen = || Pen::new(Reader::Person, broker.repos().len() > 1);
-    let Some(ToolCall { tool, arguments, prints_json }) = requests::tool_call(command, broker)? else {
+    let Some(ToolCall { tool, arguments, piped, prints_json }) = requests::tool_call(command, broker)? else {
         let check = |caller: &_| {
             tools::without_panics(|| {
                 Ok(broker.repos().iter().flat_map(|repo| Call::new(broker, None, caller).check_up(repo)).collect())
@@ -168,7 +168,7 @@ fn answer(broker: &Arc<Broker>, command: &Command, common: &Common) -> Result<u8
         .max_response_chars
         .map_or(if prints_json { DEFAULT_BUDGET } else { usize::MAX }, |budget| budget as usize);
     let outcome = terminal::with_progress(|caller| {
-        Toolbox { broker: broker.clone(), budget, rendering: None }.call(tool, arguments, caller)
+        Toolbox { piped, ..Toolbox::new(broker.clone(), budget) }.call(tool, arguments, caller)
     });
     let (Ok(reply) | Err(reply)) = &outcome;
     if prints_json {

@@ -1,13 +1,15 @@
 //! From a command to the call of a tool.
 
 use std::io::Read;
+use std::sync::Arc;
 
 use serde_json::{Value, json};
 
 use super::definition::{Changed, Command, Filter, Output, Selection};
 use crate::broker::Broker;
 use crate::limits::MAX_REQUEST_BYTES;
-use crate::model::{Error, Result};
+use crate::model::{Error, Result, Text};
+use crate::workspace::decode_as;
 
 /// On a terminal there is no reason to page.
 const EVERYTHING: u32 = u32::MAX;
@@ -15,6 +17,7 @@ const EVERYTHING: u32 = u32::MAX;
 pub struct ToolCall<'a> {
     pub tool: &'a str,
     pub arguments: Value,
+    pub piped: Option<Arc<[u8]>>,
     pub prints_json: bool,
 }
 
@@ -46,21 +49,23 @@ pub fn tool_call<'a>(command: &'a Command, broker: &Broker) -> Result<Option<Too
             ("search_text", output, [json!({"pattern": pattern, "regex": regex}), filtered(filter)])
         }
         Command::Call { tool, arguments } => {
-            let written = if arguments == "-" { stdin("JSON")? } else { arguments.clone() };
-            let arguments = serde_json::from_str(&written)
+            let written =
+                if arguments == "-" { decode_as(encoding_rs::UTF_8, &stdin("JSON")?) } else { Text::new(arguments) };
+            let arguments = serde_json::from_str(written.as_str())
                 .map_err(|error| Error::invalid("JSON", format!("the arguments are not JSON: {error}")))?;
-            return Ok(Some(ToolCall { tool, arguments, prints_json: true }));
+            return Ok(Some(ToolCall { tool, arguments, piped: None, prints_json: true }));
         }
         _ => return Ok(None),
     };
     let Output { json, skip, repo } = output;
     let take = (!json && !matches!(tool, "search_symbol" | "find_definition")).then_some(EVERYTHING);
     let fields = pieces.into_iter().chain([json!({"skip": skip, "take": take, "repo": repo})]);
-    let arguments = fields
+    let arguments: Value = fields
         .filter_map(|piece| if let Value::Object(fields) = piece { Some(fields) } else { None })
         .flatten()
         .collect();
-    Ok(Some(ToolCall { tool, arguments, prints_json: *json }))
+    let piped = (arguments["diff"] == "-").then(|| stdin("diff")).transpose()?.map(Arc::from);
+    Ok(Some(ToolCall { tool, arguments, piped, prints_json: *json }))
 }
 
 /// A shell completes paths from the current folder, so that reading comes first.
@@ -112,17 +117,17 @@ fn change(Changed { range, staged, unstaged, .. }: &Changed) -> Result<Value> {
         _ if *staged && (range == "-" || between.is_some()) => {
             return Err(Error::invalid("--staged", "--staged takes one revision at most"));
         }
-        _ if range == "-" => json!({"diff": stdin("diff")?}),
+        _ if range == "-" => json!({"diff": range}),
         Some(((base, head), mode)) => json!({"git": {"mode": mode, "baseRef": base, "headRef": head}}),
         None if *unstaged => json!({"git": {"mode": "unstaged"}}),
         None => json!({"git": {"mode": if *staged { "staged" } else { "worktree" }, "baseRef": range}}),
     })
 }
 
-fn stdin(parameter: &str) -> Result<String> {
+fn stdin(parameter: &str) -> Result<Vec<u8>> {
     let mut bytes = Vec::new();
     match std::io::stdin().take(MAX_REQUEST_BYTES as u64 + 1).read_to_end(&mut bytes) {
-        Ok(..=MAX_REQUEST_BYTES) => Ok(String::from_utf8_lossy(&bytes).into_owned()),
+        Ok(..=MAX_REQUEST_BYTES) => Ok(bytes),
         Ok(_) => {
             Err(Error::invalid(parameter, format!("stdin is larger than the limit of {} MiB", MAX_REQUEST_BYTES >> 20)))
         }
