@@ -4,7 +4,8 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::{Call, Document, Scope};
 use crate::index::{Hit, Moment, NameQuery};
-use crate::model::{Span, lexer};
+use crate::limits::{MAX_NESTING, MAX_PARSE_TIME};
+use crate::model::{Obstacle, Span, lexer};
 use crate::workspace::PathFilter;
 
 const MAX_FILES_NAMED: usize = 5;
@@ -25,6 +26,15 @@ fn shown(path: &str) -> &str {
 /// So that files with one cause can share one line.
 pub(super) fn without_path(why: &str, path: &str) -> String {
     why.strip_prefix(&format!("{path} ")).map_or_else(|| why.to_owned(), |rest| format!("it {rest}"))
+}
+
+pub(super) fn cause_of(obstacle: Obstacle) -> String {
+    match obstacle {
+        Obstacle::Syntax => "a syntax error".to_owned(),
+        Obstacle::Server => "a symbol that the server placed outside the text".to_owned(),
+        Obstacle::Nesting => format!("the limit of {MAX_NESTING} nested declarations"),
+        Obstacle::Time => format!("the limit of {MAX_PARSE_TIME:?} for parsing one file"),
+    }
 }
 
 impl Call<'_> {
@@ -67,8 +77,10 @@ impl Call<'_> {
             })
             .partition(|file| file.outline.is_guessed);
         self.note_misread(misread.iter().map(|file| &*file.path));
-        if let Some(paths) = listed(broken.iter().map(|file| &*file.path)) {
-            self.gap(format!("A syntax error may hide a match in {paths}. Look there with search_text."));
+        for obstacle in broken.iter().map(|file| file.outline.obstacle).collect::<BTreeSet<_>>() {
+            let paths = listed(broken.iter().filter(|file| file.outline.obstacle == obstacle).map(|file| &*file.path));
+            let (paths, cause) = (paths.unwrap_or_default(), cause_of(obstacle));
+            self.gap(format!("A match may be hidden in {paths} by {cause}. Look there with search_text."));
         }
         let shown = guessed_hits().filter(|hit| query.is_ascii() && !hit.declaration().signature().is_ascii());
         if let Some(paths) = listed(shown.map(|hit| &*hit.file.path)) {
@@ -100,9 +112,10 @@ impl Call<'_> {
         lines.dedup();
         let lost =
             format!("could not be parsed at line {}: declarations there may be missing or cut", lines.join(", "));
-        self.gap(match guess {
-            Some(guess) => format!("{guess}. It {lost}. Save it as UTF-8, or read those lines."),
-            None => format!("{path} {lost}. Fix the syntax, or read those lines."),
+        self.gap(match (outline.obstacle, guess) {
+            (Obstacle::Syntax, Some(guess)) => format!("{guess}. It {lost}. Save it as UTF-8, or read those lines."),
+            (Obstacle::Syntax, None) => format!("{path} {lost}. Fix the syntax, or read those lines."),
+            (other, _) => format!("{path} {lost}, because of {}. Read it with another tool.", cause_of(other)),
         });
     }
 }

@@ -16,7 +16,7 @@ pub use query::{FileFilter, Hit, MatchMode, NameQuery, Needle, best_first};
 pub use table::{IndexedFile, Job, Table};
 
 use crate::config::{Config, Language};
-use crate::model::{ErrorCode, Outline, Result, Text};
+use crate::model::{ErrorCode, Obstacle, Outline, Result, Text};
 use crate::workspace::{Change, ChangeKind, RelativePath, Root, Skip, Tracker};
 
 /// A moment in the index's life: all that had changed before it is known.
@@ -213,7 +213,9 @@ impl Index {
             .jobs(|_, _| true)
             .into_iter()
             .filter_map(|job| Some(entry(&job.path, &job.language, None, self.outlines.get(&job.path)?.clone())));
-        current.chain(unchecked).filter(|entry| !self.root.has_buffer(&entry.path)).collect()
+        let lasts =
+            |entry: &cache::Entry| entry.outline.obstacle != Obstacle::Time && !self.root.has_buffer(&entry.path);
+        current.chain(unchecked).filter(lasts).collect()
     }
 
     /// Tells background work to stop.

@@ -7,7 +7,7 @@ use rustc_hash::FxHashSet;
 
 use super::key::{self, Descriptor};
 use super::outline::{Row, member_prefix};
-use super::{Dialect, Kind, Outline, Span, Text, Traits, identity, lexer, signature};
+use super::{Dialect, Kind, Obstacle, Outline, Span, Text, Traits, identity, lexer, signature};
 use crate::limits::MAX_NESTING;
 
 /// Keeps a local that no function owns, such as one in a top-level callback, from sharing a key with a namesake.
@@ -89,6 +89,8 @@ pub struct Drafts {
     pub invocations: Vec<Span>,
     pub conditions: Vec<(Span, u32)>,
     pub package: String,
+    /// Whether time ran out.
+    pub is_unfinished: bool,
 }
 
 /// A declaration that later ones may be nested in.
@@ -102,6 +104,13 @@ impl Drafts {
     pub fn finish(mut self, text: &Text, dialect: Dialect, origin: &str) -> Outline {
         let source = text.as_str();
         self.declarations.sort_by_key(|draft| (draft.span.start(), Reverse(draft.span.end())));
+        let obstacle = match (self.is_unfinished, self.problems.is_empty()) {
+            (true, _) => Obstacle::Time,
+            // The only problems that can still come.
+            (_, true) => Obstacle::Nesting,
+            _ if origin == Outline::SYNTAX => Obstacle::Syntax,
+            _ => Obstacle::Server,
+        };
         let mut pool = String::new();
         let mut rows: Vec<Row> = Vec::with_capacity(self.declarations.len());
         let mut open: Vec<Open> = Vec::new();
@@ -170,6 +179,7 @@ impl Drafts {
             is_skimmed: false,
             doubtful_words: words_around(text, &problems),
             problems,
+            obstacle,
             invocations: self.invocations,
             conditions: self.conditions,
             pool,

@@ -19,7 +19,7 @@ pub use draft::{Draft, Drafts};
 pub use error::{Error, ErrorCode, Result};
 pub use identity::{base_name, fingerprint};
 pub use kind::Kind;
-pub use outline::{Declaration, Outline, Traits};
+pub use outline::{Declaration, Obstacle, Outline, Traits};
 pub use signature::{one_line, one_line_with_preamble};
 pub use span::Span;
 pub use text::{Charset, Encoding, Position, SourceSpan, Text, without_lone_returns};

@@ -58,6 +58,17 @@ pub struct Row {
     pub(super) signature: Span,
 }
 
+/// What caused an outline's problems.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub enum Obstacle {
+    Syntax,
+    /// A server placed a symbol outside the text.
+    Server,
+    Nesting,
+    /// This one is no fact about the text alone, so it is not stored.
+    Time,
+}
+
 /// The declarations of one text, in order of position, owners first.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Outline {
@@ -77,6 +88,7 @@ pub struct Outline {
     pub is_skimmed: bool,
     /// Where the source could not be understood, in order.
     pub problems: Vec<Span>,
+    pub obstacle: Obstacle,
     /// The words around the problems: any of them may be a declaration that was lost.
     pub doubtful_words: String,
     /// Macro invocations that stand where a declaration can.

@@ -1,9 +1,9 @@
 use std::cell::RefCell;
 use std::ops::ControlFlow;
-use std::time::Instant;
 
 use tree_sitter::{Language, ParseOptions, ParseState, Parser, Point, Range, Tree};
 
+use super::budget::Budget;
 use super::walk::Rules;
 use super::{csharp, go, python, rust, typescript};
 use crate::model::{Dialect, Span};
@@ -73,7 +73,7 @@ impl Grammar {
     }
 
     /// Parses `span` as if it were a whole file. Nodes keep their offsets in `source`. `None` once time is up.
-    pub(super) fn parse(self, source: &[u8], span: Span, deadline: Instant) -> Option<Tree> {
+    pub(super) fn parse(self, source: &[u8], span: Span, budget: &Budget) -> Option<Tree> {
         PARSER.with_borrow_mut(|parser| {
             parser.set_language(&self.language()).expect("the embedded grammars match the library");
             // Nothing here reads rows, but error recovery prices them, and aborts if they are absurd.
@@ -84,7 +84,7 @@ impl Grammar {
             let range = Range { start_byte: span.start(), end_byte: span.end(), start_point, end_point };
             parser.set_included_ranges(&[range]).expect("a single range is in order");
             let mut in_time = |_: &ParseState| {
-                if Instant::now() < deadline { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+                if budget.is_spent() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
             };
             let mut read = |at: usize, _| source.get(at..span.end()).unwrap_or_default();
             parser.parse_with_options(&mut read, None, Some(ParseOptions::new().progress_callback(&mut in_time)))

@@ -1,5 +1,6 @@
 //! Text to outline by tree-sitter, with one file of rules per language.
 
+mod budget;
 mod csharp;
 mod go;
 mod grammar;

@@ -1,9 +1,8 @@
 //! Gets the most out of a file that does not parse cleanly.
 
-use std::time::Instant;
-
 use tree_sitter::{Node, Tree};
 
+use super::budget::Budget;
 use super::walk::NodeExt;
 use super::{Grammar, repairs};
 use crate::limits::MAX_PARSE_TIME;
@@ -16,19 +15,20 @@ const MAX_RESTARTS: usize = 8;
 pub struct Parsed {
     pub trees: Vec<Tree>,
     pub problems: Vec<Span>,
-    pub deadline: Instant,
+    pub budget: Budget,
 }
 
 impl Parsed {
     pub fn new(source: &str, grammar: Grammar) -> Self {
-        let deadline = Instant::now() + MAX_PARSE_TIME;
-        let whole = Span::new(0, source.len());
-        let mut parsed = Self { trees: Vec::new(), problems: Vec::new(), deadline };
-        let Some(mut tree) = grammar.parse(source.as_bytes(), whole, deadline) else {
-            parsed.problems.push(whole);
-            return parsed;
-        };
+        let (budget, whole) = (Budget::new(MAX_PARSE_TIME), Span::new(0, source.len()));
+        let (mut trees, mut problems) = (Vec::new(), Vec::new());
         let mut bytes = source.as_bytes().to_vec();
+        if grammar == Grammar::Python {
+            repairs::join_python_comments(source, &mut bytes);
+        }
+        let Some(mut tree) = grammar.parse(&bytes, whole, &budget) else {
+            return Self { trees, problems: vec![whole], budget };
+        };
         for repair in repairs::for_grammar(grammar) {
             if !tree.root_node().has_error() {
                 break;
@@ -36,25 +36,25 @@ impl Parsed {
             let mut repaired = bytes.clone();
             let hidden = repair(source, &mut repaired);
             if repaired != bytes
-                && let Some(other) = grammar.parse(&repaired, whole, deadline)
+                && let Some(other) = grammar.parse(&repaired, whole, &budget)
                 && (!hidden.is_empty() || damage(&other) <= damage(&tree))
             {
                 (tree, bytes) = (other, repaired);
-                parsed.problems.extend(hidden);
+                problems.extend(hidden);
             }
         }
         let mut start = 0;
-        while parsed.trees.len() < MAX_RESTARTS
+        while trees.len() < MAX_RESTARTS
             && let Some(cut) = restart_point(&tree, source, grammar)
-            && let Some(head) = grammar.parse(&bytes, Span::new(start, cut), deadline)
-            && let Some(rest) = grammar.parse(&bytes, Span::new(cut, source.len()), deadline)
+            && let Some(head) = grammar.parse(&bytes, Span::new(start, cut), &budget)
+            && let Some(rest) = grammar.parse(&bytes, Span::new(cut, source.len()), &budget)
         {
-            parsed.trees.push(head);
+            trees.push(head);
             (tree, start) = (rest, cut);
         }
-        parsed.trees.push(tree);
-        parsed.problems.extend(parsed.trees.iter().flat_map(|tree| errors(tree.root_node())));
-        parsed
+        trees.push(tree);
+        problems.extend(trees.iter().flat_map(|tree| errors(tree.root_node())));
+        Self { trees, problems, budget }
     }
 }
 

@@ -147,6 +147,31 @@ fn python(source: &str, bytes: &mut [u8]) -> Vec<Span> {
     Vec::new()
 }
 
+/// At each comment line the grammar reads on to the end of the run. This makes one line of a long run, which changes
+/// nothing inside a string either.
+pub fn join_python_comments(source: &str, bytes: &mut [u8]) {
+    const LONG_RUN: usize = 32;
+    let (mut run, mut lines) = (Span::default(), 0);
+    let mut join = |run: Span, lines: usize| {
+        if lines >= LONG_RUN {
+            bytes[run.range()].iter_mut().filter(|byte| b"\r\n".contains(byte)).for_each(|byte| *byte = b' ');
+        }
+    };
+    for hash in memchr::memchr_iter(b'#', source.as_bytes()) {
+        let before = source[..hash].trim_ascii_end();
+        if hash < run.end() || !(before.is_empty() || source[before.len()..hash].contains('\n')) {
+            continue;
+        }
+        let line = Span::new(hash, source[hash..].find(['\r', '\n']).map_or(source.len(), |length| hash + length));
+        if lines == 0 || before.len() > run.end() {
+            join(run, lines);
+            (run, lines) = (line, 0);
+        }
+        (run, lines) = (run.cover(line), lines + 1);
+    }
+    join(run, lines);
+}
+
 pub static DIRECTIVE: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?m)^[ \t]*#[ \t]*(if|elif|else|endif)\b.*"));
 
 /// Branches of `#if` that each hold half a construct make no sense one after the other: keeps only the first.

@@ -22,6 +22,17 @@ pub fn collect(parsed: &Parsed, source: &str) -> Vec<Token> {
     };
     while let Some(node) = pending.pop() {
         match node.kind() {
+            // A long run of Python's is parsed as one.
+            "comment" if node.span().of(source).starts_with('#') => {
+                let mut start = node.start_byte();
+                for line in node.span().of(source).split_inclusive(['\r', '\n']) {
+                    push(
+                        Span::new(start + line.len() - line.trim_start().len(), start + line.trim_end().len()),
+                        Class::Comment,
+                    );
+                    start += line.len();
+                }
+            }
             "comment" | "line_comment" | "block_comment" | "html_comment" => {
                 let length = node.span().of(source).trim_end().len();
                 push(Span::new(node.start_byte(), node.start_byte() + length), Class::Comment);

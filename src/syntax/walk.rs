@@ -1,7 +1,5 @@
 //! Drives a language's rules over a syntax tree. It keeps its own stack, so no depth of input can overflow ours.
 
-use std::time::Instant;
-
 use tree_sitter::{Node, TreeCursor};
 
 use super::Grammar;
@@ -190,13 +188,14 @@ pub fn declarations(parsed: &Parsed, source: &str, grammar: Grammar) -> Drafts {
         walk(tree.root_node(), Place::Module, &mut found);
     }
     while let Some((span, place)) = found.embedded.pop() {
-        match (Instant::now() < parsed.deadline).then(|| grammar.parse(source.as_bytes(), span, parsed.deadline)) {
+        match (!parsed.budget.is_spent()).then(|| grammar.parse(source.as_bytes(), span, &parsed.budget)) {
             Some(Some(tree)) => walk(tree.root_node(), place, &mut found),
             _ => found.drafts.problems.push(span),
         }
     }
     found.drafts.declarations.retain(|draft| !draft.name.is_empty() || draft.body.is_some());
     super::typescript::apply_exports(&mut found);
+    found.drafts.is_unfinished = parsed.budget.was_exceeded();
     found.drafts
 }
 

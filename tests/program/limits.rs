@@ -62,6 +62,13 @@ fn no_depth_of_input_overflows_the_stack() {
     assert_eq!(client.outline("brackets.ts"), ["x", "after"]);
     let reply = client.call("documentSymbols", json!({"path": "modules.rs", "take": 1}));
     assert_eq!((&reply["paging"]["total"], &reply["coverage"]["complete"]), (&json!(100), &json!(false)));
+    for notes in [&reply["coverage"]["notes"], &client.call("search_symbol", json!({"name": "a"}))["coverage"]["notes"]]
+    {
+        assert!(
+            notes.to_string().contains("100 nested declarations") && !notes.to_string().contains("syntax"),
+            "{notes}"
+        );
+    }
     assert_eq!(
         client.call("changed_symbols", json!({}))["completeness"]["filesWithSyntaxErrors"],
         json!(["arrows.js", "modules.rs"])
@@ -106,4 +113,29 @@ fn the_budget_ends_a_page_early_and_cuts_a_lone_part() {
         source.to_string().len() <= 3000 && source["declarations"][0]["truncationReason"] == "responseBudget",
         "{source}"
     );
+}
+
+#[test]
+fn a_long_run_of_comments_is_within_every_limit() {
+    let project = Project::new("");
+    let run = |line: &str| line.repeat(50_000);
+    let python = format!(
+        "class A:\n    def f(self):\n        pass\n{0}    def g(self):\n        return \"\"\"\n{0}\"\"\"\n",
+        run("    # old code\r\n\r\n")
+    );
+    project.commit(&format!(
+        "//- a.py\n{python}//- a.ts\nclass A {{\n  f() {{}}\n{}  g() {{}}\n}}\n",
+        run("  // old code\n")
+    ));
+    let client = &mut capped(&project);
+    for path in ["a.py", "a.ts"] {
+        let reply = client.call("documentSymbols", json!({"path": path}));
+        assert_eq!(
+            (fields(&reply["symbols"], "displayName").concat(), &reply["coverage"]["complete"]),
+            ("Afg".to_owned(), &json!(true))
+        );
+    }
+    assert_eq!(client.sources(json!({"name": "f", "filePath": "a.py"})), ["def f(self):\n        pass"]);
+    project.write("a.py", python.replace("pass", "f()"));
+    assert_eq!(client.changes(json!({})), ["f body-only"]);
 }

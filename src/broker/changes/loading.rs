@@ -6,12 +6,13 @@ use std::sync::{Arc, LazyLock};
 use regex::{NoExpand, Regex};
 
 use super::super::document::{grammar_of, trivia_of};
+use super::super::doubts::cause_of;
 use super::super::{Call, Document, Repo};
 use super::inputs::{FileDiff, Hunk, Source, Version};
 use super::{ChangeSet, Uncompared};
 use crate::changes::{Extent, Hunks, LineRange, Reason, Side, UnmatchedHunk, find_renames};
 use crate::config::Language;
-use crate::model::{Result, Text, key};
+use crate::model::{Error, ErrorCode, Obstacle, Result, Text, key};
 use crate::syntax;
 use crate::workspace::RelativePath;
 use crate::workspace::git::Git;
@@ -245,6 +246,9 @@ impl Call<'_> {
             }
             None => (self.outline(repo, path, language, text)?, trivia_of(language, path, text)),
         };
+        if outline.obstacle == Obstacle::Time {
+            return Err(Error::new(ErrorCode::FileTooLarge, format!("{path} reached {}", cause_of(Obstacle::Time))));
+        }
         self.credit(&outline);
         let document = Document::new(repo, path, language, text.clone(), Arc::new(outline));
         let key_prefix = key::in_root(&repo.root.slug, &document.file.scope, "");

@@ -18,10 +18,10 @@ pub use inputs::{BeforeFile, Hunk, Input};
 use loading::LoadedFile;
 
 use super::call::{Coverage, brief};
-use super::doubts::without_path;
+use super::doubts::{cause_of, without_path};
 use super::{Backend, Call, Document, Repo};
 use crate::changes::{self, Comparison, Entry, Extent, FilePair, LineRange, Reason, UnmatchedHunk};
-use crate::model::Result;
+use crate::model::{Obstacle, Result};
 use crate::workspace::RelativePath;
 
 const COMPARISONS_KEPT: usize = 4;
@@ -129,8 +129,15 @@ impl Call<'_> {
             let ((before, before_side), (after, after_side)) = (before.unzip(), after.unzip());
             let documents = || after.iter().chain(&before);
             let Some(newest) = documents().next() else { continue };
-            if documents().any(|document| !document.outline().problems.is_empty()) {
+            if let Some(broken) = documents().map(Document::outline).find(|outline| !outline.problems.is_empty()) {
                 set.with_syntax_errors.insert(file.path().clone());
+                if broken.obstacle != Obstacle::Syntax {
+                    self.note(format!(
+                        "What counts as a syntax error in {} is {}.",
+                        file.path(),
+                        cause_of(broken.obstacle)
+                    ));
+                }
             }
             if let Some(guessed) = documents().find(|document| document.text.is_guessed())
                 && documents()
