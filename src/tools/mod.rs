@@ -27,6 +27,8 @@ use arguments::{Parameter, Type};
 use reply::Reply;
 
 pub const DEFAULT_BUDGET: usize = 60_000;
+/// Clients cut a longer text before a model sees it, and do not say so.
+pub const DEFAULT_TEXT_BUDGET: usize = 25_000;
 
 pub const ALL: [&Tool; 10] = [
     &search_symbol::TOOL,

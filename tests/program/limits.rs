@@ -139,3 +139,15 @@ fn a_long_run_of_comments_is_within_every_limit() {
     project.write("a.py", python.replace("pass", "f()"));
     assert_eq!(client.changes(json!({})), ["f body-only"]);
 }
+
+#[test]
+fn a_page_for_a_model_fits_what_clients_pass_on() {
+    let project = Project::new("");
+    project.write("a.py", (0..3000).map(|n| format!("def handler_{n}(request): ...\n")).collect::<String>());
+    let page = |options: &[&str]| {
+        let client = &mut project.start_with(&[&["--backend", "syntax"], options].concat());
+        client.text("documentSymbols", json!({"path": "a.py"})).len().div_ceil(1000)
+    };
+    let text = ["--format", "text"];
+    assert_eq!([page(&text), page(&[]), page(&[text, ["--max-response-chars", "40000"]].concat())], [25, 60, 40]);
+}

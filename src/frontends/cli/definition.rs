@@ -43,7 +43,7 @@ pub struct Common {
     /// Let servers run what the roots contain, and read their .symbroker/servers.toml
     #[arg(long, global = true)]
     pub trust: bool,
-    /// The most characters in a reply [default: 60000; none for a terminal]
+    /// The most characters in a reply [default: 60000; 25000 with --format text; none for a terminal]
     #[arg(long, global = true, value_name = "N", value_parser = clap::value_parser!(u32).range(500..))]
     pub max_response_chars: Option<u32>,
 }

@@ -19,7 +19,7 @@ use super::text::pen::{Pen, Reader};
 use super::{bridge, lsp, mcp, text};
 use crate::broker::{Broker, Call, Options};
 use crate::model::{Error, ErrorCode, Result};
-use crate::tools::{self, DEFAULT_BUDGET, Rendering, Toolbox};
+use crate::tools::{self, DEFAULT_BUDGET, DEFAULT_TEXT_BUDGET, Rendering, Toolbox};
 use crate::workspace::git_top_level;
 use definition::{Cli, Command, Common, Format, Serving};
 use requests::ToolCall;
@@ -128,10 +128,14 @@ pub(super) fn default_root() -> Result<PathBuf> {
 fn serve(broker: &Arc<Broker>, common: &Common, serving: &Serving, serves_editor: bool) -> Result<u8> {
     let roots = broker.clone();
     let rendering: Rendering = Arc::new(move |tool, reply| text::render(tool, reply, roots.repos().len() > 1));
-    let budget = common.max_response_chars.map_or(DEFAULT_BUDGET, |budget| budget as usize);
-    let for_programs = Toolbox::new(broker.clone(), budget);
-    let for_agents =
-        Toolbox { rendering: (serving.format == Format::Text).then_some(rendering), ..for_programs.clone() };
+    let budget = |default: usize| common.max_response_chars.map_or(default, |budget| budget as usize);
+    let for_programs = Toolbox::new(broker.clone(), budget(DEFAULT_BUDGET));
+    let for_agents = match serving.format {
+        Format::Json => for_programs.clone(),
+        Format::Text => {
+            Toolbox { rendering: Some(rendering), ..Toolbox::new(broker.clone(), budget(DEFAULT_TEXT_BUDGET)) }
+        }
+    };
     let endpoint = serving.http.as_deref().map(|address| Endpoint::bind(address, &serving.allow_host)).transpose()?;
     let serving = async {
         match (endpoint, serves_editor) {
