@@ -8,8 +8,10 @@ pub const MAX_FILE_BYTES: usize = 10 * MIB;
 pub const MAX_PARSE_TIME: Duration = Duration::from_secs(10);
 /// Declarations inside declarations. Expressions may nest to any depth.
 pub const MAX_NESTING: usize = 100;
-/// How long a search waits for files that are not indexed yet.
-pub const MAX_INDEX_WAIT: Duration = Duration::from_secs(50);
+/// Clients give up after a minute, so a call answers within 45 s. It waits for servers this long, which leaves syntax
+/// time to stand in, and it starts on no further file after the next.
+pub const MAX_SERVER_WAIT: Duration = Duration::from_secs(35);
+pub const MAX_WORKING_TIME: Duration = Duration::from_secs(40);
 
 pub const MAX_REQUEST_BYTES: usize = 16 * MIB;
 pub const MAX_HUNKS: usize = 50_000;

@@ -1,6 +1,6 @@
 //! One call: whom it may ask, how long it waits, and what it has to admit.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::{Duration, Instant};
@@ -9,13 +9,15 @@ use parking_lot::Mutex;
 use serde::Serialize;
 use tokio_util::sync::CancellationToken;
 
-use super::{Backend, Broker};
-use crate::model::{Error, ErrorCode, Outline, Result};
+use super::coverage::{Coverage, Weight};
+use super::{Backend, Broker, Repo};
+use crate::index::Moment;
+use crate::limits::{MAX_SERVER_WAIT, MAX_WORKING_TIME};
+use crate::model::{Error, ErrorCode, Result};
 use crate::servers::{Failure, FailureKind, Patience, Project, Session};
 
 /// How long `auto` waits for a ready server whose answer it can do without.
 const SHORT_WAIT: Duration = Duration::from_millis(300);
-const MAX_NOTES: usize = 12;
 
 #[derive(Clone, Debug)]
 pub struct Progress {
@@ -25,22 +27,18 @@ pub struct Progress {
 }
 
 /// The way back to whoever made a call.
-#[derive(Clone, Default)]
+#[derive(Clone)]
 pub struct Caller {
     pub cancellation: CancellationToken,
     pub on_progress: Option<Arc<dyn Fn(Progress) + Send + Sync>>,
+    pub called_at: Instant,
+    /// Whether it gives up on a slow call. A command does not, and calling again would only start it from cold.
+    pub gives_up: bool,
 }
 
-#[derive(Clone, Debug, Serialize)]
-pub struct Coverage {
-    pub complete: bool,
-    pub backends: Vec<String>,
-    pub notes: Vec<String>,
-}
-
-impl Default for Coverage {
+impl Default for Caller {
     fn default() -> Self {
-        Self { complete: true, backends: Vec::new(), notes: Vec::new() }
+        Self { cancellation: CancellationToken::new(), on_progress: None, called_at: Instant::now(), gives_up: false }
     }
 }
 
@@ -72,27 +70,35 @@ pub struct Call<'a> {
     pub caller: &'a Caller,
     pub effort: Effort,
     coverage: Mutex<Coverage>,
+    /// By each root's slug. Shared with the questions on the side.
+    refreshed: Arc<Mutex<BTreeMap<String, Moment>>>,
 }
 
 impl<'a> Call<'a> {
     pub fn new(broker: &'a Arc<Broker>, backend: Option<Backend>, caller: &'a Caller) -> Self {
         let backend = backend.unwrap_or(broker.options.backend);
-        Self { broker, backend, caller, effort: Effort::default(), coverage: Mutex::default() }
+        Self {
+            broker,
+            backend,
+            caller,
+            effort: Effort::default(),
+            coverage: Mutex::default(),
+            refreshed: Arc::default(),
+        }
     }
 
     /// For a question on the side, whose gaps are not this answer's.
     pub(super) fn aside(&self, backend: Backend) -> Self {
-        Self::new(self.broker, Some(backend), self.caller)
+        Self { refreshed: self.refreshed.clone(), ..Self::new(self.broker, Some(backend), self.caller) }
+    }
+
+    /// Takes in the writes that finished before the call. Without a watcher that is a whole listing, so it is done once.
+    pub(super) fn refresh(&self, repo: &Repo) -> Moment {
+        *self.refreshed.lock().entry(repo.root.slug.clone()).or_insert_with(|| repo.refresh(&self.broker.pool))
     }
 
     pub fn coverage(&self) -> Coverage {
-        let mut coverage = self.coverage.lock().clone();
-        coverage.backends.sort_by(|a, b| (a != Outline::SYNTAX, a).cmp(&(b != Outline::SYNTAX, b)));
-        if coverage.notes.len() > MAX_NOTES {
-            let left_out = coverage.notes.split_off(MAX_NOTES - 1).len();
-            coverage.notes.push(format!("{left_out} more notes are left out; status lists skipped files and servers."));
-        }
-        coverage
+        self.coverage.lock().clone().tidied()
     }
 
     pub fn take_on(&self, coverage: &Coverage) {
@@ -102,28 +108,36 @@ impl<'a> Call<'a> {
     }
 
     pub fn answered_by(&self, backend: &str) {
-        let backends = &mut self.coverage.lock().backends;
-        if !backends.iter().any(|known| known == backend) {
-            backends.push(backend.to_owned());
-        }
+        self.coverage.lock().add_backend(backend);
     }
 
     /// Something worth knowing that takes nothing away from the answer.
     pub fn note(&self, note: String) {
-        let notes = &mut self.coverage.lock().notes;
-        if !notes.iter().take(4 * MAX_NOTES).any(|known| *known == note) {
-            notes.push(note);
-        }
+        self.coverage.lock().add(Weight::Remark, note);
     }
 
     /// Part of the answer may be missing, for this reason.
     pub fn gap(&self, note: String) {
-        let coverage = &mut *self.coverage.lock();
-        if !coverage.notes.iter().take(4 * MAX_NOTES).any(|known| *known == note) {
-            // The first gap leads, so that a reader meets the cause first.
-            coverage.notes.insert(if coverage.complete { 0 } else { coverage.notes.len() }, note);
-        }
-        coverage.complete = false;
+        self.coverage.lock().add(Weight::Gap, note);
+    }
+
+    /// The same, for a cause that may have other effects too.
+    pub(super) fn gap_because(&self, effect: &str, cause: &str) {
+        self.coverage.lock().add_effect(Weight::Gap, effect, &brief(cause));
+    }
+
+    pub(super) fn skipped(&self, weight: Weight, path: &str, why: &str) {
+        self.coverage.lock().add_skipped(weight, path, why);
+    }
+
+    /// When a search stops outlining the files that the index lacks.
+    pub(super) fn deadline(&self) -> Instant {
+        self.caller.called_at + MAX_WORKING_TIME
+    }
+
+    /// Whether it is time to answer with what there is.
+    pub fn is_overdue(&self) -> bool {
+        self.caller.gives_up && Instant::now() > self.deadline()
     }
 
     pub(super) fn report(&self, doing: impl Into<String>, steps: Option<(usize, usize)>) {
@@ -166,6 +180,13 @@ impl<'a> Call<'a> {
             (_, Need::AnswerBy(deadline)) => (true, Some(deadline)),
             _ => (true, None),
         };
+        let has_stand_in = self.backend == Backend::Auto && project.language.has_grammar;
+        let latest = (self.caller.gives_up || has_stand_in).then(|| self.caller.called_at + MAX_SERVER_WAIT);
+        let deadline = deadline.into_iter().chain(latest).min();
+        if deadline.is_some_and(|deadline| deadline < Instant::now()) {
+            let message = format!("no time was left to wait for the {language} server; call again");
+            return Err(Failure::new(FailureKind::NotYet, message));
+        }
         if waits && !self.broker.pool.is_ready(project) {
             self.report(format!("waiting for the {language} server"), None);
         }
@@ -193,12 +214,8 @@ impl<'a> Call<'a> {
         if self.backend == Backend::Lsp || failure.kind == FailureKind::Cancelled {
             return Err(unavailable(failure));
         }
-        let note = format!("Answered from syntax: {}.", brief(&failure.message));
-        if is_needed {
-            self.gap(note)
-        } else {
-            self.note(note)
-        }
+        let weight = if is_needed { Weight::Gap } else { Weight::Remark };
+        self.coverage.lock().add_effect(weight, "Answered from syntax", &brief(&failure.message));
         Ok(())
     }
 }

@@ -206,9 +206,11 @@ impl Call<'_> {
         if let Some(grammar) = grammar_of(language, path) {
             return Ok(syntax::outline(text, grammar));
         }
-        let macro_context = repo.index.macro_context(path, language, text);
-        if macro_context != 0 {
-            repo.refresh(&self.broker.pool);
+        // It takes reading many headers, which is wasted where no server will answer.
+        let may_answer = self.backend != Backend::Syntax && self.broker.pool.could_start(&repo.root, language);
+        let macro_context = if may_answer { repo.index.macro_context(path, language, text) } else { 0 };
+        if macro_context != 0 && self.broker.options.is_resident {
+            self.refresh(repo);
         }
         let outlined = self.ask(repo.project(language, path), Need::Answer, |session| {
             let shown = session.pretend(path, language.id_for(path), text);

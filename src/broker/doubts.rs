@@ -1,31 +1,16 @@
 //! Admits the files that were skipped, misread or not understood, where that bears on the answer.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 
+use super::coverage::{Weight, listed};
 use super::{Call, Document, Scope};
 use crate::index::{Hit, Moment, NameQuery};
 use crate::limits::{MAX_NESTING, MAX_PARSE_TIME};
 use crate::model::{Obstacle, Span, lexer};
-use crate::workspace::PathFilter;
-
-const MAX_FILES_NAMED: usize = 5;
-
-/// `None` for no paths.
-fn listed<'a>(paths: impl IntoIterator<Item = &'a str>) -> Option<String> {
-    let paths: Vec<&str> = paths.into_iter().collect::<BTreeSet<_>>().into_iter().collect();
-    match paths.len().saturating_sub(MAX_FILES_NAMED) {
-        0 => Some(paths.join(", ")).filter(|_| !paths.is_empty()),
-        more => Some(format!("{} and {more} more", paths[..MAX_FILES_NAMED].join(", "))),
-    }
-}
+use crate::workspace::{PathFilter, Skip};
 
 fn shown(path: &str) -> &str {
     if path.is_empty() { "the root" } else { path }
-}
-
-/// So that files with one cause can share one line.
-pub(super) fn without_path(why: &str, path: &str) -> String {
-    why.strip_prefix(&format!("{path} ")).map_or_else(|| why.to_owned(), |rest| format!("it {rest}"))
 }
 
 pub(super) fn cause_of(obstacle: Obstacle) -> String {
@@ -52,14 +37,13 @@ impl Call<'_> {
         }
         let has_language =
             |path: &str| repo.config.language_of(path, || None).is_none_or(|language| filter.admits_language(language));
-        let (skipped, mut by_cause) = (repo.index.skipped(), BTreeMap::<_, Vec<&str>>::new());
-        for (path, skip) in skipped.iter().filter(|(path, _)| filter.path.may_admit_within(path) && has_language(path))
-        {
-            by_cause.entry((!skip.may_hide_code, without_path(&skip.reason, path))).or_default().push(shown(path));
-        }
-        for ((is_harmless, why), paths) in by_cause {
-            let note = format!("Skipped {}: {why}.", listed(paths).unwrap_or_default());
-            if is_harmless { self.note(note) } else { self.gap(note) }
+        for (path, skip) in repo.index.skipped() {
+            // It holds another version of these same files, so it bears only on a search that asks for it.
+            let is_twin = skip.reason == Skip::WORKTREE
+                && !matches!(&filter.path, PathFilter::Under(wanted) if wanted.starts_with(&*path));
+            if filter.path.may_admit_within(&path) && has_language(&path) && !is_twin {
+                self.skipped(if skip.may_hide_code { Weight::Gap } else { Weight::Remark }, shown(&path), &skip.reason);
+            }
         }
     }
 

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::coverage::{Weight, without_path};
 use super::{Call, Document, Repo};
 use crate::config::Language;
 use crate::index::Needle;
@@ -29,11 +30,13 @@ impl Call<'_> {
                     texts.extend(needle.is_none_or(|needle| needle.may_be_in(&text)).then(|| (path, Arc::new(text))))
                 }
                 Err(error) if error.code == ErrorCode::UnsupportedLanguage => {}
-                Err(error) => self.gap(format!("{path} was skipped at {revision}: {error}.")),
+                Err(error) => {
+                    self.skipped(Weight::Gap, &format!("{revision}:{path}"), &without_path(&error.message, path))
+                }
             }
         })?;
         let mut documents = Vec::new();
-        for (path, text) in texts {
+        for (path, text) in texts.into_iter().take_while(|_| self.has_time_to_search()) {
             self.check_cancelled()?;
             let Some(language) = repo.config.language_of(path, || text.lines().next().map(str::to_owned)) else {
                 continue;
@@ -44,7 +47,9 @@ impl Call<'_> {
                     documents.push(Document::new(repo, &path.as_str().into(), language, text, Arc::new(outline)));
                 }
                 Err(error) if files.len() == 1 => return Err(error),
-                Err(error) => self.gap(format!("{path} was skipped at {revision}: {error}.")),
+                Err(error) => {
+                    self.gap_because(&format!("Skipped {} files at {revision}", language.name), &error.message)
+                }
             }
         }
         Ok(documents)

@@ -8,10 +8,10 @@ use std::time::{Duration, Instant};
 
 use rayon::prelude::*;
 
-use super::call::{Need, brief, unavailable};
+use super::call::{Need, unavailable};
 use super::document::grammar_of;
 use super::{Backend, Broker, Call, Caller, Repo, count};
-use crate::config::Language;
+
 use crate::index::{FileFilter, Job, Needle};
 use crate::model::{Error, ErrorCode, Result, Text};
 use crate::servers::{Failure, FailureKind, translate};
@@ -112,9 +112,9 @@ impl Broker {
                 // A language that no call has needed is not worth starting a server for.
                 let is_wanted = |job: &Job| broker.pool.is_ready(repo.project(&job.language, &job.path));
                 let (caller, jobs) = (Caller::default(), jobs.into_iter().filter(is_wanted).collect());
-                let (_, failure) =
+                let missed =
                     Call::new(broker, Some(Backend::Auto), &caller).outline_by_servers(repo, jobs, Need::Answer);
-                failure.inspect(|failure| tracing::info!("some files are not indexed: {failure}"));
+                missed.values().for_each(|(_, failure)| tracing::info!("some files are not indexed: {failure}"));
             },
         );
     }
@@ -171,43 +171,24 @@ impl Call<'_> {
         needle: Option<&Needle>,
         deadline: Instant,
     ) -> Result<()> {
-        const WORTH_SIFTING: usize = 256;
         let jobs = repo.index.table().jobs(|path, language| !language.has_grammar && filter.admits(path, language));
-        let has_no_server = |language: &Language| {
-            self.backend == Backend::Syntax || !self.broker.pool.could_start(&repo.root, language)
-        };
-        let is_hopeless = jobs.len() > WORTH_SIFTING && has_no_server(&jobs[0].language);
         let may_declare = |job: &&Job| {
-            is_hopeless || read(repo, job).is_some_and(|text| needle.is_none_or(|needle| needle.may_be_in(&text)))
+            Instant::now() > deadline
+                || read(repo, job).is_some_and(|text| needle.is_none_or(|needle| needle.may_be_in(&text)))
         };
         let wanted: Vec<Job> = jobs.par_iter().filter(may_declare).cloned().collect();
         if wanted.is_empty() {
             return Ok(());
         }
         let total = wanted.len();
-        let (missed, failure) = self.outline_by_servers(repo, wanted, Need::AnswerBy(deadline));
-        match failure {
-            Some(failure) if self.backend == Backend::Lsp && missed == total && failure.kind != FailureKind::NotYet => {
+        let missed = self.outline_by_servers(repo, wanted, Need::AnswerBy(deadline));
+        let has_none = missed.values().map(|(files, _)| files).sum::<usize>() == total;
+        for (language, (files, failure)) in missed {
+            if self.backend == Backend::Lsp && has_none && failure.kind != FailureKind::NotYet {
                 return Err(unavailable(&failure));
             }
-            Some(failure) => self.gap(format!(
-                "{} that may declare it went unread: {}.",
-                count(missed, "file"),
-                brief(&failure.message)
-            )),
-            None => {}
-        }
-        if let rest @ 1.. = repo
-            .index
-            .table()
-            .jobs(|path, language| !language.has_grammar && filter.admits(path, language))
-            .len()
-            .saturating_sub(missed)
-        {
-            self.note(format!(
-                "{} in which the name does not occur went unread; only a macro could declare it there.",
-                count(rest, "file")
-            ));
+            let effect = format!("{} that may declare it went unread", count(files, &format!("{language} file")));
+            self.gap_because(&effect, &failure.message);
         }
         if self.backend != Backend::Syntax {
             self.broker.ask_servers_in_background(repo);
@@ -215,19 +196,20 @@ impl Call<'_> {
         Ok(())
     }
 
-    /// Returns how many of the files got no outline, and one cause.
-    fn outline_by_servers(&self, repo: &Repo, jobs: Vec<Job>, need: Need) -> (usize, Option<Failure>) {
+    /// Returns for each language how many of its files got no outline, and one cause.
+    fn outline_by_servers(&self, repo: &Repo, jobs: Vec<Job>, need: Need) -> BTreeMap<String, (usize, Failure)> {
         let (total, mut projects) = (jobs.len(), BTreeMap::<_, Vec<Job>>::new());
         for job in jobs {
             let folder =
                 job.language.servers.first().map(|spec| repo.project(&job.language, &job.path).folder_for(spec));
             projects.entry((job.language.name.clone(), folder)).or_default().push(job);
         }
-        let (mut done, mut cause) = (0, None);
-        for jobs in projects.values() {
+        let (mut done, mut missed) = (0, BTreeMap::new());
+        for ((language, _), jobs) in &projects {
+            let (due, mut cause) = (done + jobs.len(), None);
             let mut batches: Vec<&[Job]> = jobs.chunks(FILES_PER_SESSION).rev().collect();
             while let Some(batch) = batches.pop().filter(|_| !repo.index.is_closed()) {
-                self.report(format!("indexing {} files", batch[0].language.name), Some((done, total)));
+                self.report(format!("indexing {language} files"), Some((done, total)));
                 match self.outline_batch(repo, batch, need) {
                     Ok(Ok(())) => done += batch.len(),
                     // One bad file must not cost its neighbours their outlines.
@@ -239,8 +221,11 @@ impl Call<'_> {
                     }
                 }
             }
+            if let Some(failure) = cause {
+                missed.entry(language.clone()).or_insert((0, failure)).0 += due - done;
+            }
         }
-        (total - done, cause)
+        missed
     }
 
     /// The outer failure is the server's, and the inner one these files'.

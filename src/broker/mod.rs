@@ -4,6 +4,7 @@
 
 mod call;
 pub mod changes;
+mod coverage;
 mod document;
 mod doubts;
 mod history;

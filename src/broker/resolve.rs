@@ -2,9 +2,9 @@
 
 use std::collections::BTreeSet;
 use std::sync::Arc;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
-use super::call::{Need, brief};
+use super::call::Need;
 use super::{Backend, Call, Document, Part, Repo, Scope, Symbol};
 use crate::config::Language;
 use crate::index::{FileFilter, Hit, MatchMode, NameQuery, best_first};
@@ -244,16 +244,13 @@ impl Call<'_> {
         {
             return Vec::new();
         }
-        document.repo.refresh(&self.broker.pool);
+        self.refresh(&document.repo);
         let (query, need) =
             (NameQuery::new(name, MatchMode::Exact, None), if is_invoked { Need::Answer } else { Need::GLANCE });
         self.additions(&document.repo, &file.language, &file.path, &query, need, |path| *path == *file.path)
             .unwrap_or_else(|failure| {
                 if is_invoked {
-                    self.gap(format!(
-                        "A macro may make it, which only a server can tell: {}.",
-                        brief(&failure.message)
-                    ));
+                    self.gap_because("A macro may make it, which only a server can tell", &failure.message);
                 }
                 Vec::new()
             })
@@ -282,9 +279,9 @@ impl Call<'_> {
             document.outline().iter().for_each(|one| consider(one, &|| document.key_of(one)));
         }
         let query = NameQuery::new(&name.chars().take(3).collect::<String>(), MatchMode::Prefix, None);
+        let deadline = Instant::now() + SUGGESTION_TIME;
         for scope in scopes.iter().filter(|_| selector.revision.is_none()) {
-            let hits =
-                self.aside(Backend::Syntax).search_outlines_within(SUGGESTION_TIME, scope, &query).unwrap_or_default();
+            let hits = self.aside(Backend::Syntax).search_outlines_by(deadline, scope, &query).unwrap_or_default();
             hits.iter()
                 .for_each(|hit| consider(hit.declaration(), &|| scope.repo.key_of(&hit.file, hit.declaration())));
         }

@@ -1,12 +1,12 @@
 //! Names across the workspace.
 
 use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
-use super::{Broker, Call, Repo};
+use super::{Broker, Call, Repo, count};
 use crate::config::Language;
 use crate::index::{FileFilter, Hit, MatchMode, NameQuery};
-use crate::limits::MAX_INDEX_WAIT;
+
 use crate::model::{Error, Kind, Outline, Result};
 use crate::workspace::PathFilter;
 
@@ -74,15 +74,15 @@ impl Call<'_> {
     }
 
     pub(super) fn search_outlines(&self, scope: &Scope, query: &NameQuery) -> Result<Vec<Hit>> {
-        self.search_outlines_within(MAX_INDEX_WAIT, scope, query)
+        self.search_outlines_by(self.deadline(), scope, query)
     }
 
     /// Only a file that spells a name can declare it, so this is complete long before the index is.
-    pub(super) fn search_outlines_within(&self, limit: Duration, scope: &Scope, query: &NameQuery) -> Result<Vec<Hit>> {
+    pub(super) fn search_outlines_by(&self, deadline: Instant, scope: &Scope, query: &NameQuery) -> Result<Vec<Hit>> {
         let Scope { repo, filter } = scope;
-        let moment = repo.refresh(&self.broker.pool);
+        let moment = self.refresh(repo);
         if repo.index.table().has_pending(|language| filter.admits_language(language)) {
-            let (needle, deadline) = (query.needle(), Instant::now() + limit);
+            let needle = query.needle();
             self.parse_pending(repo, filter, needle.as_ref(), deadline);
             self.ask_for_pending(repo, filter, needle.as_ref(), deadline)?;
         }
@@ -91,6 +91,14 @@ impl Call<'_> {
         hits.iter().filter(|hit| !hit.file.language.has_grammar).for_each(|hit| self.credit(&hit.file.outline));
         if hits.is_empty() {
             let table = repo.index.table();
+            if let unread @ 1.. =
+                table.pending_count(|language| language.dialect.is_c_family() && filter.admits_language(language))
+            {
+                self.note(format!(
+                    "A macro could declare it in one of {} not outlined yet.",
+                    count(unread, "C or C++ file")
+                ));
+            }
             let has_only_servers =
                 |(name, _): &(String, _)| repo.config.languages.get(name).is_some_and(|language| !language.has_grammar);
             if table.languages().iter().any(has_only_servers) {

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, HashSet};
 use std::path::Path;
 use std::sync::Arc;
 
-use super::call::{Need, brief, unavailable};
+use super::call::{Need, unavailable};
 use super::{Backend, Call, Document, Repo, Scope};
 use crate::config::Language;
 use crate::index::{Hit, NameQuery};
@@ -29,7 +29,9 @@ impl Call<'_> {
                 hit.inspect(|path| self.warm_up(repo.project(language, path)));
                 continue;
             }
-            for sample in self.projects_to_ask(scope, language, hit) {
+            // What a server may add matters where the name is one of its language's, or of none.
+            let bears_on_answer = hit.is_some() || (found.is_empty() && may_add);
+            for sample in self.projects_to_ask(scope, language, hit, bears_on_answer) {
                 match self
                     .additions(repo, language, &sample, query, Need::GLANCE, |path| scope.filter.path.admits(path))
                 {
@@ -42,7 +44,14 @@ impl Call<'_> {
                                 .map(Hit::found_by_server),
                         );
                     }
-                    Err(failure) => failures.push((failure, hit.is_some())),
+                    Err(failure)
+                        if bears_on_answer
+                            || self.backend == Backend::Lsp
+                            || failure.kind == FailureKind::Cancelled =>
+                    {
+                        failures.push((failure, hit.is_some()));
+                    }
+                    Err(_) => {}
                 }
             }
         }
@@ -51,9 +60,7 @@ impl Call<'_> {
                 Backend::Lsp if *has_hit || !(has_answer || found.iter().any(|hit| !hit.file.language.has_grammar)) => {
                     return Err(unavailable(failure));
                 }
-                Backend::Lsp => {
-                    self.gap(format!("One language was searched by syntax alone: {}.", brief(&failure.message)))
-                }
+                Backend::Lsp => self.gap_because("One language was searched by syntax alone", &failure.message),
                 _ => self.fall_back(failure, false)?,
             }
         }
@@ -61,7 +68,13 @@ impl Call<'_> {
     }
 
     /// A file of each project whose server is to be asked. `auto` starts no more than one for a search.
-    fn projects_to_ask(&self, scope: &Scope, language: &Language, hit: Option<&RelativePath>) -> Vec<RelativePath> {
+    fn projects_to_ask(
+        &self,
+        scope: &Scope,
+        language: &Language,
+        hit: Option<&RelativePath>,
+        bears_on_answer: bool,
+    ) -> Vec<RelativePath> {
         let repo = &scope.repo;
         let mut samples = match scope.filter.path {
             PathFilter::Everything => {
@@ -82,7 +95,7 @@ impl Call<'_> {
             samples.extend(samples.is_empty().then_some(first));
         }
         samples.truncate(repo.config.max_servers);
-        if samples.len() < total && language.has_added_symbols() {
+        if bears_on_answer && samples.len() < total && language.has_added_symbols() {
             let (name, asked) = (&language.name, samples.len());
             self.note(format!(
                 "Items made by macros were sought in {asked} of {total} {name} projects; `path` chooses one."

@@ -3,7 +3,6 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 use std::sync::atomic::Ordering;
-use std::time::Instant;
 
 use serde::Serialize;
 
@@ -11,7 +10,7 @@ use super::indexing::FEW_FILES;
 use super::{Backend, Call, Repo};
 use crate::config::ServerSpec;
 use crate::index::FileFilter;
-use crate::limits::MAX_INDEX_WAIT;
+
 use crate::servers::ServerStatus;
 use crate::workspace::{RelativePath, Skip};
 
@@ -46,11 +45,12 @@ pub struct ServerCheckup {
 
 impl Call<'_> {
     pub fn status(&self, repo: &Arc<Repo>) -> RepoStatus {
-        repo.refresh(&self.broker.pool);
+        self.refresh(repo);
         repo.unread_configuration().into_iter().for_each(|note| self.note(note));
+        repo.index.git_failures().into_iter().for_each(|(_, why)| self.note(format!("{why}.")));
         let unparsed = || repo.index.table().pending_count(|language| language.has_grammar);
         if unparsed() <= FEW_FILES || !self.broker.options.is_resident {
-            self.parse_pending(repo, &FileFilter::default(), None, Instant::now() + MAX_INDEX_WAIT);
+            self.parse_pending(repo, &FileFilter::default(), None, self.deadline());
         } else {
             self.broker.index_in_background(repo);
         }
@@ -71,7 +71,7 @@ impl Call<'_> {
 
     /// Really starts each server, one after the other.
     pub fn check_up(&self, repo: &Arc<Repo>) -> Vec<Checkup> {
-        repo.refresh(&self.broker.pool);
+        self.refresh(repo);
         let samples: BTreeMap<String, RelativePath> = repo.index.table().languages().into_iter().collect();
         let mut tried: BTreeMap<String, ServerCheckup> = BTreeMap::new();
         let mut languages: Vec<_> = repo.config.languages.values().collect();

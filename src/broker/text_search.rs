@@ -2,16 +2,21 @@
 
 use std::ops::Range;
 use std::sync::Arc;
+use std::time::{Duration, Instant};
 
 use grep_matcher::Matcher;
 use grep_regex::{RegexMatcher, RegexMatcherBuilder};
 use grep_searcher::{SearcherBuilder, Sink, SinkMatch};
 use rayon::prelude::*;
 
+use super::coverage::Weight;
 use super::{Call, Document, Repo, Scope};
 use crate::limits::MAX_COMPILED_PATTERN_BYTES;
 use crate::model::{Error, ErrorCode, Outline, Result, Span, Text, without_lone_returns};
 use crate::workspace::RelativePath;
+
+/// A server can take a second for each file. After the first, which pays for its start, it gets this long in all.
+const LABELLING_TIME: Duration = Duration::from_secs(10);
 
 pub struct TextPattern {
     matcher: RegexMatcher,
@@ -100,10 +105,10 @@ impl Call<'_> {
         pattern: &TextPattern,
         page: Range<usize>,
     ) -> Result<(Vec<TextPlace>, usize)> {
-        let (mut places, mut total) = (Vec::new(), 0);
+        let (mut places, mut total, mut labelling_until) = (Vec::new(), 0, None);
         self.answered_by(Outline::SYNTAX);
         for scope @ Scope { repo, filter } in scopes {
-            repo.refresh(&self.broker.pool);
+            self.refresh(repo);
             let mut paths = repo.index.paths(|path| filter.path.admits(path));
             if !filter.languages.is_empty() {
                 paths.retain(|path| {
@@ -111,7 +116,8 @@ impl Call<'_> {
                 });
             }
             let count = |path: &RelativePath| {
-                let (text, mut count) = (self.read_for_search(repo, path), 0);
+                let (text, mut count) =
+                    (self.has_time_to_search().then(|| self.read_for_search(repo, path)).flatten(), 0);
                 text.iter().for_each(|text| pattern.find(text, |_| count += 1));
                 (count, count == 0 && pattern.is_beyond_ascii && text.is_some_and(|text| text.is_guessed()))
             };
@@ -125,6 +131,7 @@ impl Call<'_> {
                         path,
                         pattern,
                         page.start.saturating_sub(total)..page.end - total,
+                        &mut labelling_until,
                     ));
                 }
                 total += count;
@@ -132,6 +139,14 @@ impl Call<'_> {
             self.note_skipped(scope);
         }
         Ok((places, total))
+    }
+
+    pub(super) fn has_time_to_search(&self) -> bool {
+        let is_overdue = self.is_overdue();
+        if is_overdue {
+            self.gap("Time ran out before every file was searched. Call again, or narrow the search.".to_owned());
+        }
+        !is_overdue
     }
 
     /// `None` for a file with no text to search.
@@ -145,7 +160,7 @@ impl Call<'_> {
         };
         let text = repo.root.read(path);
         if let Some(error) = text.as_ref().err().filter(|error| hides_text(error)) {
-            self.gap(format!("Not searched: {error}. Search it with another tool."));
+            self.skipped(Weight::Gap, path, &error.message);
         }
         text.ok()
     }
@@ -156,9 +171,23 @@ impl Call<'_> {
         path: &RelativePath,
         pattern: &TextPattern,
         wanted: Range<usize>,
+        labelling_until: &mut Option<Instant>,
     ) -> Vec<TextPlace> {
         let Some(text) = self.read_for_search(repo, path) else { return Vec::new() };
-        let (document, mut places, mut number) = (self.enclosing_document(repo, path, &text), Vec::new(), 0);
+        let served = repo.index.language_of(path).filter(|language| !language.has_grammar);
+        let is_late = served.is_some() && labelling_until.is_some_and(|until| until < Instant::now());
+        let document = if is_late && repo.index.outline_of(path, &text).is_none() {
+            self.note(
+                "Later matches have no symbol, since their server takes too long to outline so many files.".to_owned(),
+            );
+            None
+        } else {
+            self.enclosing_document(repo, path, &text)
+        };
+        if served.is_some() && document.is_some() {
+            labelling_until.get_or_insert(Instant::now() + LABELLING_TIME);
+        }
+        let (mut places, mut number) = (Vec::new(), 0);
         pattern.find(&text, |span| {
             if wanted.contains(&number) {
                 let span = Span::new(
@@ -187,6 +216,9 @@ impl Call<'_> {
     ) -> Option<Document> {
         let language = repo.index.language_of(path)?;
         let document = self.document_of(repo, path, language, text.clone());
-        document.map_err(|error| self.gap(format!("Places in {} files have no symbol: {error}.", language.name))).ok()
+        let admit = |error: Error| {
+            self.gap_because(&format!("Places in {} files have no symbol", language.name), &error.message)
+        };
+        document.map_err(admit).ok()
     }
 }

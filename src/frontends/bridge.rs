@@ -1,7 +1,7 @@
 //! Between the async protocols and the broker, which blocks.
 
 use std::sync::Arc;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use parking_lot::Mutex;
 use tokio::sync::Semaphore;
@@ -12,6 +12,8 @@ use crate::limits::MAX_CONCURRENT_CALLS;
 
 /// A call that ends sooner reports no progress.
 const PROGRESS_INTERVAL: Duration = Duration::from_millis(100);
+/// A call that has nothing new to report says so this often, since clients take silence for a hang.
+const HEARTBEAT: Duration = Duration::from_secs(3);
 
 static TURNS: Semaphore = Semaphore::const_new(MAX_CONCURRENT_CALLS);
 
@@ -21,24 +23,28 @@ pub async fn run_blocking<T: Send + 'static, Reported: Future<Output = ()>>(
     work: impl FnOnce(&Caller) -> T + Send + 'static,
     mut report: impl FnMut(Progress) -> Reported,
 ) -> T {
-    let turn = TURNS.acquire().await;
-    let latest: Arc<Mutex<Option<Progress>>> = Arc::default();
-    let posted = latest.clone();
+    let news: Arc<Mutex<Option<Progress>>> = Arc::default();
+    let posted = news.clone();
     let caller = Caller {
         cancellation: cancellation.child_token(),
         on_progress: Some(Arc::new(move |progress| *posted.lock() = Some(progress))),
+        called_at: Instant::now(),
+        gives_up: true,
     };
     let _cancel_if_dropped = caller.cancellation.clone().drop_guard();
-    let mut task = tokio::task::spawn_blocking(move || (work(&caller), turn).0);
+    let mut running = std::pin::pin!(async {
+        let turn = TURNS.acquire().await;
+        tokio::task::spawn_blocking(move || (work(&caller), turn).0).await.expect("work catches its own panics")
+    });
+    let (mut latest, mut reported_at) = (Progress { doing: "working".to_owned(), steps: None }, Instant::now());
     loop {
-        match tokio::time::timeout(PROGRESS_INTERVAL, &mut task).await {
-            Ok(outcome) => return outcome.expect("work catches its own panics"),
-            Err(_) => {
-                let progress = latest.lock().take();
-                if let Some(progress) = progress {
-                    report(progress).await;
-                }
-            }
+        if let Ok(outcome) = tokio::time::timeout(PROGRESS_INTERVAL, &mut running).await {
+            return outcome;
+        }
+        let new = news.lock().take();
+        if new.is_some() || reported_at.elapsed() >= HEARTBEAT {
+            (latest, reported_at) = (new.unwrap_or(latest), Instant::now());
+            report(latest.clone()).await;
         }
     }
 }

@@ -134,8 +134,12 @@ impl Pool {
         loop {
             if !has_started && slot.is_due() {
                 has_started = self.admit(slot, max_servers);
+                let is_late = patience.deadline.is_some_and(|deadline| deadline < Instant::now());
                 if !has_started
-                    && (!waits || began.elapsed() > slot.spec.timeout() || patience.cancellation.is_cancelled())
+                    && (!waits
+                        || is_late
+                        || began.elapsed() > slot.spec.timeout()
+                        || patience.cancellation.is_cancelled())
                 {
                     return not_yet(&format!("has to wait: {max_servers} servers are running, which is max_servers"));
                 } else if !has_started {

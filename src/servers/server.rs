@@ -23,6 +23,8 @@ use crate::workspace::{ChangeKind, RelativePath, uri};
 
 /// After this many timeouts in a row, a server is taken for hung and is restarted.
 const MAX_TIMEOUTS: u32 = 3;
+/// A call may not wait out a long `timeout_seconds`. A request that it gives up on after this long counts as well.
+const HUNG_AFTER: Duration = Duration::from_secs(30);
 const MAX_QUOTED_CHARACTERS: usize = 300;
 const RETRY_PAUSE: Duration = Duration::from_millis(50);
 const SHUTDOWN_TIME: Duration = Duration::from_millis(500);
@@ -138,7 +140,7 @@ impl Server {
 
     /// Asks once the server is loaded, and again if it was reloading or overtaken by an edit meanwhile.
     pub async fn request<R: Request>(&self, params: Value, patience: &Patience) -> Result<Value, Failure> {
-        let name = &self.spec.name;
+        let (name, began) = (&self.spec.name, Instant::now());
         let asking = async {
             loop {
                 self.connection.until(|activity| activity.is_loaded).await;
@@ -154,7 +156,11 @@ impl Server {
         let outcome = patience.bear(name, &format!("answering {}", R::METHOD), self.spec.timeout(), asking).await;
         match &outcome {
             Ok(_) => self.timeouts.store(0, Ordering::Relaxed),
-            Err(failure) if failure.kind == FailureKind::Failed && self.is_loaded() => self.count_timeout(),
+            Err(failure)
+                if self.is_loaded() && (failure.kind == FailureKind::Failed || began.elapsed() > HUNG_AFTER) =>
+            {
+                self.count_timeout();
+            }
             Err(_) => {}
         }
         outcome?.map_err(|error| match error {

@@ -95,7 +95,7 @@ fn run(request: &Request<'_>) -> Result<Reply> {
     let fits = |head: &Value| json_size(head) <= request.toolbox.budget / 2;
     let head = lengths.map(|longest| overview(&set, longest)).find(fits).unwrap_or_else(|| overview(&set, 1));
     let entry = |index: usize| describe(request, &set, &set.entries[index], include_callers);
-    Reply::new(head).with_coverage_in("completeness").with_page(
+    Reply::new(head).with_coverage_in("completeness").with_slow_items(include_callers).with_page(
         request,
         "symbols",
         (paging.range(50), set.entries.len()),

@@ -38,16 +38,22 @@ pub struct Reply {
     body: Value,
     page: Option<Page>,
     coverage_field: &'static str,
+    has_slow_items: bool,
 }
 
 impl Reply {
     pub fn new(body: Value) -> Self {
-        Self { body, page: None, coverage_field: "coverage" }
+        Self { body, page: None, coverage_field: "coverage", has_slow_items: false }
     }
 
     /// The field of the body that coverage is merged into.
     pub fn with_coverage_in(self, coverage_field: &'static str) -> Self {
         Self { coverage_field, ..self }
+    }
+
+    /// Its page ends early when time is up.
+    pub fn with_slow_items(self, has_slow_items: bool) -> Self {
+        Self { has_slow_items, ..self }
     }
 
     /// Adds a page of a list of `total` items. No item is made that could not fit.
@@ -68,7 +74,7 @@ impl Reply {
             let item = item?;
             size += json_size(&item);
             items.push(item);
-            if size > room {
+            if size > room || (self.has_slow_items && request.call.is_overdue()) {
                 break;
             }
         }

@@ -27,6 +27,10 @@ pub struct Skip {
     pub is_folder: bool,
 }
 
+impl Skip {
+    pub const WORKTREE: &str = "another worktree";
+}
+
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Listed {
     /// The stamp is `None` where it cannot vouch for the content.
@@ -139,7 +143,7 @@ impl Scan<'_> {
             let is_worktree = super::git::git_folder(&absolute).is_some_and(|own| own.join("commondir").exists());
             // A folder that only collects worktrees has nothing else to show.
             if is_worktree && git_top_level(&self.root.path).is_some() {
-                found.skip(folder.clone(), "another worktree", false, true);
+                found.skip(folder.clone(), Skip::WORKTREE, false, true);
                 return found;
             }
             checkout = self.checkout_at(folder);

@@ -216,3 +216,18 @@ fn a_server_that_needs_trust_is_not_started_and_the_note_names_the_flag() {
     assert_has(&client.call("documentSymbols", json!({"path": "a.py"}))["coverage"]["notes"], "--trust");
     assert_eq!((logged(&project, "start"), server(client)["state"].take()), (0, json!("untrusted")));
 }
+
+#[test]
+fn a_call_stops_waiting_before_its_client_does_and_reports_progress_meanwhile() {
+    let project = with_fault("mute", "timeout_seconds = 1000");
+    project.write("b.py", "fake()\n");
+    let client = &mut project.start_with(&[]);
+    let arguments = json!({"name": "fake", "filePath": "a.py"});
+    let params = json!({"name": "find_references", "arguments": arguments, "_meta": {"progressToken": 1}});
+    let reply = client.request("tools/call", params)["result"]["structuredContent"].take();
+    assert_eq!(
+        fields(&json!([reply]), "references/0/path coverage/complete coverage/notes"),
+        [r#"b.py false ["Answered from syntax: fake is still starting."]"#]
+    );
+    assert!(client.notifications.len() >= 7, "{:?}", client.notifications);
+}

@@ -14,6 +14,7 @@ mod limits;
 mod listing;
 mod lsp;
 mod navigation;
+mod notes;
 mod patches;
 mod properties;
 #[cfg(feature = "real-servers")]

@@ -57,7 +57,7 @@ impl Call<'_> {
                 self.note(format!("A server settles inferred types only for a change that is checked out and has at most {MAX_FILES_SWAPPED} files."));
                 continue;
             }
-            repo.refresh(&self.broker.pool);
+            self.refresh(repo);
             let entries: Vec<&Entry> = indices.iter().map(|&index| &set.entries[index]).collect();
             let asked = self.ask(sample.project(), Need::Extra(SETTLING_TIME), |session| {
                 let after =

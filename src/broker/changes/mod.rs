@@ -17,14 +17,16 @@ use rayon::prelude::*;
 pub use inputs::{BeforeFile, Hunk, Input};
 use loading::LoadedFile;
 
-use super::call::{Coverage, brief};
-use super::doubts::{cause_of, without_path};
+use super::call::brief;
+use super::coverage::{Coverage, without_path};
+use super::doubts::cause_of;
 use super::{Backend, Call, Document, Repo};
 use crate::changes::{self, Comparison, Entry, Extent, FilePair, LineRange, Reason, UnmatchedHunk};
-use crate::model::{Obstacle, Result};
+use crate::model::{ErrorCode, Obstacle, Result};
 use crate::workspace::RelativePath;
 
 const COMPARISONS_KEPT: usize = 4;
+const OUT_OF_TIME: &str = "time ran out; `symbroker changed` has no such limit";
 
 #[derive(Default)]
 pub struct ChangeSet {
@@ -109,7 +111,8 @@ impl Call<'_> {
         let (total, done) = (parsed.len() + served.len(), AtomicUsize::new(0));
         let outline = |file: LoadedFile| {
             self.report("comparing", Some((done.fetch_add(1, Ordering::Relaxed), total)));
-            (self.check_cancelled().and_then(|()| self.outline_sides(repo, &file)), file)
+            let has_turn = !self.is_cancelled() && !self.is_overdue();
+            (has_turn.then(|| self.outline_sides(repo, &file)), file)
         };
         let mut outlined: Vec<_> = parsed.into_par_iter().with_max_len(1).map(outline).collect();
         outlined.extend(served.into_iter().map(outline));
@@ -118,11 +121,14 @@ impl Call<'_> {
         let mut groups: BTreeMap<String, Vec<FilePair>> = BTreeMap::new();
         for (sides, file) in outlined {
             let [before, after] = match sides {
-                Ok(sides) => sides,
-                Err(error) if self.backend == Backend::Lsp => return Err(error),
-                Err(error) => {
-                    set.unsupported
-                        .insert(file.path().clone(), Uncompared::new(file.path(), &brief(&error.message), true));
+                Some(Ok(sides)) => sides,
+                Some(Err(error)) if self.backend == Backend::Lsp && error.code == ErrorCode::BackendUnavailable => {
+                    return Err(error);
+                }
+                failed => {
+                    let why =
+                        failed.and_then(Result::err).map_or(OUT_OF_TIME.to_owned(), |error| brief(&error.message));
+                    set.unsupported.insert(file.path().clone(), Uncompared::new(file.path(), &why, true));
                     continue;
                 }
             };

@@ -102,7 +102,7 @@ impl Call<'_> {
             let offsets: Vec<usize> = words.iter().map(|word| word.start()).collect();
             let answers = self.look_up(Lookup::Definition, document, &offsets, Need::Answer)?.unwrap_or_default();
             let mut guessed = HashSet::new();
-            for (index, &word) in words.iter().enumerate() {
+            for (index, &word) in words.iter().enumerate().take_while(|_| self.has_time_to_search()) {
                 let mut targets = self.targets(document, answers.get(index).map_or(&[], Vec::as_slice));
                 if targets.is_empty() && self.backend != Backend::Lsp && guessed.insert(text.slice(word)) {
                     targets = self.best_guesses(document, word, MAX_GUESSES_PER_NAME)?;

@@ -160,7 +160,7 @@ impl Call<'_> {
             self.answered_by(Outline::SYNTAX);
             return Ok(None);
         }
-        document.repo.refresh(&self.broker.pool);
+        self.refresh(&document.repo);
         let answer = self.ask(document.project(), need, |session| {
             let shown = document.show(session);
             Ok((session.look_up(lookup, &shown, offsets)?, session.trouble()))

@@ -101,7 +101,7 @@ impl Call<'_> {
     /// Each place in code, not in a comment or a string, that spells the name without declaring it. By path.
     fn uses_by_name(&self, scope: &Scope, sought: &Sought<'_>) -> Result<Vec<TextPlace>> {
         let (repo, own) = (&scope.repo, &sought.parts[0]);
-        repo.refresh(&self.broker.pool);
+        self.refresh(repo);
         self.answered_by(Outline::SYNTAX);
         let is_local = own.declaration().is_local();
         let outermost = own.declaration().ancestors().last().filter(|_| is_local && sought.is_present);
@@ -111,7 +111,7 @@ impl Call<'_> {
         let (is_ascii, misread) = (sought.spellings.iter().all(|name| name.is_ascii()), Mutex::new(Vec::new()));
         let in_file = |path: &RelativePath| {
             let language = repo.index.language_of(path).filter(|language| scope.filter.admits_language(language))?;
-            let text = self.read_for_search(repo, path)?;
+            let text = self.has_time_to_search().then(|| self.read_for_search(repo, path))??;
             let mut words = sought.words_in(&text);
             if words.is_empty() && text.is_guessed() && !is_ascii {
                 misread.lock().push(path.clone());

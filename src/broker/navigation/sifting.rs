@@ -25,7 +25,8 @@ impl Call<'_> {
     /// `namesakes` are grouped by file.
     pub(super) fn sift(&self, scope: &Scope, sought: &Sought<'_>, namesakes: Vec<TextPlace>) -> Result<Vec<Reference>> {
         let family = if namesakes.is_empty() { BTreeSet::new() } else { self.family_of(scope, sought)? };
-        let (deadline, mut kept, mut done, mut unsifted) = (Instant::now() + SIFTING_TIME, Vec::new(), 0, 0);
+        let (deadline, mut kept, mut done, mut unsifted) =
+            (self.deadline().min(Instant::now() + SIFTING_TIME), Vec::new(), 0, 0);
         for in_file in namesakes.chunk_by(|a, b| Arc::ptr_eq(&a.text, &b.text)) {
             self.check_cancelled()?;
             self.report("resolving namesakes", Some((done, namesakes.len())));
