@@ -3,7 +3,8 @@
 #
 #   scripts/install-servers.sh DIR [jdtls] && . DIR/env.sh
 #
-# Needs cargo, micromamba, npm and python3. clangd and rust-analyzer come from Debian 12, which needs root.
+# Needs cargo, micromamba, npm and python3. clangd and rust-analyzer come from Debian 12, which needs root, and ruby-lsp
+# from Debian unstable, at whatever version that has.
 set -euo pipefail
 
 mkdir -p "${1:?usage: install-servers.sh DIR}"
@@ -31,6 +32,11 @@ conda rust-src --no-deps rust-src=1.95.0
 # rust-analyzer resolves nothing in `std` without that crate's own dependencies, and the tests keep it offline.
 RUSTC_BOOTSTRAP=1 cargo fetch --quiet --locked --manifest-path "$dir/rust-src/lib/rustlib/src/rust/library/Cargo.toml"
 conda nvim nvim=0.12
+conda lua lua-language-server=3.17
+conda ruby ruby=3.4
+# The last before GIT_CONFIG_COUNT.
+conda old-git git=2.30
+node_packages php intelephense@1.18
 node_packages typescript7 typescript@7.1
 node_packages node typescript@6.0 typescript-language-server@5.3 pyright@1.1.414 @modelcontextprotocol/sdk@1
 [ -d "$dir/python" ] || { python3 -m venv "$dir/python" && "$dir/python/bin/pip" install -q 'ty==1.5.*' mcp; }
@@ -38,6 +44,33 @@ node_packages node typescript@6.0 typescript-language-server@5.3 pyright@1.1.414
 ln -sf /usr/bin/clangd-19 "$dir/bin/clangd"
 ln -sf /usr/bin/rust-analyzer "$dir/go/bin/go" "$dir/go/bin/gopls" "$dir/nvim/bin/nvim" "$dir/python/bin/ty" \
   "$dir/typescript7/node_modules/.bin/tsc" "$dir/node/node_modules/.bin/"{typescript-language-server,pyright-langserver} "$dir/bin/"
+
+ln -sf "$dir/lua/bin/lua-language-server" "$dir/php/node_modules/.bin/intelephense" "$dir/bin/"
+
+# Its two packages are plain Ruby, so they are only unpacked, and the system's sources stay as they are.
+gems=$dir/ruby-lsp/usr/share/rubygems-integration/all
+[ -d "$gems" ] || (
+  cd "$(mktemp -d)"
+  apt-get update -qq
+  # shellcheck disable=SC2016 # The field is apt's.
+  archive=$(apt-get indextargets --format '$(REPO_URI)' 'Codename: bookworm' | sort -u | head -n 1)
+  echo "deb [signed-by=/usr/share/keyrings/debian-archive-keyring.gpg] $archive sid main" >sources.list
+  mkdir -p lists/partial
+  unstable=(-qq -o "Dir::Etc::SourceList=$PWD/sources.list" -o Dir::Etc::SourceParts=- -o "Dir::State::Lists=$PWD/lists"
+    -o "Dir::Cache=$PWD" -o APT::Sandbox::User=root)
+  apt-get "${unstable[@]}" update
+  apt-get "${unstable[@]}" download ruby-ruby-lsp ruby-language-server-protocol
+  for package in *.deb; do dpkg-deb --extract "$package" "$dir/ruby-lsp"; done
+  rm -r "$PWD"
+)
+# Given a Gemfile, it does not compose a bundle of its own, for which it would download gems.
+: >"$dir/ruby-lsp/Gemfile"
+cat >"$dir/bin/ruby-lsp" <<WRAPPER
+#!/bin/sh
+export GEM_PATH="$gems:$dir/ruby/lib/ruby/gems/3.4.0" BUNDLE_GEMFILE="$dir/ruby-lsp/Gemfile"
+exec "$dir/ruby/bin/ruby" "$dir/ruby-lsp/usr/bin/ruby-lsp" "\$@"
+WRAPPER
+chmod +x "$dir/bin/ruby-lsp"
 
 if [ "${2:-}" = jdtls ]; then
   conda jdtls jdtls=1.57

@@ -105,7 +105,22 @@ fn main() {
         record(method);
         match method {
             "initialize" if fault == "mute" => {}
-            "initialize" => send(json!({"id": id, "result": {"capabilities": {}}})),
+            "initialize" => {
+                let sync = match fault.as_str() {
+                    "takes-whole-texts" => json!(1),
+                    "takes-ranges" => json!({"openClose": true, "change": 2}),
+                    _ => Value::Null,
+                };
+                send(json!({"id": id, "result": {"capabilities": {"textDocumentSync": sync}}}))
+            }
+            "textDocument/didChange" => {
+                let range = &message["params"]["contentChanges"][0]["range"];
+                let at = |edge: &str| format!("{}:{}", range[edge]["line"], range[edge]["character"]);
+                record(&format!(
+                    "range {}",
+                    if range.is_null() { "null".to_owned() } else { at("start") + "-" + &at("end") }
+                ));
+            }
             "textDocument/didOpen" => last_uri = message["params"]["textDocument"]["uri"].clone(),
             "textDocument/documentSymbol" => {
                 answer_symbols(fault, id, &last_uri, std::mem::replace(&mut asked_before, true))

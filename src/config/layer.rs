@@ -51,7 +51,11 @@ impl Layer {
 
     fn check(&self, file: &File) -> Result<()> {
         for (name, server) in &file.servers {
-            for (key, seconds) in [("timeout_seconds", server.timeout_seconds), ("idle_seconds", server.idle_seconds)] {
+            for (key, seconds) in [
+                ("timeout_seconds", server.timeout_seconds),
+                ("idle_seconds", server.idle_seconds),
+                ("retry_seconds", server.retry_seconds),
+            ] {
                 if seconds.is_some_and(|seconds| !(seconds > 0.0 && seconds <= LONGEST_SECONDS)) {
                     let message = format!("must be more than 0 and at most {LONGEST_SECONDS}");
                     return Err(self.mistake(&["servers", name, key], &message));

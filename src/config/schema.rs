@@ -39,10 +39,13 @@ pub struct ServerSpec {
     pub command: Vec<String>,
     pub connect: Option<String>,
     pub root_markers: Vec<String>,
+    pub outermost_root: bool,
     pub(super) timeout_seconds: Option<f64>,
     pub(super) idle_seconds: Option<f64>,
+    pub(super) retry_seconds: Option<f64>,
     pub needs_trust: bool,
     pub own_files: Vec<String>,
+    pub reopen_on_change: bool,
     pub(super) adds_symbols: Option<bool>,
     pub env: BTreeMap<String, String>,
     pub initialization_options: Value,
@@ -60,6 +63,11 @@ impl ServerSpec {
 
     pub fn idle_time(&self) -> Duration {
         Duration::from_secs_f64(self.idle_seconds.unwrap_or(600.0))
+    }
+
+    /// The first rest of a server that keeps failing.
+    pub fn retry_time(&self) -> Duration {
+        Duration::from_secs_f64(self.retry_seconds.unwrap_or(30.0))
     }
 
     /// Whether `workspace/symbol` can know declarations that no outline shows, such as those made by macros.

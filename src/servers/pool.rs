@@ -14,7 +14,7 @@ use super::server::Server;
 use super::slot::{Slot, State};
 use super::{Failure, FailureKind, Patience, Session};
 use crate::config::{Config, Language, ServerSpec};
-use crate::workspace::{Change, ChangeKind, Root};
+use crate::workspace::{Change, ChangeKind, Root, folders_above};
 
 const ROOM_POLL: Duration = Duration::from_millis(50);
 const CLOSING_TIME: Duration = Duration::from_secs(1);
@@ -29,10 +29,16 @@ pub struct Project<'a> {
 }
 
 impl Project<'_> {
-    /// The nearest folder with the first of the server's markers that any folder has, or else the root.
+    /// The nearest folder with the first of the server's markers that any folder has, or if the server wants that, the
+    /// outermost with any. Without one, the root.
     pub fn folder_for(&self, spec: &ServerSpec) -> PathBuf {
-        let nearest = |marker: &String| self.root.nearest_folder(self.path, |folder| folder.join(marker).exists());
-        self.root.absolute(spec.root_markers.iter().find_map(nearest).unwrap_or_default())
+        let has = |folder: &str, marker: &String| self.root.absolute(folder).join(marker).exists();
+        let marked = if spec.outermost_root {
+            folders_above(self.path).filter(|folder| spec.root_markers.iter().any(|marker| has(folder, marker))).last()
+        } else {
+            spec.root_markers.iter().find_map(|marker| folders_above(self.path).find(|folder| has(folder, marker)))
+        };
+        self.root.absolute(marked.unwrap_or_default())
     }
 }
 
@@ -240,7 +246,7 @@ impl Pool {
         if slots.is_empty() {
             let failure = Launch { spec, root, folder: &root.path }.programs().err();
             return vec![describe(
-                failure.map_or(State::Stopped, |failure| State::Down { failure, retry_at: None }),
+                failure.map_or(State::Stopped, |failure| State::Down { failure, retry_at: Instant::now() }),
                 None,
             )];
         }

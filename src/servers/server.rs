@@ -29,11 +29,20 @@ const MAX_QUOTED_CHARACTERS: usize = 300;
 const RETRY_PAUSE: Duration = Duration::from_millis(50);
 const SHUTDOWN_TIME: Duration = Duration::from_millis(500);
 
+/// How a server wants to hear of a change to an open document.
+#[derive(Clone, Copy)]
+pub enum Synchronisation {
+    Reopening,
+    WholeText,
+    Ranges,
+}
+
 pub struct Server {
     pub spec: Arc<ServerSpec>,
     pub connection: Connection,
     pub pid: Option<u32>,
     pub encoding: Encoding,
+    pub synchronisation: Synchronisation,
     /// Whoever holds this decides what texts the server sees.
     pub documents: tokio::sync::Mutex<OpenDocuments>,
     /// What has changed in the workspace since the last session.
@@ -114,8 +123,16 @@ impl Server {
         }
         // clangd has an older field for it.
         let encoding = reply["capabilities"]["positionEncoding"].as_str().or(reply["offsetEncoding"].as_str());
+        let wanted = &reply["capabilities"]["textDocumentSync"];
+        let synchronisation = match wanted.as_u64().or(wanted["change"].as_u64()) {
+            _ if spec.reopen_on_change => Synchronisation::Reopening,
+            Some(1) => Synchronisation::WholeText,
+            Some(2) => Synchronisation::Ranges,
+            _ => Synchronisation::Reopening,
+        };
         Ok(Self {
             spec: spec.clone(),
+            synchronisation,
             connection,
             pid,
             encoding: encoding.and_then(Encoding::from_lsp).unwrap_or_default(),

@@ -18,9 +18,9 @@ use tokio::runtime::Handle;
 use tokio::sync::MutexGuard;
 
 use super::replies::{self, Location, Symbol, WorkspaceSymbol};
-use super::server::Server;
+use super::server::{Server, Synchronisation};
 use super::{Failure, FailureKind, Patience, Project};
-use crate::model::{Text, without_lone_returns};
+use crate::model::{Encoding, Position, Text, without_lone_returns};
 use crate::workspace::{ChangeKind, Stamp, uri};
 
 const MAX_OPEN_DOCUMENTS: usize = 48;
@@ -39,6 +39,8 @@ pub struct OpenDocuments {
 
 struct OpenDocument {
     text_hash: u64,
+    /// Where its text ends, unless servers could count that differently.
+    end: Option<Position>,
     last_used: i32,
     /// Something that it may include has changed, which clangd notices only in a document that is opened anew.
     is_dated: bool,
@@ -136,17 +138,30 @@ impl<'a> Session<'a> {
     }
 
     pub fn show(&mut self, path: &Path, language_id: &str, text: &Arc<Text>) -> Shown {
-        if self.documents.by_path.get(path).is_some_and(|open| open.is_dated && open.text_hash == text.hash()) {
+        let content = || without_lone_returns(text.as_str());
+        let change = |open: &OpenDocument| match (self.server.synchronisation, open.end) {
+            (Synchronisation::WholeText, _) => Some(json!({"text": content()})),
+            (Synchronisation::Ranges, Some(end)) => {
+                Some(json!({"range": {"start": {"line": 0, "character": 0}, "end": end}, "text": content()}))
+            }
+            _ => None,
+        };
+        let earlier = self.documents.by_path.get(path);
+        let is_current = earlier.is_some_and(|open| open.text_hash == text.hash() && !open.is_dated);
+        let change = earlier.filter(|open| open.text_hash != text.hash()).and_then(change);
+        let end = earlier.filter(|_| is_current).map_or_else(|| end_of(text, self.server.encoding), |open| open.end);
+        // Any server takes a document that is closed and opened again.
+        if !is_current && change.is_none() {
             self.close(path);
         }
         self.documents.clock += 1;
         let (uri, version, connection) = (uri::from_path(path), self.documents.clock, &self.server.connection);
-        let content = || without_lone_returns(text.as_str());
-        let open = OpenDocument { text_hash: text.hash(), last_used: version, is_dated: false };
-        match self.documents.by_path.insert(path.to_owned(), open) {
-            Some(earlier) if earlier.text_hash == text.hash() => {}
-            Some(_) => connection.notify::<DidChangeTextDocument>(
-                json!({"textDocument": {"uri": uri, "version": version}, "contentChanges": [{"text": content()}]}),
+        let open = OpenDocument { text_hash: text.hash(), end, last_used: version, is_dated: false };
+        self.documents.by_path.insert(path.to_owned(), open);
+        match change {
+            _ if is_current => {}
+            Some(change) => connection.notify::<DidChangeTextDocument>(
+                json!({"textDocument": {"uri": uri, "version": version}, "contentChanges": [change]}),
             ),
             None => connection.notify::<DidOpenTextDocument>(
                 json!({"textDocument": {"uri": uri, "languageId": language_id, "version": version, "text": content()}}),
@@ -259,6 +274,12 @@ impl<'a> Session<'a> {
         let requests = offsets.iter().map(|&offset| self.at(shown, offset)).collect();
         self.ask::<HoverRequest, _>(requests, |_, reply| Ok(replies::hover_code(&reply)))
     }
+}
+
+fn end_of(text: &Text, encoding: Encoding) -> Option<Position> {
+    // Against the protocol, some servers end a line at these too.
+    let is_plain = !text.as_str().contains(['\u{b}', '\u{c}', '\u{85}', '\u{2028}', '\u{2029}']);
+    is_plain.then(|| text.position(text.len(), encoding))
 }
 
 impl Drop for Session<'_> {

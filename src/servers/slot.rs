@@ -16,8 +16,9 @@ use super::{Failure, FailureKind};
 use crate::config::ServerSpec;
 use crate::workspace::Root;
 
-/// A server that fails this many times in a row is not started again.
+/// A server that fails this many times in a row is given a rest, which doubles with each further failure.
 const MAX_FAILURES: u32 = 5;
+const MAX_DOUBLINGS: u32 = 5;
 /// One that ran for this long is forgiven its earlier failures.
 const HEALTHY_TIME: Duration = Duration::from_secs(60);
 const FIRST_RESTART_DELAY: Duration = Duration::from_millis(100);
@@ -29,11 +30,7 @@ pub enum State {
     Stopped,
     Starting,
     Running(Arc<Server>),
-    /// Without `retry_at` it stays so.
-    Down {
-        failure: Failure,
-        retry_at: Option<Instant>,
-    },
+    Down { failure: Failure, retry_at: Instant },
 }
 
 pub struct Slot {
@@ -68,7 +65,7 @@ impl Slot {
     pub fn is_due(&self) -> bool {
         match &*self.state.borrow() {
             State::Stopped => true,
-            State::Down { retry_at, .. } => retry_at.is_some_and(|at| at <= Instant::now()),
+            State::Down { retry_at, .. } => *retry_at <= Instant::now(),
             State::Starting | State::Running(_) => false,
         }
     }
@@ -79,7 +76,7 @@ impl Slot {
 
     /// The programs to try, or `None` after noting why there are none.
     pub fn find_programs(&self) -> Option<Vec<PathBuf>> {
-        let retry_at = Some(Instant::now() + RETRY_DELAY);
+        let retry_at = Instant::now() + RETRY_DELAY;
         self.launch().programs().map_err(|failure| self.state.send_replace(State::Down { failure, retry_at })).ok()
     }
 
@@ -100,7 +97,10 @@ impl Slot {
 
     async fn run(&self, programs: &[PathBuf], stop: &CancellationToken) -> State {
         let starting = async {
-            tokio::time::sleep(FIRST_RESTART_DELAY * ((1 << self.failures.load(Ordering::Relaxed)) - 1)).await;
+            let failures = self.failures.load(Ordering::Relaxed);
+            if failures < MAX_FAILURES {
+                tokio::time::sleep(FIRST_RESTART_DELAY * ((1 << failures) - 1)).await;
+            }
             Server::start(&self.spec, &self.launch(), programs).await
         };
         let (server, mut process) = match stop.run_until_cancelled(starting).await {
@@ -122,6 +122,9 @@ impl Slot {
         if let Some(process) = process.take_if(|_| !has_crashed) {
             server.shut_down(process).await;
         }
+        if !has_crashed || began.elapsed() > HEALTHY_TIME {
+            self.failures.store(0, Ordering::Relaxed);
+        }
         if !has_crashed {
             return State::Stopped;
         }
@@ -129,20 +132,18 @@ impl Slot {
             Some(process) => process.post_mortem(&why).await,
             None => why,
         };
-        if began.elapsed() > HEALTHY_TIME {
-            self.failures.store(0, Ordering::Relaxed);
-        }
         self.after(Failure::new(FailureKind::Failed, format!("{} stopped: {why}", self.spec.name)), Duration::ZERO)
     }
 
     fn after(&self, mut failure: Failure, delay: Duration) -> State {
         tracing::warn!("{failure}");
         let failures = self.failures.fetch_add(1, Ordering::Relaxed) + 1;
-        if failures >= MAX_FAILURES {
-            failure.message =
-                format!("after {failures} failures it is not started again until symbroker is. {failure}");
-        }
-        State::Down { failure, retry_at: (failures < MAX_FAILURES).then(|| Instant::now() + delay * failures) }
+        let Some(further) = failures.checked_sub(MAX_FAILURES) else {
+            return State::Down { failure, retry_at: Instant::now() + delay * failures };
+        };
+        let rest = self.spec.retry_time() * (1 << further.min(MAX_DOUBLINGS));
+        failure.message = format!("after {failures} failures it is not started again for {rest:?}. {failure}");
+        State::Down { failure, retry_at: Instant::now() + rest }
     }
 }
 

@@ -100,14 +100,44 @@ fn a_server_starts_only_when_needed_and_stops_when_idle() {
 }
 
 #[test]
-fn a_server_that_keeps_crashing_is_given_up_on() {
-    let project = with_fault("dies-mid-reply", "");
+fn a_server_that_keeps_crashing_is_given_a_rest_and_then_another_try() {
+    let project = with_fault("dies-mid-reply", "retry_seconds = 4");
     let client = &mut project.start_with(&[]);
-    eventually(|| {
-        client.fails("documentSymbols", json!({"path": "a.fake"}), "backend_unavailable").contains("not started again")
-    });
+    let rests_for = |client: &mut Client, time: &str| {
+        let why = client.fails("documentSymbols", json!({"path": "a.fake"}), "backend_unavailable");
+        why.contains(&format!("not started again for {time}"))
+    };
+    eventually(|| rests_for(client, "4s"));
     assert_eq!((logged(&project, "start"), server(client)["state"].take()), (5, json!("failed")));
     assert_has(&server(client)["error"], "out of cheese");
+    eventually(|| rests_for(client, "8s"));
+    assert_eq!(logged(&project, "start"), 6);
+}
+
+#[test]
+fn a_change_is_sent_as_the_server_asks_for_it() {
+    for (fault, expected) in [("none", "reopened"), ("takes-whole-texts", "null"), ("takes-ranges", "0:0-1:2")] {
+        let project = with_fault(fault, "");
+        let client = &mut project.start_with(&[]);
+        for text in ["fun fake() {}\n🦊", "fun fake() { 2 }\n"] {
+            project.write("a.fake", text);
+            client.outline("a.fake");
+        }
+        let is_reopened = expected == "reopened";
+        let sent = [logged(&project, &format!("range {expected}")), logged(&project, "textDocument/didClose")];
+        assert_eq!(sent, [usize::from(!is_reopened), usize::from(is_reopened)], "{fault}");
+    }
+}
+
+#[test]
+fn the_modules_of_one_build_can_share_a_server() {
+    let project = with_fault("none", "root_markers = ['pom.xml']\noutermost_root = true");
+    let client = &mut project.start_with(&[]);
+    for module in ["shop/x", "shop/y"] {
+        project.write_all(&format!("//- shop/pom.xml\n//- {module}/pom.xml\n//- {module}/a.fake\nfun fake() {{}}\n"));
+        client.outline(&format!("{module}/a.fake"));
+    }
+    assert_eq!((logged(&project, "start"), server(client)["folder"].take()), (1, json!(project.root.join("shop"))));
 }
 
 #[test]

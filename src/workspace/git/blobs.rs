@@ -18,7 +18,8 @@ impl Git {
             })?;
             if done < ids.len() {
                 // Some versions die at an object that they may not fetch, where others say that it is missing.
-                if !String::from_utf8_lossy(&stderr).contains("' not allowed") {
+                let said = String::from_utf8_lossy(&stderr);
+                if !said.contains("from promisor remote") && !said.contains("' not allowed") {
                     return Err(complaint("cat-file", &stderr));
                 }
                 take(done, Err(not_in_clone()));
