@@ -36,10 +36,12 @@ pub fn letter_mask(text: &str) -> u64 {
     })
 }
 
-/// Its name; and for `namespace A.B` also `B`, and for an `impl` also its type's and its trait's, and `type` for `r#type`.
+/// Its name; and also `B` for `A.B`, its type's and its trait's for an `impl`, and `type` for `r#type`.
 pub fn searchable_names(declaration: Declaration<'_>) -> impl Iterator<Item = String> {
     let alias = matches!(declaration.kind, Kind::Impl | Kind::Module).then(|| declaration.name_path().pop()).flatten();
-    let alias = alias.map(|last| base_name(&last).to_owned()).filter(|alias| alias != declaration.name());
+    let short = Some(declaration.short_name()).filter(|short| short.len() < declaration.name().len());
+    let alias =
+        alias.as_deref().map(base_name).or(short).filter(|alias| *alias != declaration.name()).map(str::to_owned);
     let unescaped = ["r#", "@"].iter().find_map(|escape| declaration.name().strip_prefix(escape)).map(str::to_owned);
     let implemented = (declaration.kind == Kind::Impl).then(|| declaration.implemented()).flatten();
     Some(declaration.name().to_owned())

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::identity::IMPL;
 use super::key::{self, Descriptor, Suffix};
-use super::{Kind, Span};
+use super::{Kind, Span, lexer};
 
 bitflags::bitflags! {
     #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -157,6 +157,20 @@ impl<'a> Declaration<'a> {
     /// Empty for an anonymous function.
     pub fn name(self) -> &'a str {
         self.name.of(&self.outline.pool)
+    }
+
+    /// What its uses spell. A server may put the owner into a name, as in Lua's `M.add` and Ruby's `self.open`.
+    pub fn short_name(self) -> &'a str {
+        let name = self.name();
+        let is_word = |part: &str| !part.is_empty() && part.chars().all(lexer::is_word_character);
+        let split = name.rsplit_once(['.', ':']).filter(|_| self.outline.origin != Outline::SYNTAX);
+        split.filter(|(owners, _)| owners.split(['.', ':']).all(is_word)).map_or(name, |(_, own)| own)
+    }
+
+    /// Where that stands.
+    pub fn short_name_offset(self) -> usize {
+        let is_whole = self.short_name().len() == self.name.len();
+        self.name_span.start() + if is_whole { 0 } else { self.name_span.len().saturating_sub(self.short_name().len()) }
     }
 
     pub fn signature(self) -> &'a str {

@@ -18,7 +18,7 @@ impl Call<'_> {
             return Ok(Vec::new());
         }
         let answer =
-            self.look_up(Lookup::Implementation, document, &[part.declaration().name_span.start()], Need::Answer)?;
+            self.look_up(Lookup::Implementation, document, &[part.declaration().short_name_offset()], Need::Answer)?;
         let is_go = document.file.language.dialect == Dialect::Go;
         let is_settled = answer.is_some() && self.backend == Backend::Lsp;
         // Method names prove little, so in Go they count only where the server's build may not have looked.

@@ -23,7 +23,7 @@ impl Call<'_> {
         let home = &sought.parts[0].document;
         let (mut found, mut has_server) = (Vec::new(), self.backend != Backend::Syntax);
         for Part { document, index } in sought.parts.iter().filter(|_| sought.is_present).take(MAX_PARTS_ASKED) {
-            let name = document.outline().get(*index).name_span.start();
+            let name = document.outline().get(*index).short_name_offset();
             let answer = self.look_up(Lookup::References, document, &[name], Need::Answer)?;
             has_server = answer.is_some();
             let Some(answer) = answer else { break };

@@ -36,7 +36,7 @@ impl<'a> Sought<'a> {
         let named = || std::iter::once(declaration).chain(constructed);
         let is_field_like = declaration.kind.is_callable() && !is_used_by_calling(declaration, &document.text);
         let is_default_export = named().any(|one| document.text.slice(one.span).starts_with("export default "));
-        let spellings = named().map(|one| one.name().trim_start_matches("r#").to_owned());
+        let spellings = named().map(|one| one.short_name().trim_start_matches("r#").to_owned());
         Self {
             parts,
             is_present: true,
@@ -60,7 +60,7 @@ impl<'a> Sought<'a> {
 
     /// Whether code can use it without spelling a call of its name, as in `a < b` or C++'s `Till till{1}`.
     pub(super) fn is_used_implicitly(&self) -> bool {
-        let name = self.parts[0].declaration().name();
+        let name = self.parts[0].declaration().short_name();
         (self.constructed.is_some() && self.dialect() == Dialect::Cpp)
             || !name.trim_start_matches(['#', '@']).chars().all(|one| lexer::is_word_character(one) || one == '#')
     }

@@ -267,6 +267,12 @@ impl Place<'_> {
                 .map(|colon| colon + 1)
                 .filter(|body| *body < self.whole.end);
         }
+        if matches!(tokens.dialect, Dialect::Other { .. })
+            && tokens.before(self.whole.end) == "end"
+            && (kind.is_callable() || kind.is_container())
+        {
+            return self.body_before_end();
+        }
         let last = self.whole.end - 1 - usize::from(tokens.before(self.whole.end) == ";" && self.whole.len() > 1);
         let block =
             Some(tokens.partner(last)).filter(|&open| tokens.text(last) == "}" && open >= self.name.end && open < last);
@@ -289,6 +295,18 @@ impl Place<'_> {
                     || !matches!(tokens.before(open), "interface" | "struct")
             }),
         }
+    }
+
+    /// Where `end` closes a block that no bracket opens, it starts on the header's next line, or after its parameters.
+    fn body_before_end(&self) -> Option<usize> {
+        let tokens = self.tokens;
+        let starts_statement = |&index: &usize| {
+            let gap = Span::new(tokens.span(index - 1..index).end(), tokens.span(index..index + 1).start());
+            tokens.before(index) == ";" || (gap.of(tokens.source).contains(['\r', '\n']) && tokens.before(index) != ",")
+        };
+        let after_parameters = || Some(tokens.partner(tokens.find_outermost(self.rest(), "(")?) + 1);
+        let start = tokens.outermost(self.rest()).filter(|&index| index > 0).find(starts_statement);
+        start.or_else(after_parameters).filter(|&start| start < self.whole.end)
     }
 
     fn initializer_list(&self, body: usize) -> Option<usize> {

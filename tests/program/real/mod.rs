@@ -3,6 +3,8 @@
 mod clients;
 mod lifecycle;
 mod navigation;
+mod old_git;
+mod scripting;
 mod translation;
 
 use std::path::PathBuf;
