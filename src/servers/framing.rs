@@ -1,4 +1,4 @@
-//! Turns whatever a server prints into well-formed LSP messages.
+//! Turns whatever a server or an editor prints into well-formed LSP messages.
 //!
 //! async-lsp ends a connection at the first byte that it does not expect, and real servers print banners, lone
 //! surrogates and errors without an id.
@@ -6,6 +6,7 @@
 use std::sync::LazyLock;
 
 use regex::bytes::{Captures, Regex};
+use serde::de::DeserializeOwned;
 use serde_json::{Map, Value, json};
 
 use crate::limits::MAX_SERVER_MESSAGE_BYTES;
@@ -27,6 +28,8 @@ pub struct Deframer {
     consumed: usize,
     /// The length of the body whose header has been consumed.
     awaited: Option<usize>,
+    /// How much is still to come of a body that is too large.
+    unwanted: usize,
 }
 
 impl Deframer {
@@ -40,14 +43,20 @@ impl Deframer {
         static HEADER: LazyLock<Regex> = LazyLock::new(|| {
             pattern(r"(?i-u)content-length:[ \t]*(\d+)[ \t]*\r?\n(?:content-type:[^\r\n]*\r?\n)?\r?\n")
         });
+        let passed_over = self.unwanted.min(self.buffer.len() - self.consumed);
+        (self.consumed, self.unwanted) = (self.consumed + passed_over, self.unwanted - passed_over);
         if self.awaited.is_none() {
             let Some(header) = HEADER.captures(&self.buffer[self.consumed..]) else {
                 self.consumed = self.consumed.max(self.buffer.len().saturating_sub(MAX_HEADER_BYTES));
                 return Ok(None);
             };
-            let length = String::from_utf8_lossy(&header[1]).parse().ok();
-            self.awaited = Some(length.filter(|length| *length <= MAX_SERVER_MESSAGE_BYTES).ok_or(TooLarge)?);
+            let length = String::from_utf8_lossy(&header[1]).parse().unwrap_or(usize::MAX);
             self.consumed += header.get_match().end();
+            if length > MAX_SERVER_MESSAGE_BYTES {
+                self.unwanted = length;
+                return Err(TooLarge);
+            }
+            self.awaited = Some(length);
         }
         let Some(length) = self.awaited.take_if(|length| self.consumed + *length <= self.buffer.len()) else {
             return Ok(None);
@@ -59,8 +68,7 @@ impl Deframer {
 
 /// `body` as a message that async-lsp accepts. A reply that cannot be read becomes an error for its request.
 pub fn well_formed(body: &[u8]) -> Option<Value> {
-    let parsed = serde_json::from_slice(body).or_else(|_| serde_json::from_str(&valid_unicode(body)));
-    let mut message: Map<String, Value> = match parsed {
+    let mut message: Map<String, Value> = match parse_json(body) {
         Ok(message) => message,
         Err(error) => {
             let error = json!({"code": PARSE_ERROR, "message": format!("its reply cannot be read: {error}")});
@@ -84,6 +92,11 @@ pub fn well_formed(body: &[u8]) -> Option<Value> {
         clean["id"] = id;
     }
     Some(clean)
+}
+
+/// A lone surrogate is valid JSON, and editors' strings can hold one. It becomes U+FFFD, which is as long.
+pub fn parse_json<T: DeserializeOwned>(body: &[u8]) -> serde_json::Result<T> {
+    serde_json::from_slice(body).or_else(|_| serde_json::from_str(&valid_unicode(body)))
 }
 
 fn valid_unicode(body: &[u8]) -> String {
@@ -123,6 +136,17 @@ mod tests {
             }
             prop_assert!(bodies.iter().eq(messages.iter().map(|(_, body)| body)));
         }
+    }
+
+    #[test]
+    fn a_body_that_is_too_large_is_passed_over() {
+        let (mut deframer, inner) = (Deframer::default(), "Content-Length: 1\r\n\r\n");
+        deframer
+            .push(format!("Content-Length: {}\r\n\r\n{inner}a", MAX_SERVER_MESSAGE_BYTES + inner.len() + 1).as_bytes());
+        assert_eq!(deframer.next_body(), Err(TooLarge));
+        assert_eq!(deframer.next_body(), Ok(None));
+        deframer.push(&[&vec![b' '; MAX_SERVER_MESSAGE_BYTES], inner.as_bytes(), b"b"].concat());
+        assert_eq!(deframer.next_body(), Ok(Some(&b"b"[..])));
     }
 
     #[test]

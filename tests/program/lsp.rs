@@ -14,23 +14,31 @@ struct Editor {
 
 impl Editor {
     fn start(project: &Project, backend: &str, capabilities: Value) -> (Self, Value) {
-        let mut command = project.program(&["lsp", "--backend", backend]);
+        let root = lsp_types::Url::from_file_path(&project.root).unwrap();
+        Self::start_with(project, &["--backend", backend], json!({"rootUri": root, "capabilities": capabilities}))
+    }
+
+    fn start_with(project: &Project, options: &[&str], params: Value) -> (Self, Value) {
+        let mut command = project.program(&[&["lsp"], options].concat());
+        command.env("HOME", project.scratch.path());
         let mut child =
             command.current_dir(&project.scratch).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
         let (output, root) = (
             BufReader::new(child.stdout.take().unwrap()),
             lsp_types::Url::from_file_path(&project.root).unwrap().to_string(),
         );
-        let mut editor = Self { process: Running(child), output, root: root.clone(), seen: Vec::new() };
-        let offered =
-            editor.request("initialize", json!({"rootUri": root, "capabilities": capabilities}))["capabilities"].take();
+        let mut editor = Self { process: Running(child), output, root, seen: Vec::new() };
+        let offered = editor.request("initialize", params)["capabilities"].take();
         editor.notify("initialized", json!({}));
         (editor, offered)
     }
 
     fn send(&mut self, mut message: Value) {
         message["jsonrpc"] = "2.0".into();
-        let body = message.to_string();
+        self.send_raw(&message.to_string());
+    }
+
+    fn send_raw(&mut self, body: &str) {
         self.process
             .0
             .stdin
@@ -72,6 +80,13 @@ impl Editor {
         let mut document = self.document(path);
         (document["languageId"], document["text"]) = ("any".into(), text.into());
         self.notify("textDocument/didOpen", json!({"textDocument": document}));
+    }
+
+    fn type_in(&mut self, path: &str, text: &str) {
+        self.notify(
+            "textDocument/didChange",
+            json!({"textDocument": self.document(path), "contentChanges": [{"text": text}]}),
+        );
     }
 
     fn at(&mut self, method: &str, path: &str, line: u32, character: u32) -> Value {
@@ -215,4 +230,83 @@ fn a_wait_shows_progress_and_can_be_cancelled() {
     editor.notify("$/cancelRequest", json!({"id": 7}));
     assert_eq!(editor.until(|message| message["id"] == 7)["error"]["code"], -32800);
     eventually(|| logged(&project, "$/cancelRequest") == 1);
+}
+
+#[test]
+fn a_buffer_stands_over_the_disk_only_while_it_has_unsaved_edits() {
+    let project = Project::new("//- a.py\ndef saved(): ...\r\n");
+    let (editor, _) = &mut Editor::start(&project, "syntax", json!({}));
+    let text = |name: &str| format!("def {name}(): ...\n");
+    let after_write = |editor: &mut Editor, name: &str| {
+        editor.names("");
+        project.write("a.py", text(name));
+        editor.names("").concat()
+    };
+    editor.open("a.py", &text("saved"));
+    assert_eq!(after_write(editor, "first"), "first 4");
+    assert_has(&editor.at("hover", "a.py", 0, 5)["message"], "changed on disk");
+    editor.type_in("a.py", &text("first"));
+    assert_eq!(after_write(editor, "second"), "second 4", "it was reloaded");
+    editor.type_in("a.py", &text("typed"));
+    assert_eq!(after_write(editor, "third"), "typed 4");
+    editor.type_in("a.py", &text("first"));
+    assert_eq!(editor.names(""), ["third 4"], "the edit was undone");
+    editor.type_in("a.py", &text("typed"));
+    assert_eq!(after_write(editor, "typed"), "typed 4");
+    editor.notify("textDocument/didSave", json!({"textDocument": editor.document("a.py")}));
+    assert_eq!(after_write(editor, "formatted"), "formatted 4");
+}
+
+#[test]
+fn nothing_that_an_editor_sends_ends_or_stops_it() {
+    let project = Project::new("//- a.py\n");
+    let folders = [project.outside("gone"), project.root.clone()]
+        .map(|folder| json!({"uri": lsp_types::Url::from_file_path(folder).unwrap(), "name": "toy"}));
+    let capabilities = json!({"textDocument": {"hover": {"contentFormat": ["asciidoc", "markdown"]}}, "window": 7});
+    let params = json!({"rootUri": "", "workspaceFolders": folders, "trace": "compact", "capabilities": capabilities});
+    let (editor, _) =
+        &mut Editor::start_with(&project, &["--backend", "syntax", "--stdio", "--clientProcessId=1"], params);
+    let document =
+        json!({"uri": editor.document("a.py")["uri"], "languageId": "", "version": 1, "text": "'LONE'; kept = 1\n"});
+    let opening = json!({"jsonrpc": "2.0", "method": "textDocument/didOpen", "params": {"textDocument": document}});
+    editor.send_raw(&opening.to_string().replace("LONE", r"\ud83d"));
+    assert_eq!(editor.names(""), ["kept 5"]);
+    assert_eq!(editor.at("hover", "a.py", 0, 6)["contents"]["kind"], "markdown");
+    assert_has(json!(editor.seen), "gone as a root");
+
+    let untitled = json!({"uri": "untitled:Untitled-1", "languageId": "python", "version": 1, "text": "a = 1"});
+    editor.notify("textDocument/didOpen", json!({"textDocument": untitled}));
+    assert_eq!(editor.request("textDocument/documentSymbol", json!({"textDocument": untitled})), Value::Null);
+    for (body, expected) in
+        [("{\"id\": 1, ", "null -32700"), ("[]", "null -32600"), (r#"{"id": 3, "method": 4}"#, "3 -32600")]
+    {
+        editor.send_raw(body);
+        assert_eq!(fields(&json!([editor.until(|message| message["error"].is_object())]), "id error/code"), [expected]);
+    }
+    assert_eq!(editor.names(""), ["kept 5"]);
+}
+
+#[cfg(unix)]
+#[test]
+fn an_editor_with_no_folder_is_told_why_there_is_no_root() {
+    let project = Project::new("//- a.py\ndef a(): ...\n");
+    let (editor, _) = &mut Editor::start_with(&project, &[], json!({"rootUri": null, "capabilities": {}}));
+    assert_eq!(editor.at("documentSymbol", "a.py", 0, 0), Value::Null);
+    assert_has(json!(editor.seen), "your home folder");
+}
+
+#[test]
+fn lenses_are_refreshed_after_a_write_and_after_a_commit() {
+    let project = Project::new("//- a.py\ndef a(): 1\n");
+    let (editor, _) =
+        &mut Editor::start(&project, "syntax", json!({"workspace": {"codeLens": {"refreshSupport": true}}}));
+    editor.open("a.py", "def a(): 1\n");
+    assert_eq!(editor.at("codeLens", "a.py", 0, 0), json!([]));
+    let steps: [(&dyn Fn(), usize); 2] = [(&|| project.replace("a.py", "1", "22"), 1), (&|| project.commit(""), 0)];
+    for (step, lenses) in steps {
+        step();
+        let asked = editor.until(|message| message["method"] == "workspace/codeLens/refresh");
+        editor.send(json!({"id": asked["id"], "result": null}));
+        assert_eq!(list(&editor.at("codeLens", "a.py", 0, 0)).len(), lenses);
+    }
 }

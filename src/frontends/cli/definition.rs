@@ -242,6 +242,9 @@ pub enum Command {
         /// Some editors pass this to every server
         #[arg(long, hide = true)]
         stdio: bool,
+        /// And this. The end of stdin says as much as that process's
+        #[arg(long = "clientProcessId", hide = true)]
+        client_process_id: Option<String>,
     },
     /// Check each language: its grammar, and whether its servers really start
     Doctor {

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
 use parking_lot::Mutex;
+use serde_json::Value;
 use tower_lsp::lsp_types::{self as lsp, TextDocumentContentChangeEvent, Url};
 
 use crate::broker::{Broker, Call, Document};
@@ -19,11 +20,26 @@ struct Buffer {
     uri: Url,
     /// A mark that the editor sent counts in its columns, and not in ours.
     has_mark: bool,
+    /// Its text when the disk last had that too.
+    saved: Option<Arc<Text>>,
+}
+
+impl Buffer {
+    fn has_unsaved_edits(&self) -> bool {
+        self.saved.as_ref().is_none_or(|saved| !is_same(saved, &self.text))
+    }
+}
+
+/// Editors choose their own line ends, and make their own guess at an encoding.
+fn is_same(saved: &Text, in_editor: &Text) -> bool {
+    let certain = |line: &str| line.chars().filter(char::is_ascii).collect::<String>();
+    saved.lines().eq(in_editor.lines())
+        || (saved.is_guessed() && saved.lines().map(certain).eq(in_editor.lines().map(certain)))
 }
 
 pub struct Editor {
     pub broker: Arc<Broker>,
-    pub capabilities: OnceLock<lsp::ClientCapabilities>,
+    pub capabilities: OnceLock<Value>,
     buffers: Mutex<HashMap<PathBuf, Buffer>>,
 }
 
@@ -58,11 +74,17 @@ impl Editor {
         Self { broker, capabilities: OnceLock::new(), buffers: Mutex::default() }
     }
 
+    /// The capability at a path such as `window/workDoneProgress`, or null.
+    pub fn capability(&self, path: &str) -> &Value {
+        path.split('/').fold(self.capabilities.get().unwrap_or(&Value::Null), |within, name| &within[name])
+    }
+
     /// The first that the editor offers, since it lists them in order of preference.
     pub fn encoding(&self) -> (Encoding, lsp::PositionEncodingKind) {
-        let offered = self.capabilities.get().and_then(|all| all.general.as_ref()?.position_encodings.as_ref());
-        let chosen =
-            offered.into_iter().flatten().find_map(|kind| Some((Encoding::from_lsp(kind.as_str())?, kind.clone())));
+        let offered = self.capability("general/positionEncodings").as_array().into_iter().flatten();
+        let chosen = offered
+            .filter_map(Value::as_str)
+            .find_map(|name| Some((Encoding::from_lsp(name)?, name.to_owned().into())));
         chosen.unwrap_or((Encoding::Utf16, lsp::PositionEncodingKind::UTF16))
     }
 
@@ -85,8 +107,27 @@ impl Editor {
 
     pub fn document(&self, call: &Call<'_>, uri: &Url) -> Result<Document> {
         let path = uri::to_path(uri.as_str())
-            .ok_or_else(|| Error::new(ErrorCode::FileNotFound, format!("{uri} is not a file")))?;
+            .ok_or_else(|| Error::new(ErrorCode::PathOutsideRoot, format!("{uri} is not a file")))?;
         call.locate_document(None, &path.to_string_lossy())
+    }
+
+    /// Refuses a position on a line that the editor has not reloaded since it changed on disk.
+    pub fn offset_in(&self, document: &Document, position: lsp::Position) -> Result<usize> {
+        let line = |text: &Text| Text::new(text.slice(text.line_span(position.line as usize)));
+        let is_outdated = |buffer: &Buffer| {
+            !buffer.has_unsaved_edits()
+                && !is_same(&document.text, &buffer.text)
+                && line(&document.text).hash() != line(&buffer.text).hash()
+        };
+        if self.buffers.lock().get(&document.absolute_path()).is_some_and(is_outdated) {
+            let message = format!("{} has changed on disk since the editor loaded it: reload it", document.file.path);
+            return Err(Error::invalid("position", message));
+        }
+        Ok(self.positions(document).offset(position))
+    }
+
+    pub fn open_paths(&self) -> Vec<PathBuf> {
+        self.buffers.lock().keys().cloned().collect()
     }
 
     /// A folder whose slug is taken gets a number after it.
@@ -102,13 +143,21 @@ impl Editor {
                 .find(|slug| !repos.iter().any(|repo| repo.root.slug.eq_ignore_ascii_case(slug)));
             self.broker.add_root(folder, free.as_deref())
         })?;
-        self.buffers.lock().iter().for_each(|(path, buffer)| self.publish(path, Some(&buffer.text)));
+        self.buffers.lock().iter_mut().for_each(|(path, buffer)| self.publish(path, Some(buffer)));
         Ok(())
     }
 
-    fn publish(&self, path: &Path, text: Option<&Arc<Text>>) {
+    /// A buffer stands over the disk only while it has unsaved edits. Otherwise it would hide what others write.
+    fn publish(&self, path: &Path, mut buffer: Option<&mut Buffer>) {
         for repo in self.broker.repos() {
-            repo.root.relative(path).into_iter().for_each(|path| repo.root.set_buffer(path, text.cloned()));
+            let Some(path) = repo.root.relative(path) else { continue };
+            if let Some(buffer) = buffer.as_mut().filter(|buffer| buffer.has_unsaved_edits())
+                && repo.root.read_saved(&path).is_ok_and(|on_disk| is_same(&on_disk, &buffer.text))
+            {
+                buffer.saved = Some(buffer.text.clone());
+            }
+            let unsaved = buffer.as_ref().filter(|buffer| buffer.has_unsaved_edits());
+            repo.root.set_buffer(path, unsaved.map(|buffer| buffer.text.clone()));
         }
     }
 
@@ -131,9 +180,18 @@ impl Editor {
                 }
             };
             let has_mark = has_mark || content.starts_with(BYTE_ORDER_MARK);
-            buffers.insert(path.clone(), Buffer { text: Arc::new(Text::new(content)), uri: uri.clone(), has_mark });
+            let saved = buffers.remove(&path).and_then(|earlier| earlier.saved);
+            buffers
+                .insert(path.clone(), Buffer { text: Arc::new(Text::new(content)), uri: uri.clone(), has_mark, saved });
         }
-        self.publish(&path, buffers.get(&path).map(|buffer| &buffer.text));
+        self.publish(&path, buffers.get_mut(&path));
+    }
+
+    pub fn save(&self, uri: &Url) {
+        for (path, buffer) in self.buffers.lock().iter_mut().filter(|(_, buffer)| buffer.uri == *uri) {
+            buffer.saved = Some(buffer.text.clone());
+            self.publish(path, Some(buffer));
+        }
     }
 
     pub fn close(&self, uri: &Url) {

@@ -4,16 +4,18 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::task::{Context, Poll};
 
-use serde_json::{Value, from_value};
+use futures::future::{Either, Ready, ready};
+use serde_json::{Value, from_value, json};
 use tokio::sync::Notify;
-use tower_lsp::jsonrpc::Request;
+use tower_lsp::jsonrpc::{Request, Response};
 use tower_lsp::lsp_types::{
     DidChangeTextDocumentParams, DidChangeWorkspaceFoldersParams, DidCloseTextDocumentParams,
-    DidOpenTextDocumentParams, TextDocumentContentChangeEvent,
+    DidOpenTextDocumentParams, DidSaveTextDocumentParams, TextDocumentContentChangeEvent,
 };
 use tower_service::Service;
 
 use super::editor::Editor;
+use super::input::UNREADABLE;
 use crate::workspace::uri;
 
 #[derive(Default)]
@@ -41,6 +43,9 @@ impl<S> InOrder<S> {
                 let DidChangeTextDocumentParams { text_document, content_changes } = from_value(params)?;
                 self.editor.edit(text_document.uri, content_changes);
             }
+            "textDocument/didSave" => {
+                self.editor.save(&from_value::<DidSaveTextDocumentParams>(params)?.text_document.uri)
+            }
             "textDocument/didClose" => {
                 self.editor.close(&from_value::<DidCloseTextDocumentParams>(params)?.text_document.uri)
             }
@@ -59,19 +64,25 @@ impl<S> InOrder<S> {
     }
 }
 
-impl<S: Service<Request>> Service<Request> for InOrder<S> {
+impl<S: Service<Request, Response = Option<Response>>> Service<Request> for InOrder<S> {
     type Response = S::Response;
     type Error = S::Error;
-    type Future = S::Future;
+    type Future = Either<S::Future, Ready<Result<S::Response, S::Error>>>;
 
     fn poll_ready(&mut self, context: &mut Context<'_>) -> Poll<Result<(), S::Error>> {
         self.inner.poll_ready(context)
     }
 
-    fn call(&mut self, request: Request) -> S::Future {
-        let (method, id, params) = request.into_parts();
+    fn call(&mut self, request: Request) -> Self::Future {
+        let (method, id, mut params) = request.into_parts();
         let is_initialized = self.editor.capabilities.get().is_some();
         match &*method {
+            UNREADABLE => {
+                let error = params.and_then(|params| from_value(params).ok());
+                return Either::Right(ready(Ok(id.zip(error).map(|(id, error)| Response::from_error(id, error)))));
+            }
+            // lsp-types refuses values that are newer than itself, so they are passed where it does not look.
+            "initialize" => params = Some(json!({"capabilities": {}, "initializationOptions": params})),
             "shutdown" => self.ending.was_shut_down.store(is_initialized, Ordering::Relaxed),
             // tower-lsp itself goes on until stdin closes.
             "exit" => self.ending.exit.notify_one(),
@@ -84,6 +95,8 @@ impl<S: Service<Request>> Service<Request> for InOrder<S> {
         // tower-lsp refuses the empty parameters that some editors send with these.
         let params = params.filter(|_| !matches!(&*method, "shutdown" | "exit"));
         let request = id.into_iter().fold(Request::build(method), |request, id| request.id(id));
-        self.inner.call(params.into_iter().fold(request, |request, params| request.params(params)).finish())
+        Either::Left(
+            self.inner.call(params.into_iter().fold(request, |request, params| request.params(params)).finish()),
+        )
     }
 }

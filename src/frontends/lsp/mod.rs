@@ -2,15 +2,19 @@
 
 mod editor;
 mod in_order;
+mod input;
+mod lens_refresh;
 mod navigation;
 mod progress;
 mod symbols;
 
+use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::atomic::Ordering;
 use std::time::Duration;
 
 use serde_json::{Value, json};
+use tokio::sync::Notify;
 use tokio_util::sync::CancellationToken;
 use tower_lsp::jsonrpc::{self, ErrorCode};
 use tower_lsp::lsp_types::request::{GotoImplementationParams, GotoImplementationResponse};
@@ -36,15 +40,17 @@ struct Handler {
     client: Client,
     editor: Arc<Editor>,
     toolbox: Toolbox,
+    opened: Arc<Notify>,
 }
 
 /// Returns the exit status that LSP asks for: 0 only after `shutdown`.
 pub async fn serve(toolbox: Toolbox) -> u8 {
     let (editor, ending) = (Arc::new(Editor::new(toolbox.broker.clone())), Arc::new(Ending::default()));
-    let (inner, socket) = LspService::new(|client| Handler { client, editor: editor.clone(), toolbox });
+    let (inner, socket) =
+        LspService::new(|client| Handler { client, editor: editor.clone(), toolbox, opened: Arc::default() });
     // Room to spare, so that a cancellation is never queued behind the calls that it is to end.
     let server =
-        Server::new(tokio::io::stdin(), tokio::io::stdout(), socket).concurrency_level(32 * MAX_CONCURRENT_CALLS);
+        Server::new(input::from_stdin(), tokio::io::stdout(), socket).concurrency_level(32 * MAX_CONCURRENT_CALLS);
     tokio::select! {
         () = server.serve(InOrder { inner, editor, ending: ending.clone() }) => {}
         () = async { ending.exit.notified().await; tokio::time::sleep(LAST_WORDS).await } => {}
@@ -59,19 +65,36 @@ fn failure(error: Error) -> jsonrpc::Error {
 
 /// Editors ask about every file that is open, a library's too. That there is nothing to say of one is no failure.
 fn unserved<T>(error: Error) -> jsonrpc::Result<Option<T>> {
-    let is_not_ours = matches!(error.code, model::ErrorCode::PathOutsideRoot | model::ErrorCode::UnsupportedLanguage);
+    let is_not_ours = matches!(
+        error.code,
+        model::ErrorCode::PathOutsideRoot | model::ErrorCode::RepoNotFound | model::ErrorCode::UnsupportedLanguage
+    );
     if is_not_ours { Ok(None) } else { Err(failure(error)) }
 }
 
+fn folders_in(params: &Value) -> Vec<PathBuf> {
+    let named = params["workspaceFolders"].as_array().into_iter().flatten().map(|folder| &folder["uri"]);
+    let named: Vec<PathBuf> = named.filter_map(|folder| uri::to_path(folder.as_str()?)).collect();
+    let older = || params["rootUri"].as_str().and_then(uri::to_path).or(params["rootPath"].as_str().map(PathBuf::from));
+    if named.is_empty() { older().into_iter().collect() } else { named }
+}
+
 impl Handler {
+    /// A folder that cannot be a root costs only itself.
+    async fn open_folder(&self, folder: model::Result<PathBuf>) {
+        if let Err(error) = folder.and_then(|folder| self.editor.add_folder(&folder)) {
+            let message = format!("symbroker: {error}. {}", error.suggestions.join(" "));
+            self.client.show_message(MessageType::WARNING, message.trim_end()).await;
+        }
+    }
+
     /// What the answer could not see goes to the editor's log.
     async fn answer<T: Send + 'static>(
         &self,
         asked: WorkDoneProgressParams,
         work: impl FnOnce(&Editor, &Call<'_>) -> model::Result<T> + Send + 'static,
     ) -> model::Result<T> {
-        let may_create =
-            self.editor.capabilities.get().and_then(|all| all.window.as_ref()?.work_done_progress) == Some(true);
+        let may_create = self.editor.capability("window/workDoneProgress") == true;
         let (reports, received) = tokio::sync::mpsc::channel(1);
         let has_own_token = asked.work_done_token.is_some();
         let showing = tokio::spawn(progress::show(self.client.clone(), asked.work_done_token, may_create, received));
@@ -102,25 +125,22 @@ impl Handler {
 #[tower_lsp::async_trait]
 impl LanguageServer for Handler {
     async fn initialize(&self, params: InitializeParams) -> jsonrpc::Result<InitializeResult> {
-        let uris = params
-            .workspace_folders
-            .filter(|folders| !folders.is_empty())
-            .map(|folders| folders.into_iter().map(|folder| folder.uri).collect());
-        for folder in
-            uris.unwrap_or(Vec::from_iter(params.root_uri)).iter().filter_map(|folder| uri::to_path(folder.as_str()))
-        {
-            self.editor.add_folder(&folder).map_err(failure)?;
+        // `InOrder` has put the real parameters there.
+        let params = params.initialization_options.unwrap_or_default();
+        for folder in folders_in(&params) {
+            self.open_folder(Ok(folder)).await;
         }
         if self.editor.broker.repos().is_empty() {
-            super::cli::default_root().and_then(|folder| self.editor.add_folder(&folder)).map_err(failure)?;
+            self.open_folder(super::cli::default_root()).await;
         }
-        self.editor.capabilities.get_or_init(|| params.capabilities);
+        self.editor.capabilities.get_or_init(|| params["capabilities"].clone());
         let commands = tools::ALL.iter().map(|tool| format!("{COMMAND_PREFIX}{}", tool.name)).collect();
         let folders =
             WorkspaceFoldersServerCapabilities { supported: Some(true), change_notifications: Some(OneOf::Left(true)) };
         let sync = TextDocumentSyncOptions {
             open_close: Some(true),
             change: Some(TextDocumentSyncKind::INCREMENTAL),
+            save: Some(true.into()),
             ..Default::default()
         };
         let capabilities = ServerCapabilities {
@@ -142,12 +162,21 @@ impl LanguageServer for Handler {
         Ok(InitializeResult { capabilities, server_info })
     }
 
+    async fn initialized(&self, _: InitializedParams) {
+        if self.editor.capability("workspace/codeLens/refreshSupport") == true {
+            tokio::spawn(lens_refresh::keep_current(self.client.clone(), self.editor.clone(), self.opened.clone()));
+        }
+    }
+
     async fn shutdown(&self) -> jsonrpc::Result<()> {
         Ok(())
     }
 
-    // `InOrder` has applied these four. Without handlers, tower-lsp would warn of each.
-    async fn did_open(&self, _: DidOpenTextDocumentParams) {}
+    // `InOrder` has applied these five. Without handlers, tower-lsp would warn of each.
+    async fn did_open(&self, _: DidOpenTextDocumentParams) {
+        self.opened.notify_one();
+    }
+    async fn did_save(&self, _: DidSaveTextDocumentParams) {}
     async fn did_change(&self, _: DidChangeTextDocumentParams) {}
     async fn did_close(&self, _: DidCloseTextDocumentParams) {}
     async fn did_change_workspace_folders(&self, _: DidChangeWorkspaceFoldersParams) {}

@@ -10,7 +10,7 @@ use crate::model::{Dialect, Kind, Result, Span, doc_comment, lexer};
 
 fn word_at(editor: &Editor, call: &Call<'_>, at: &TextDocumentPositionParams) -> Result<Option<(Document, Span)>> {
     let document = editor.document(call, &at.text_document.uri)?;
-    let word = lexer::word_at(document.text.as_str(), editor.positions(&document).offset(at.position));
+    let word = lexer::word_at(document.text.as_str(), editor.offset_in(&document, at.position)?);
     Ok(word.map(|word| (document, word)))
 }
 
@@ -78,9 +78,8 @@ pub fn hover(editor: &Editor, call: &Call<'_>, at: &TextDocumentPositionParams) 
     let code = doc.chain([declaration.signature()]).chain(docstring).collect::<Vec<_>>().join("\n");
     let is_guess = !meant.exact && document.outline().named_at(word.start()).is_none();
     let doubt = if is_guess { "\n\nMatched by name, and may be a namesake." } else { "" };
-    let formats =
-        editor.capabilities.get().and_then(|all| all.text_document.as_ref()?.hover.as_ref()?.content_format.as_ref());
-    let content = if formats.is_some_and(|formats| formats.contains(&MarkupKind::Markdown)) {
+    let formats = editor.capability("textDocument/hover/contentFormat").as_array();
+    let content = if formats.is_some_and(|formats| formats.contains(&"markdown".into())) {
         let (fence, language, key) =
             (fence_for(&format!("{code} {}", meant.key), 3), &home.file.language.name, &meant.key);
         MarkupContent {

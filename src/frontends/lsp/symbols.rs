@@ -68,11 +68,7 @@ pub fn of_document(editor: &Editor, call: &Call<'_>, uri: &Url) -> Result<Docume
     call.involve_server(&document)?;
     call.note_problems(&document, Span::new(0, document.text.len()));
     let declarations = document.outline().iter().filter(|declaration| !declaration.is_local());
-    let takes_nested = editor
-        .capabilities
-        .get()
-        .and_then(|all| all.text_document.as_ref()?.document_symbol.as_ref()?.hierarchical_document_symbol_support);
-    Ok(if takes_nested == Some(true) {
+    Ok(if editor.capability("textDocument/documentSymbol/hierarchicalDocumentSymbolSupport") == true {
         let positions = editor.positions(&document);
         declarations.filter(|top| top.parent().is_none()).map(|top| nested(top, positions)).collect::<Vec<_>>().into()
     } else {
