@@ -25,6 +25,7 @@ use crate::broker::{Backend, Broker, Call, Caller};
 use crate::model::{Error, ErrorCode, Result};
 use arguments::{Parameter, Type};
 use reply::Reply;
+pub use reply::shortened;
 
 pub const DEFAULT_BUDGET: usize = 60_000;
 /// Clients cut a longer text before a model sees it, and do not say so.
@@ -65,6 +66,14 @@ impl Tool {
     }
 }
 
+pub fn named(name: &str) -> Result<&'static Tool> {
+    ALL.into_iter().find(|tool| tool.name == name).ok_or_else(|| {
+        let names: Vec<&str> = ALL.iter().map(|tool| tool.name).collect();
+        Error::invalid("tool", format!("there is no tool {}", shortened(name, 100)))
+            .suggest(format!("The tools are {}.", names.join(", ")))
+    })
+}
+
 /// Turns a tool's name and its reply into the text that is sent in its place.
 pub type Rendering = Arc<dyn Fn(&str, &Value) -> String + Send + Sync>;
 
@@ -100,12 +109,8 @@ impl Toolbox {
 
     /// The tool's reply, or else its error object. It blocks, and never panics.
     pub fn call(&self, name: &str, arguments: Value, caller: &Caller) -> Result<Value, Value> {
-        let tool = ALL.into_iter().find(|tool| tool.name == name).ok_or_else(|| {
-            let names: Vec<&str> = ALL.iter().map(|tool| tool.name).collect();
-            Error::invalid("tool", format!("there is no tool {name}"))
-                .suggest(format!("The tools are {}.", names.join(", ")))
-        });
-        tool.and_then(|tool| self.run(tool, arguments, caller))
+        named(name)
+            .and_then(|tool| self.run(tool, arguments, caller))
             .map_err(|error| reply::error_object(&error, self.budget))
     }
 

@@ -184,3 +184,22 @@ fn a_mistake_in_servers_toml_is_reported_with_its_place() {
     assert_eq!(output.status, 2);
     assert_has(output.stderr, "servers.toml:2: servers.ty.timeout: unknown field");
 }
+
+#[test]
+fn a_comment_fits_a_forge_and_says_what_it_left_out() {
+    let project = Project::new(&format!(
+        "//- z.py\ndef fee(a): ...\n//- x.py\n{}",
+        "fee('a rather long argument')\n".repeat(5000)
+    ));
+    project.replace("z.py", "(a)", "(a, b)");
+    let comment = || {
+        let comment = project.run(&["changed", "--callers", "--markdown", "--backend", "syntax"]).stdout;
+        assert!((30_000..65_000).contains(&comment.len()), "{}", comment.len());
+        assert_has(&comment, "**signature-changed** function `fee`");
+        comment
+    };
+    assert_has(comment(), "- and 4000 more, left out of this comment");
+    project.write("a.py", (0..3000).map(|n| format!("def größe_{n}(): ...\n")).collect::<String>());
+    let comment = comment();
+    assert_has(&comment, &format!("for its length: {} added.", 3000 - comment.matches("**added**").count()));
+}

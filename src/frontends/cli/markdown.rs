@@ -1,12 +1,22 @@
 //! A `changed_symbols` reply as a comment on a pull request. Whatever comes from the repository stands in code.
 
+use std::collections::HashSet;
+
 use serde_json::Value;
 
+use crate::broker::count;
 use crate::frontends::text::changes::{
     Folded, folded, left_out, name_of, place_of, qualifiers, signatures, summary, untouched,
 };
 use crate::frontends::text::pen::escaped;
-use crate::frontends::text::{items, string};
+use crate::frontends::text::{items, number, string};
+use crate::tools::shortened;
+
+/// GitHub refuses a comment of more than 65,536 characters. This counts bytes, which are never fewer.
+const FORGE_LIMIT: usize = 65_000;
+const LONGEST_CODE_BYTES: usize = 1000;
+/// Where entries must go, those of the last class go first.
+const URGENCY: [&str; 5] = ["removed", "signature-changed", "unknown", "added", "body-only"];
 
 /// More backticks than `text` has in a row.
 pub fn fence_for(text: &str, at_least: usize) -> String {
@@ -14,26 +24,65 @@ pub fn fence_for(text: &str, at_least: usize) -> String {
 }
 
 fn code(text: &str) -> String {
-    let (text, fence) = (escaped(text.trim()), fence_for(text, 1));
+    let (text, fence) = (escaped(&shortened(text.trim(), LONGEST_CODE_BYTES)), fence_for(text, 1));
     let padding = if text.contains('`') || text.is_empty() { " " } else { "" };
     format!("{fence}{padding}{text}{padding}{fence}")
 }
 
-pub fn changes(reply: &Value) -> String {
+/// The longest form that is within `budget`, and within what a forge takes.
+pub fn changes(reply: &Value, budget: usize) -> String {
+    let fits = |comment: &String| comment.len() < budget.min(FORGE_LIMIT);
+    let whole = comment(reply, Room { entries: usize::MAX, places: usize::MAX });
+    // The call sites of one function give way first, and then all lists alike.
+    let shorter = [1000, 300, 100, 30, 10].map(|places| Room { entries: usize::MAX, places }).into_iter();
+    let entries = std::iter::successors(Some(items(&reply["symbols"]).len()), |most| (*most > 0).then(|| most * 3 / 4));
+    let shortest = entries.map(|entries| Room { entries, places: entries.min(10) });
+    let mut forms = std::iter::once(whole).chain(shorter.chain(shortest).map(|room| comment(reply, room)));
+    forms.find(fits).unwrap_or_else(|| comment(reply, Room { entries: 0, places: 0 }))
+}
+
+#[derive(Clone, Copy)]
+struct Room {
+    entries: usize,
+    /// In each list of places.
+    places: usize,
+}
+
+/// The first `most` of `lines`, and how many more of `total` there are.
+fn cut_list(lines: impl Iterator<Item = String>, most: usize, total: usize) -> Vec<String> {
+    let mut kept: Vec<String> = lines.take(most).collect();
+    kept.extend((total > kept.len()).then(|| format!("- and {} more, left out of this comment", total - kept.len())));
+    kept
+}
+
+fn comment(reply: &Value, room: Room) -> String {
     let mut lines = vec![format!("### Changed symbols: {}", summary(reply))];
     let mut section = |title: String, entries: Vec<String>| {
         lines.extend([String::new(), title, String::new()].into_iter().chain(entries))
     };
-    for (path, entries) in folded(reply) {
-        section(format!("#### {}", code(path)), entries.iter().flat_map(entry).collect());
+    let files = folded(reply);
+    let mut by_urgency: Vec<&Value> =
+        files.iter().flat_map(|(_, entries)| entries).map(|folded| folded.entry).collect();
+    by_urgency.sort_by_key(|entry| URGENCY.iter().position(|class| entry["change"] == *class));
+    let dropped = by_urgency.split_off(room.entries.min(by_urgency.len()));
+    let kept: HashSet<*const Value> = by_urgency.into_iter().map(std::ptr::from_ref).collect();
+    let is_kept = |entry: &Value| kept.contains(&std::ptr::from_ref(entry));
+    for (path, entries) in &files {
+        let shown: Vec<String> =
+            entries.iter().filter(|folded| is_kept(folded.entry)).flat_map(|folded| entry(folded, room)).collect();
+        if !shown.is_empty() {
+            section(format!("#### {}", code(path)), shown);
+        }
     }
     let rename = |renamed: &Value| {
         format!("- {} to {}", code(string(&renamed["beforePath"])), code(string(&renamed["afterPath"])))
     };
     if let renamed @ [_, ..] = items(&reply["summary"]["renamedFiles"]) {
-        section("#### Renamed files".to_owned(), renamed.iter().map(rename).collect());
+        let total = number(&reply["summary"]["renamedFileCount"]);
+        section("#### Renamed files".to_owned(), cut_list(renamed.iter().map(rename), room.places, total));
     }
-    for (entry, sites, total) in untouched(reply) {
+    let with_sites = untouched(reply);
+    for (entry, sites, total) in with_sites.iter().take(room.entries) {
         let site = |site: &Value| {
             let place = code(&format!("{}:{}", string(&site["path"]), site["line"]));
             format!(
@@ -44,34 +93,46 @@ pub fn changes(reply: &Value) -> String {
         };
         section(
             format!("#### Untouched call sites of {} ({total})", code(&name_of(entry))),
-            sites.iter().map(site).collect(),
+            cut_list(sites.iter().map(site), room.places, *total),
         );
     }
     for (title, places) in left_out(reply) {
-        section(format!("#### Left out: {title}"), places.iter().map(|place| format!("- {}", code(place))).collect());
+        let lines = places.iter().map(|place| format!("- {}", code(place)));
+        section(format!("#### Left out: {title}"), cut_list(lines, room.places, places.len()));
     }
-    let more = reply["paging"]
-        .get("nextSkip")
-        .map(|next| format!("- Only the first {next} of {} entries are shown.", reply["paging"]["total"]));
-    let notes: Vec<String> = items(&reply["completeness"]["notes"])
-        .iter()
-        .map(|note| format!("- {}", code(string(note))))
-        .chain(more)
-        .collect();
+    let mut notes: Vec<String> =
+        items(&reply["completeness"]["notes"]).iter().map(|note| format!("- {}", code(string(note)))).collect();
+    if let Some(next) = reply["paging"].get("nextSkip") {
+        notes.push(format!("- Only the first {next} of {} entries are shown.", reply["paging"]["total"]));
+    }
+    let of_one_class = dropped.chunk_by(|a, b| a["change"] == b["change"]);
+    let mut cut: Vec<String> =
+        of_one_class.map(|same| format!("{} {}", same.len(), string(&same[0]["change"]))).collect();
+    let unlisted = with_sites.len().checked_sub(room.entries).filter(|unlisted| *unlisted > 0);
+    cut.extend(unlisted.map(|unlisted| format!("the call sites of {}", count(unlisted, "symbol"))));
+    if !cut.is_empty() {
+        notes.push(format!(
+            "- Left out of this comment for its length: {}. `symbroker changed` lists all.",
+            cut.join(", ")
+        ));
+    }
     if !notes.is_empty() {
         section("#### Notes".to_owned(), notes);
     }
     lines.join("\n") + "\n"
 }
 
-fn entry(Folded { entry, members }: &Folded<'_>) -> Vec<String> {
+fn entry(Folded { entry, members }: &Folded<'_>, room: Room) -> Vec<String> {
     let (class, kind, line) = (string(&entry["change"]), string(&entry["kind"]), &place_of(entry)["span"]["startLine"]);
     let qualifiers = qualifiers(entry);
-    let names: Vec<String> = members.iter().map(|member| code(string(&member["name"]))).collect();
+    let mut names: Vec<String> = members.iter().take(room.places).map(|member| code(string(&member["name"]))).collect();
+    names.extend((members.len() > room.places).then(|| format!("{} more", members.len() - room.places)));
     let members = if names.is_empty() { String::new() } else { format!(", with {}", names.join(", ")) };
     let mut lines = vec![format!("- **{class}**{qualifiers} {kind} {}, line {line}{members}", code(&name_of(entry)))];
-    let marked: Vec<String> =
-        signatures(entry).into_iter().map(|(mark, signature)| format!("  {mark} {}", escaped(signature))).collect();
+    let marked: Vec<String> = signatures(entry)
+        .into_iter()
+        .map(|(mark, signature)| format!("  {mark} {}", escaped(&shortened(signature, LONGEST_CODE_BYTES))))
+        .collect();
     if !marked.is_empty() {
         let fence = fence_for(&marked.concat(), 3);
         lines.extend([format!("  {fence}diff")].into_iter().chain(marked).chain([format!("  {fence}")]));

@@ -178,7 +178,7 @@ fn answer(broker: &Arc<Broker>, command: &Command, common: &Common) -> Result<u8
     if prints_json {
         print(&terminal::json(reply))?;
     } else if outcome.is_ok() && matches!(command, Command::Changed { changed, .. } if changed.markdown) {
-        print(&markdown::changes(reply))?;
+        print(&markdown::changes(reply, budget))?;
     } else {
         let (mut out, mut remarks) = (pen(), pen());
         text::answer(if outcome.is_ok() { &mut out } else { &mut remarks }, tool, reply);
