@@ -14,6 +14,9 @@ pub const MAX_SERVER_WAIT: Duration = Duration::from_secs(35);
 pub const MAX_WORKING_TIME: Duration = Duration::from_secs(40);
 
 pub const MAX_REQUEST_BYTES: usize = 16 * MIB;
+/// On stdio, no call starts while the client has this much left to read, and nothing is read while this much waits.
+pub const MAX_UNREAD_REPLY_BYTES: usize = MIB;
+pub const MAX_WAITING_REQUEST_BYTES: usize = 32 * MIB;
 pub const MAX_HUNKS: usize = 50_000;
 pub const MAX_BATCH_OPERATIONS: usize = 50;
 /// Any name, pattern, glob, path, key or revision.

@@ -17,9 +17,10 @@ const HEARTBEAT: Duration = Duration::from_secs(3);
 
 static TURNS: Semaphore = Semaphore::const_new(MAX_CONCURRENT_CALLS);
 
-/// Runs `work` off the executor, in its turn. Dropping the future cancels it, as `cancellation` does.
+/// Runs `work` off the executor, in its turn and while it holds what `admission` gives. Dropping the future cancels it, as `cancellation` does.
 pub async fn run_blocking<T: Send + 'static, Reported: Future<Output = ()>>(
     cancellation: &CancellationToken,
+    admission: impl Future,
     work: impl FnOnce(&Caller) -> T + Send + 'static,
     mut report: impl FnMut(Progress) -> Reported,
 ) -> T {
@@ -32,14 +33,20 @@ pub async fn run_blocking<T: Send + 'static, Reported: Future<Output = ()>>(
         gives_up: true,
     };
     let _cancel_if_dropped = caller.cancellation.clone().drop_guard();
-    let mut running = std::pin::pin!(async {
-        let turn = TURNS.acquire().await;
-        tokio::task::spawn_blocking(move || (work(&caller), turn).0).await.expect("work catches its own panics")
-    });
-    let (mut latest, mut reported_at) = (Progress { doing: "working".to_owned(), steps: None }, Instant::now());
+    let saying = |doing: &str| Progress { doing: doing.to_owned(), steps: None };
+    let mut reported_at = Instant::now();
+    let mut waiting = std::pin::pin!(async { (admission.await, TURNS.acquire().await) });
+    let (_admitted, turn) = loop {
+        match tokio::time::timeout(HEARTBEAT, &mut waiting).await {
+            Ok(leave) => break leave,
+            Err(_) => report(saying("waiting for other calls")).await,
+        }
+        reported_at = Instant::now();
+    };
+    let (mut running, mut latest) = (tokio::task::spawn_blocking(move || (work(&caller), turn).0), saying("working"));
     loop {
         if let Ok(outcome) = tokio::time::timeout(PROGRESS_INTERVAL, &mut running).await {
-            return outcome;
+            return outcome.expect("work catches its own panics");
         }
         let new = news.lock().take();
         if new.is_some() || reported_at.elapsed() >= HEARTBEAT {

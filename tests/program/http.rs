@@ -15,7 +15,11 @@ pub fn listen(mut command: Command) -> (Running, String) {
 }
 
 fn post(address: &str, headers: &str, padding: usize) -> String {
-    let body = json!({"jsonrpc": "2.0", "id": 1, "method": "tools/call", "params": {"name": "get_source", "arguments": {"name": "a"}}}).to_string() + &" ".repeat(padding);
+    let call = json!({"jsonrpc": "2.0", "id": 1, "method": "tools/call", "params": {"name": "get_source", "arguments": {"name": "a"}}});
+    post_body(address, headers, &(call.to_string() + &" ".repeat(padding)))
+}
+
+fn post_body(address: &str, headers: &str, body: &str) -> String {
     let host = if headers.contains("Host:") { String::new() } else { format!("Host: {address}\r\n") };
     let fixed =
         "Connection: close\r\nContent-Type: application/json\r\nAccept: application/json, text/event-stream\r\n";
@@ -43,7 +47,15 @@ fn foreign_hosts_and_origins_and_large_bodies_are_refused() {
     ] {
         assert_has(post(&address, foreign, 0), "403 Forbidden");
     }
-    assert_has(post(&address, "", 16 << 20), "413 Payload Too Large");
+    for expected in ["413 Payload Too Large", "larger than the limit of 16 MiB"] {
+        assert_has(post(&address, "", 16 << 20), expected);
+    }
+    assert_has(post_body(&address, "", "{"), "-32700");
+    assert_has(post_body(&address, "", "7"), "-32600");
+    assert_has(
+        post_body(&address, "", r#"{"jsonrpc":"2.0","id":1,"method":"tools/call","params":{"name":"\ud83d"}}"#),
+        "-32602",
+    );
 }
 
 #[test]
@@ -70,4 +82,39 @@ fn connections_are_bounded() {
     assert_has(refusal, "503 Service Unavailable");
     drop(held);
     eventually(|| post(&address, "", 0).contains("def a(): ..."));
+}
+
+#[cfg(unix)]
+#[test]
+fn a_client_cancels_its_own_call_and_no_other_s() {
+    use crate::faults::{logged, with_fault};
+    let project = with_fault("never-answers", "timeout_seconds = 100");
+    let (_running, address) = listen(project.program(&["mcp"]));
+    let send = |headers: &str, method: &str, id: Option<u8>, params: Value| {
+        let mut message = json!({"jsonrpc": "2.0", "method": method, "params": params});
+        id.into_iter().for_each(|id| message["id"] = id.into());
+        post_body(&address, headers, &message.to_string())
+    };
+    let hello =
+        json!({"protocolVersion": "2025-06-18", "capabilities": {}, "clientInfo": {"name": "test", "version": "1"}});
+    let label = || {
+        let response = send("", "initialize", Some(0), hello.clone());
+        format!("{}\r\n", response.lines().find(|line| line.starts_with("mcp-session-id:")).unwrap())
+    };
+    let cancel = |headers: &str| send(headers, "notifications/cancelled", None, json!({"requestId": 1}));
+    for (asked, own) in (1..).zip([label(), String::new()]) {
+        std::thread::scope(|scope| {
+            let call = scope.spawn(|| {
+                send(&own, "tools/call", Some(1), json!({"name": "documentSymbols", "arguments": {"path": "a.fake"}}))
+            });
+            eventually(|| logged(&project, "textDocument/documentSymbol") == asked);
+            assert_has(cancel(&label()), "202 Accepted");
+            assert_has(cancel(&format!("{own}Origin: https://example.com\r\n")), "403 Forbidden");
+            std::thread::sleep(std::time::Duration::from_millis(300));
+            assert!(!call.is_finished());
+            cancel(&own);
+            assert_has(call.join().unwrap(), "the call was cancelled");
+        });
+        eventually(|| logged(&project, "$/cancelRequest") == asked);
+    }
 }

@@ -21,4 +21,5 @@ mod properties;
 mod real;
 mod search;
 mod source;
+mod stdio;
 mod support;

@@ -60,7 +60,7 @@ fn modes_and_filters() {
     client.fails("search_symbol", json!({"name": "a", "max_results": 101}), "invalid_arguments max_results");
     client.fails("search_symbol", json!({"name": "a", "language": "cobol"}), "invalid_arguments language");
     client.fails("search_symbol", json!({"name": "a", "path": "nowhere"}), "file_not_found path");
-    client.fails("search", json!({}), "invalid_arguments tool");
+    assert_eq!(client.request("tools/call", json!({"name": "search"}))["error"]["code"], -32602);
 }
 
 #[test]

@@ -161,7 +161,15 @@ impl Client {
 
     pub fn send(&mut self, mut message: Value) {
         message["jsonrpc"] = "2.0".into();
-        self.input.as_mut().unwrap().write_all(format!("{message}\n").as_bytes()).unwrap();
+        self.send_line(&message.to_string());
+    }
+
+    pub fn send_line(&mut self, line: &str) {
+        self.input.as_mut().unwrap().write_all(format!("{line}\n").as_bytes()).unwrap();
+    }
+
+    pub fn receive(&self) -> Value {
+        self.messages.recv_timeout(PATIENCE).expect("every request is answered")
     }
 
     /// The whole response.
@@ -169,7 +177,7 @@ impl Client {
         self.last_id += 1;
         self.send(json!({"id": self.last_id, "method": method, "params": params}));
         loop {
-            match self.messages.recv_timeout(PATIENCE).expect("every request is answered") {
+            match self.receive() {
                 message if message["id"] == self.last_id => return message,
                 other => self.notifications.push(other),
             }

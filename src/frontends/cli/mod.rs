@@ -139,7 +139,7 @@ fn serve(broker: &Arc<Broker>, common: &Common, serving: &Serving, serves_editor
     let endpoint = serving.http.as_deref().map(|address| Endpoint::bind(address, &serving.allow_host)).transpose()?;
     let serving = async {
         match (endpoint, serves_editor) {
-            (None, false) => mcp::serve_stdio(for_agents).await.map(|()| ANSWERED),
+            (None, false) => mcp::stdio::serve(for_agents).await.map(|()| ANSWERED),
             (Some(endpoint), false) => endpoint.serve(for_agents).await.map(|()| ANSWERED),
             (None, true) => Ok(lsp::serve(for_programs).await),
             (Some(endpoint), true) => tokio::select! {

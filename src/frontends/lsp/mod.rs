@@ -104,7 +104,7 @@ impl Handler {
             (without_panics(|| work(&editor, &call)), call.coverage())
         };
         // A report that the editor is not ready for is superseded by the next.
-        let (outcome, coverage) = run_blocking(&CancellationToken::new(), work, move |progress| {
+        let (outcome, coverage) = run_blocking(&CancellationToken::new(), async {}, work, move |progress| {
             drop(reports.try_send(progress));
             std::future::ready(())
         })
@@ -240,7 +240,7 @@ impl LanguageServer for Handler {
     /// The result is the tool's reply, or its error object.
     async fn execute_command(&self, mut params: ExecuteCommandParams) -> jsonrpc::Result<Option<Value>> {
         let name = params.command.strip_prefix(COMMAND_PREFIX).unwrap_or(&params.command);
-        let tool = tools::ALL.into_iter().find(|tool| tool.name == name).filter(|_| params.arguments.len() <= 1);
+        let tool = tools::named(name).ok().filter(|_| params.arguments.len() <= 1);
         let tool = tool.ok_or_else(|| {
             jsonrpc::Error::invalid_params(format!("{} is no command, or has more than one argument", params.command))
         })?;

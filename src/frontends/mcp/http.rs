@@ -2,33 +2,26 @@
 
 use std::io;
 use std::net::{SocketAddr, ToSocketAddrs};
-use std::pin::Pin;
 use std::sync::Arc;
-use std::task::{Context, Poll};
-use std::time::Duration;
 
-use axum::extract::Request;
+use axum::extract::{Request, State};
 use axum::http::{StatusCode, header};
 use axum::middleware::{self, Next};
-use axum::response::IntoResponse;
-use axum::serve::Listener;
+use axum::response::{IntoResponse, Response};
 use rmcp::transport::streamable_http_server::session::never::NeverSessionManager;
 use rmcp::transport::{StreamableHttpServerConfig, StreamableHttpService};
+use serde_json::Value;
 use subtle::ConstantTimeEq;
-use tokio::io::{AsyncRead, AsyncWrite, ReadBuf};
-use tokio::net::{TcpListener, TcpStream};
-use tokio::sync::{OwnedSemaphorePermit, Semaphore};
-use tokio::time::{Instant, Sleep};
 
-use super::Handler;
-use crate::limits::{MAX_HTTP_CONNECTIONS, MAX_REQUEST_BYTES};
+use super::cancellation::{CallId, LABEL_HEADER, RunningCalls, new_label};
+use super::listener::BoundedListener;
+use super::{Connection, Handler, too_large};
+use crate::limits::MAX_REQUEST_BYTES;
 use crate::model::{Error, Result};
+use crate::servers::framing::parse_json;
 use crate::tools::Toolbox;
 
 const TOKEN_VARIABLE: &str = "SYMBROKER_TOKEN";
-/// Longer than any call may take.
-const IDLE_TIME: Duration = Duration::from_secs(600);
-const TOO_MANY: &[u8] = b"HTTP/1.1 503 Service Unavailable\r\nConnection: close\r\nRetry-After: 1\r\nContent-Length: 21\r\n\r\ntoo many connections\n";
 
 pub struct Endpoint {
     listener: std::net::TcpListener,
@@ -83,11 +76,10 @@ impl Endpoint {
             .with_allowed_origins(self.origins)
             .enforce_origin_validation()
             .with_max_request_body_bytes(MAX_REQUEST_BYTES);
-        let service = StreamableHttpService::new(
-            move || Ok(Handler(toolbox.clone())),
-            Arc::new(NeverSessionManager::default()),
-            config,
-        );
+        let calls = Arc::new(RunningCalls::default());
+        let handler = Handler { toolbox, connection: Connection::Http(calls.clone()) };
+        let service =
+            StreamableHttpService::new(move || Ok(handler.clone()), Arc::new(NeverSessionManager::default()), config);
         let token = self.token;
         let authorise = move |request: Request, next: Next| {
             let is_allowed = token.as_deref().is_none_or(|token| bears(&request, token));
@@ -103,13 +95,9 @@ impl Endpoint {
                 }
             }
         };
-        let router = axum::Router::new().route_service("/mcp", service).layer(middleware::from_fn(authorise));
-        self.listener.set_nonblocking(true)?;
-        let listener = BoundedListener {
-            inner: TcpListener::from_std(self.listener)?,
-            seats: Arc::new(Semaphore::new(MAX_HTTP_CONNECTIONS)),
-        };
-        axum::serve(listener, router).await
+        let router = axum::Router::new().route_service("/mcp", service);
+        let router = router.layer(middleware::from_fn_with_state(calls, attend)).layer(middleware::from_fn(authorise));
+        axum::serve(BoundedListener::new(self.listener)?, router).await
     }
 }
 
@@ -121,74 +109,26 @@ fn bears(request: &Request, token: &str) -> bool {
     })
 }
 
-struct BoundedListener {
-    inner: TcpListener,
-    seats: Arc<Semaphore>,
-}
-
-impl Listener for BoundedListener {
-    type Io = Connection;
-    type Addr = SocketAddr;
-
-    async fn accept(&mut self) -> (Connection, SocketAddr) {
-        loop {
-            let (stream, peer) = Listener::accept(&mut self.inner).await;
-            let outcome = match self.seats.clone().try_acquire_owned() {
-                Ok(seat) => match stream.set_nodelay(true) {
-                    Ok(()) => {
-                        return (
-                            Connection { stream, idle: Box::pin(tokio::time::sleep(IDLE_TIME)), _seat: seat },
-                            peer,
-                        );
-                    }
-                    Err(error) => Err(error),
-                },
-                Err(_) => stream.into_std().and_then(|mut stream| io::Write::write_all(&mut stream, TOO_MANY)),
-            };
-            tracing::warn!(
-                "a connection from {peer} was turned away: {}",
-                outcome.err().map_or("there are too many".to_owned(), |error| error.to_string())
-            );
-        }
+/// Does for a message what rmcp leaves out where there are no sessions.
+async fn attend(State(calls): State<Arc<RunningCalls>>, request: Request, next: Next) -> Response {
+    let (mut head, body) = request.into_parts();
+    let Ok(body) = axum::body::to_bytes(body, MAX_REQUEST_BYTES).await else {
+        let refusal = too_large(Value::Null).to_string();
+        return (StatusCode::PAYLOAD_TOO_LARGE, [(header::CONTENT_TYPE, "application/json")], refusal).into_response();
+    };
+    // rmcp answers what is not JSON.
+    let Ok(message) = parse_json::<Value>(&body) else {
+        return next.run(Request::from_parts(head, body.into())).await;
+    };
+    head.headers.remove(header::CONTENT_LENGTH);
+    let named = CallId::new(&head.headers, message["params"]["requestId"].clone());
+    let (method, body) = (message["method"].clone(), message.to_string());
+    drop(message);
+    let mut response = next.run(Request::from_parts(head, body.into())).await;
+    match method.as_str().filter(|_| response.status().is_success()) {
+        Some("initialize") => drop(response.headers_mut().insert(LABEL_HEADER, new_label())),
+        Some("notifications/cancelled") => calls.cancel(&named),
+        _ => {}
     }
-
-    fn local_addr(&self) -> io::Result<SocketAddr> {
-        self.inner.local_addr()
-    }
-}
-
-/// Gives up its seat when it closes, or has been silent for too long.
-struct Connection {
-    stream: TcpStream,
-    idle: Pin<Box<Sleep>>,
-    _seat: OwnedSemaphorePermit,
-}
-
-impl AsyncRead for Connection {
-    fn poll_read(
-        mut self: Pin<&mut Self>,
-        context: &mut Context<'_>,
-        buffer: &mut ReadBuf<'_>,
-    ) -> Poll<io::Result<()>> {
-        let polled = Pin::new(&mut self.stream).poll_read(context, buffer);
-        if polled.is_ready() {
-            self.idle.as_mut().reset(Instant::now() + IDLE_TIME);
-            return polled;
-        }
-        self.idle.as_mut().poll(context).map(|()| Err(io::ErrorKind::TimedOut.into()))
-    }
-}
-
-impl AsyncWrite for Connection {
-    fn poll_write(mut self: Pin<&mut Self>, context: &mut Context<'_>, bytes: &[u8]) -> Poll<io::Result<usize>> {
-        Pin::new(&mut self.stream).poll_write(context, bytes)
-    }
-
-    fn poll_flush(mut self: Pin<&mut Self>, context: &mut Context<'_>) -> Poll<io::Result<()>> {
-        Pin::new(&mut self.stream).poll_flush(context)
-    }
-
-    fn poll_shutdown(mut self: Pin<&mut Self>, context: &mut Context<'_>) -> Poll<io::Result<()>> {
-        Pin::new(&mut self.stream).poll_shutdown(context)
-    }
+    response
 }

@@ -1,22 +1,27 @@
 //! The tools over MCP.
 
+mod cancellation;
 pub mod http;
+mod listener;
+pub mod stdio;
 
 use std::sync::Arc;
 
 use rmcp::model::{
-    CallToolRequestParams, CallToolResponse, CallToolResult, ContentBlock, Implementation, InitializeResult,
+    CallToolRequestParams, CallToolResponse, CallToolResult, ContentBlock, ErrorCode, Implementation, InitializeResult,
     ListToolsResult, PaginatedRequestParams, ProgressNotificationParam, ServerCapabilities, Tool, ToolAnnotations,
 };
-use rmcp::service::{RequestContext, ServerInitializeError};
-use rmcp::transport::async_rw::AsyncRwTransport;
-use rmcp::{ErrorData, RoleServer, ServerHandler, ServiceExt};
-use serde_json::Value;
+use rmcp::service::RequestContext;
+use rmcp::{ErrorData, RoleServer, ServerHandler};
+use serde_json::{Value, json};
+use tokio::sync::SemaphorePermit;
 
 use super::bridge::run_blocking;
 use crate::broker::{Caller, Progress};
 use crate::limits::MAX_REQUEST_BYTES;
 use crate::tools::{self, Toolbox};
+use cancellation::{CallId, RunningCalls};
+use stdio::Outbox;
 
 const INSTRUCTIONS: &str = "Work with this codebase as symbols, not lines: search_symbol finds a declaration, \
     documentSymbols outlines a file, get_source reads exactly one declaration, and changed_symbols says what a diff did. \
@@ -24,16 +29,37 @@ const INSTRUCTIONS: &str = "Work with this codebase as symbols, not lines: searc
     When a reply says that it is incomplete, its notes say what is missing and what to do.";
 
 #[derive(Clone)]
-pub struct Handler(pub Toolbox);
+struct Handler {
+    toolbox: Toolbox,
+    connection: Connection,
+}
 
-pub async fn serve_stdio(toolbox: Toolbox) -> std::io::Result<()> {
-    let transport =
-        AsyncRwTransport::new_server(tokio::io::stdin(), tokio::io::stdout()).with_max_line_length(MAX_REQUEST_BYTES);
-    match Handler(toolbox).serve(transport).await {
-        Ok(running) => running.waiting().await.map(drop).map_err(std::io::Error::other),
-        Err(ServerInitializeError::ConnectionClosed(_)) => Ok(()),
-        Err(error) => Err(std::io::Error::other(error)),
+#[derive(Clone)]
+enum Connection {
+    Stdio(Arc<Outbox>),
+    Http(Arc<RunningCalls>),
+}
+
+impl Connection {
+    /// Over HTTP a connection has one call at a time, and there are only so many connections.
+    async fn seat(&self) -> Option<SemaphorePermit<'_>> {
+        match self {
+            Self::Stdio(outbox) => outbox.seat().await,
+            Self::Http(_) => None,
+        }
     }
+}
+
+fn refusal(id: Value, code: ErrorCode, why: String) -> Value {
+    json!({"jsonrpc": "2.0", "id": id, "error": {"code": code, "message": why}})
+}
+
+fn too_large(id: Value) -> Value {
+    let why = format!(
+        "the request is larger than the limit of {} MiB; pass `git` for a large change",
+        MAX_REQUEST_BYTES >> 20
+    );
+    refusal(id, ErrorCode::INVALID_REQUEST, why)
 }
 
 fn answer(toolbox: &Toolbox, tool: &str, arguments: Value, caller: &Caller) -> CallToolResult {
@@ -59,6 +85,7 @@ impl ServerHandler for Handler {
         _: Option<PaginatedRequestParams>,
         _: RequestContext<RoleServer>,
     ) -> Result<ListToolsResult, ErrorData> {
+        let _seat = self.connection.seat().await;
         let describe = |tool: &tools::Tool| {
             let schema = tool.input_schema().as_object().cloned().unwrap_or_default();
             Tool::new(tool.name, tool.description, Arc::new(schema))
@@ -72,7 +99,15 @@ impl ServerHandler for Handler {
         request: CallToolRequestParams,
         context: RequestContext<RoleServer>,
     ) -> Result<CallToolResponse, ErrorData> {
-        let (toolbox, token, peer) = (self.0.clone(), context.meta.get_progress_token(), &context.peer);
+        tools::named(&request.name)
+            .map_err(|error| ErrorData::invalid_params(format!("{error}. {}", error.suggestions.concat()), None))?;
+        let _ends_with_the_call = context.ct.clone().drop_guard();
+        if let (Connection::Http(calls), Some(http)) =
+            (&self.connection, context.extensions.get::<axum::http::request::Parts>())
+        {
+            calls.add(CallId::new(&http.headers, json!(context.id)), context.ct.clone());
+        }
+        let (toolbox, token, peer) = (self.toolbox.clone(), context.meta.get_progress_token(), &context.peer);
         // MCP wants a number that only grows, and a call has several phases, each with its own count.
         let mut reports = 0.0;
         let report = |progress: Progress| {
@@ -91,6 +126,6 @@ impl ServerHandler for Handler {
         let work = move |caller: &Caller| {
             answer(&toolbox, &request.name, request.arguments.map(Value::Object).unwrap_or_default(), caller)
         };
-        Ok(run_blocking(&context.ct, work, report).await.into())
+        Ok(run_blocking(&context.ct, self.connection.seat(), work, report).await.into())
     }
 }
