@@ -1,4 +1,4 @@
-//! Files: roots and their boundary, ignore rules, decoding, unsaved buffers, watching and git. It knows no symbols.
+//! Files: roots and their boundary, listing, decoding, unsaved buffers, watching and git. It knows no symbols.
 
 mod checkout;
 mod decode;

@@ -1,4 +1,4 @@
-//! Runs git's plumbing, in a way that executes nothing the repository configures and writes nothing to it.
+//! Runs git's plumbing, in a way that writes nothing to the repository and, unless asked to, executes nothing it configures.
 
 mod blobs;
 mod conversions;
