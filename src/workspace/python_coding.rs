@@ -13,8 +13,8 @@ const ALIASES: [(&str, &[&str]); 15] = [
     ("shift_jis", &["cp932", "932", "mskanji", "shiftjis", "shiftjisx0213", "shiftjis2004", "sjisx0213", "sjis2004"]),
     ("euc-jp", &["eucjp", "ujis", "eucjisx0213", "eucjis2004"]),
     ("iso-2022-jp", &["iso2022jp"]),
-    ("gbk", &["cp936", "936", "ms936", "euccn", "eucgb2312cn", "gb23121980", "gb180302000"]),
-    ("euc-kr", &["cp949", "949", "ms949", "uhc", "euckr", "ksx1001"]),
+    ("gbk", &["cp936", "936", "ms936", "euccn", "eucgb2312cn", "gb231280", "gb23121980", "gb180302000"]),
+    ("euc-kr", &["cp949", "949", "ms949", "uhc", "euckr", "ksx1001", "ksc56011987"]),
     ("big5", &["cp950", "950", "ms950", "big5tw", "big5hkscs", "hkscs"]),
     ("windows-874", &["cp874", "tis620", "thai"]),
     ("macintosh", &["macroman"]),
@@ -41,7 +41,8 @@ fn named(name: &str) -> Option<&'static Charset> {
     let stem = ["utf-8", "latin-1", "iso-8859-1"].into_iter().find(|stem| dashed.starts_with(&format!("{stem}-")));
     let joined = stem.unwrap_or(&dashed).replace('-', "");
     let alias = ALIASES.iter().find(|(_, names)| names.contains(&joined.as_str())).map(|(label, _)| *label);
-    let mut labels = alias.into_iter().chain([name, &dashed, &joined]);
+    let code_page = format!("cp{name}");
+    let mut labels = alias.into_iter().chain([name, &dashed, &joined, &code_page]);
     let charset = labels.find_map(|label| Charset::for_label_no_replacement(label.as_bytes()));
     // Whatever could spell the line in ASCII is not UTF-16.
     charset.filter(|charset| charset.output_encoding() == *charset)
@@ -64,6 +65,7 @@ mod tests {
             ("latin_1", "windows-1252"),
             ("ISO8859_15", "ISO-8859-15"),
             ("koi8_r", "KOI8-R"),
+            ("1251", "windows-1251"),
             ("utf-8-unix", "UTF-8"),
             ("mac_roman", "macintosh"),
         ] {

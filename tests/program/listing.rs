@@ -168,3 +168,20 @@ fn a_hook_s_index_is_used_for_its_own_repository_alone() {
         assert_eq!(run(&["search", "hit"]).stdout.lines().count(), 2);
     }
 }
+
+#[cfg(unix)]
+#[test]
+fn a_command_lists_its_root_once_however_many_files_a_server_outlines() {
+    let project = crate::faults::with_fault("none", "[languages.c]\nservers = ['fake']");
+    project.write("config.h", "#define FEATURE 1\n");
+    (0..20).for_each(|n| {
+        project.write(&format!("f{n}.c"), "int fake(void);\n#include \"config.h\"\n#if FEATURE\n#endif\n")
+    });
+    let mut command = project.program(&["references", "fake", "--file", "f0.c"]);
+    command.env("GIT_TRACE", project.outside("trace"));
+    finish(command, "");
+    let mut command = project.program(&["grep", "fake(void)"]);
+    command.env("GIT_TRACE", project.outside("trace"));
+    assert_eq!(finish(command, "").stdout.matches(" fake: ").count(), 20);
+    assert_eq!(std::fs::read_to_string(project.outside("trace")).unwrap().matches("git check-ignore").count(), 2);
+}

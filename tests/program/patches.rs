@@ -57,7 +57,9 @@ fn as_saved_pasted_and_mailed() {
     };
     let stripped = patch.lines().map(str::trim_end).collect::<Vec<_>>().join("\n").trim_end().to_owned();
     let message = "Only in tests: fix it\n@@ -1 +1 @@ was wrong\nBinary files a and b differ\n--- x\n+++ y\n";
-    let forms: [Vec<u8>; 6] = [
+    let forms: [Vec<u8>; 8] = [
+        patch.replace('\n', "  \n").into(),
+        patch.replace('\n', "\r").into(),
         wide(&patch),
         // Windows PowerShell takes git's output for the console's code page.
         wide(&patch.replace('é', "├⌐")),

@@ -91,9 +91,11 @@ fn undo(repo: &Repo, patch: &FilePatch, before: Option<&RelativePath>, after: Op
     match (after, before, patch.opaque) {
         (_, None, Some(_)) | (None, None, None) => Ok(Source::Missing),
         (_, Some(path), Some(opaque)) => Ok(unshown(repo, after.map_or(path, |after| &after.path), opaque)),
-        (Some(Version { path, source: Source::Text(text) }), _, None) => {
-            earlier_text(patch, text).map_err(|misfit| mismatch(path, &misfit.to_string()))
-        }
+        (Some(Version { path, source: Source::Text(text) }), _, None) => earlier_text(patch, text).map_err(|misfit| {
+            let error = mismatch(path, &misfit.to_string());
+            let advice = vec!["Pass the diff exactly as git wrote it, or pass `git`.".to_owned()];
+            if let Misfit::Differs(_) = misfit { error } else { Error { suggestions: advice, ..error } }
+        }),
         (Some(other), _, None) => Ok(other.source.clone()),
         (None, Some(path), None) => {
             let was = repo.root.decode(path, patch.bytes_marked(b"-"), None).map(Arc::new);

@@ -74,8 +74,7 @@ fn plain_part(line: &str) -> impl Iterator<Item = char> {
 
 /// Returns whether the two are the same only as far as they are ASCII.
 fn compare(in_patch: &str, in_file: &str, number: usize) -> Result<bool, Misfit> {
-    let chomped = in_patch.trim_end_matches(['\r', '\n']);
-    if chomped == in_file.trim_end_matches(['\r', '\n']) || chomped == in_file.trim_end() {
+    if in_patch.trim_end() == in_file.trim_end() {
         Ok(false)
     } else if !in_file.is_ascii() && plain_part(in_patch).eq(plain_part(in_file)) {
         Ok(true)

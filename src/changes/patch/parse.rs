@@ -28,10 +28,9 @@ struct Line<'a> {
 }
 
 impl<'a> Line<'a> {
-    /// Without its end.
+    /// Without its end, or blanks there.
     fn text(&self) -> Cow<'a, str> {
-        let length = self.bytes.iter().rposition(|byte| !b"\r\n".contains(byte)).map_or(0, |last| last + 1);
-        String::from_utf8_lossy(&self.bytes[..length])
+        String::from_utf8_lossy(self.bytes.trim_ascii_end())
     }
 
     fn starts_with(&self, prefix: &str) -> bool {
@@ -43,7 +42,8 @@ type Lines<'a> = std::iter::Peekable<std::vec::IntoIter<Line<'a>>>;
 
 /// The files' patches, with those of a series likely oldest first. Fails with what is wrong, and on which line.
 pub fn parse(diff: &[u8]) -> Result<Vec<FilePatch>, String> {
-    let numbered = (1..).zip(diff.split_inclusive(|&byte| byte == b'\n')).map(|(number, bytes)| Line { number, bytes });
+    let end = if diff.contains(&b'\n') { b'\n' } else { b'\r' };
+    let numbered = (1..).zip(diff.split_inclusive(|&byte| byte == end)).map(|(number, bytes)| Line { number, bytes });
     let mut lines: Lines<'_> = numbered.collect::<Vec<_>>().into_iter().peekable();
     let (mut files, mut remarks) = (Vec::<FilePatch>::new(), Vec::new());
     let (mut has_prose, mut is_recursive, mut is_log) = (false, false, false);
@@ -70,7 +70,7 @@ pub fn parse(diff: &[u8]) -> Result<Vec<FilePatch>, String> {
             remarks.push(FilePatch { after: Some(path), opaque: Some(why), ..FilePatch::default() });
         } else if line.starts_with("diff -") {
             is_recursive = true;
-        } else if !line.trim().is_empty() && !line.starts_with("Common subdirectories: ") {
+        } else if !line.is_empty() && !line.starts_with("Common subdirectories: ") {
             has_prose = true;
             is_log |= names_commit(line, "commit ");
             // A mail's message is not indented, and may look like anything.
@@ -148,7 +148,7 @@ fn git_header(names: &str, lines: &mut Lines<'_>) -> Option<FilePatch> {
             _ => file.opaque,
         };
     }
-    while lines.next_if(|line| line.bytes.trim_ascii().is_empty()).is_some() {}
+    while lines.next_if(|line| line.text().is_empty()).is_some() {}
     if is_deleted && !is_empty && !lines.peek().is_some_and(|line| line.starts_with("@@ ")) {
         file.opaque = file.opaque.or(Some(Opaque::TextLeftOut));
     }
@@ -206,8 +206,8 @@ fn hunk(header: &str, lines: &mut Lines<'_>) -> Option<Hunk> {
             let may_be_stripped = old_left == new_left && old_left <= MAX_STRIPPED_LINES;
             return may_be_stripped.then_some(Hunk { stripped: old_left, ..hunk });
         };
-        let (mark, content) =
-            if line.text().is_empty() { (b' ', line.bytes) } else { (line.bytes[0], &line.bytes[1..]) };
+        let is_marked = b" -+".contains(&line.bytes[0]);
+        let (mark, content) = if is_marked { (line.bytes[0], &line.bytes[1..]) } else { (b' ', line.bytes) };
         old_left = old_left.checked_sub(usize::from(mark != b'+'))?;
         new_left = new_left.checked_sub(usize::from(mark != b'-'))?;
         let lacks_newline = lines.next_if(|next| next.starts_with("\\")).is_some();
