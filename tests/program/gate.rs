@@ -100,12 +100,16 @@ fn one_commit_as_git_spells_it() {
 #[test]
 fn a_file_that_git_converts_is_compared_as_git_sees_it() {
     let project = Project::new(
-        "//- .gitattributes\nid.py ident\nwide.py working-tree-encoding=UTF-16LE\n\
+        "//- .gitattributes\nid.py ident\nwide.py working-tree-encoding=UTF-16LE\nold.py working-tree-encoding=SHIFT-JIS\n\
          //- id.py\ndef stamp(): return '$Id$'\ndef f(): return 1\n",
     );
     let wide = |body: u8| -> Vec<u8> {
         format!("def é(): ...\ndef g(): return {body}\n").encode_utf16().flat_map(u16::to_le_bytes).collect()
     };
+    let old = |body: u8| {
+        encoding_rs::SHIFT_JIS.encode(&format!("# coding: cp932\ndef h(a='表'): return {body}\n")).0.to_vec()
+    };
+    project.write("old.py", old(1));
     project.write("wide.py", wide(1));
     project.write("logo.png", (0..=255).collect::<Vec<u8>>());
     project.write("huge.py", "# filler\n".repeat(1_300_000));
@@ -120,8 +124,9 @@ fn a_file_that_git_converts_is_compared_as_git_sees_it() {
         assert_eq!(fields(&json!([reply]), "symbols completeness/complete"), ["[] true"], "{reply}");
     }
     project.replace("id.py", "return 1", "return 2");
+    project.write("old.py", old(2));
     project.write("wide.py", wide(2));
-    assert_eq!(client.changes(json!({})), ["f body-only", "g body-only"]);
+    assert_eq!(client.changes(json!({})), ["f body-only", "h body-only", "g body-only"]);
 }
 
 #[cfg(unix)]

@@ -39,8 +39,8 @@ fn diffs_of(repo: &Repo, git: &Git, entries: Vec<Entry>, may_be_renamed: bool) -
         let conversion = working_file(entry).and_then(|_| conversions.next()).unwrap_or_default();
         let side = |side: &Version| version(&side.path, source_of(repo, side, &conversion));
         let (before, after) = (entry.before.as_ref().map(side), entry.after.as_ref().map(side));
-        let mut diff =
-            FileDiff { before, after, may_be_renamed, has_ident: conversion.has_ident, ..FileDiff::default() };
+        let (has_ident, is_stored_as_utf8) = (conversion.has_ident, conversion.charset.is_some());
+        let mut diff = FileDiff { before, after, may_be_renamed, has_ident, is_stored_as_utf8, ..FileDiff::default() };
         if let Some(filter) = &conversion.filter {
             allow_for_filter(repo, git, filter, entry, &mut diff);
         }

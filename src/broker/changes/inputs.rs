@@ -88,6 +88,8 @@ pub struct FileDiff {
     pub may_be_renamed: bool,
     /// Whether git expands `$Id$` on the after side.
     pub has_ident: bool,
+    /// Whether git has converted the earlier side to UTF-8, whatever encoding its text states.
+    pub is_stored_as_utf8: bool,
     /// Why a difference between the two sides may be none.
     pub doubt: Option<String>,
 }

@@ -12,6 +12,7 @@ use super::inputs::{FileDiff, Hunk, Source, Version};
 use super::{ChangeSet, Uncompared};
 use crate::changes::{Extent, Hunks, LineRange, Reason, Side, UnmatchedHunk, find_renames};
 use crate::config::Language;
+use crate::limits::MAX_FILE_BYTES;
 use crate::model::{Error, ErrorCode, Obstacle, Result, Text, key};
 use crate::syntax;
 use crate::workspace::RelativePath;
@@ -156,10 +157,14 @@ fn read_blobs(repo: &Repo, diffs: &mut [FileDiff]) -> Result<()> {
         return Ok(());
     }
     Git::at(&repo.root.path)?.read_blobs(&ids.iter().map(String::as_str).collect::<Vec<_>>(), |index, bytes| {
-        let (FileDiff { before, after, .. }, is_after) = (&mut diffs[wanted[index].0], wanted[index].1);
+        let (FileDiff { before, after, is_stored_as_utf8, .. }, is_after) =
+            (&mut diffs[wanted[index].0], wanted[index].1);
         let (version, sibling) = if is_after { (after, None) } else { (before, text_of(after.as_ref())) };
         let Some(Version { path, source }) = version else { return };
-        let text = bytes.and_then(|bytes| repo.root.decode(path, bytes, sibling.map(Arc::as_ref)));
+        let text = bytes.and_then(|bytes| match str::from_utf8(&bytes) {
+            Ok(text) if *is_stored_as_utf8 && text.len() <= MAX_FILE_BYTES => Ok(Text::new(text)),
+            _ => repo.root.decode(path, bytes, sibling.map(Arc::as_ref)),
+        });
         *source = text.map(Arc::new).into();
     })
 }

@@ -118,7 +118,7 @@ async fn read_requests(received: mpsc::Sender<ClientJsonRpcMessage>, outbox: Arc
             return Ok(());
         }
         let message = if line.len() > MAX_REQUEST_BYTES {
-            Err(too_large(id_of_oversized(line.split_off(0), &mut stdin).await?))
+            Err(too_large(id_of_oversized(std::mem::take(&mut line), &mut stdin).await?))
         } else {
             message_in(line.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&line))
         };
