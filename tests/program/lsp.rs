@@ -310,3 +310,17 @@ fn lenses_are_refreshed_after_a_write_and_after_a_commit() {
         assert_eq!(list(&editor.at("codeLens", "a.py", 0, 0)).len(), lenses);
     }
 }
+
+#[test]
+fn a_file_that_the_editor_reads_otherwise_is_not_thereby_edited() {
+    let japanese = encoding_rs::SHIFT_JIS.encode("# 商品の一覧を表示します。\n").0;
+    for saved in [&b""[..], &japanese, "# coding: latin-1\n# é\n".as_bytes()] {
+        let project = Project::new("");
+        project.write("a.py", saved);
+        let (editor, _) = &mut Editor::start(&project, "syntax", json!({}));
+        editor.open("a.py", &format!("{}\n", String::from_utf8_lossy(saved).trim_end()));
+        assert_eq!(editor.names(""), [""; 0]);
+        project.write("a.py", [saved, b"def agent(): ...\n"].concat());
+        assert_eq!(editor.names(""), ["agent 4"]);
+    }
+}

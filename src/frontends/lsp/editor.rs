@@ -10,7 +10,7 @@ use tower_lsp::lsp_types::{self as lsp, TextDocumentContentChangeEvent, Url};
 
 use crate::broker::{Broker, Call, Document};
 use crate::model::{Encoding, Error, ErrorCode, Position, Result, Span, Text};
-use crate::workspace::uri;
+use crate::workspace::{Root, uri};
 
 const BYTE_ORDER_MARK: char = '\u{feff}';
 
@@ -30,11 +30,26 @@ impl Buffer {
     }
 }
 
-/// Editors choose their own line ends, and make their own guess at an encoding.
-fn is_same(saved: &Text, in_editor: &Text) -> bool {
-    let certain = |line: &str| line.chars().filter(char::is_ascii).collect::<String>();
-    saved.lines().eq(in_editor.lines())
-        || (saved.is_guessed() && saved.lines().map(certain).eq(in_editor.lines().map(certain)))
+/// Editors choose their own line ends, and may add one at the end.
+fn lines_of(text: &str) -> impl Iterator<Item = &str> {
+    text.trim_end_matches(['\r', '\n']).lines().flat_map(|line| line.split('\r'))
+}
+
+fn is_same(one: &Text, other: &Text) -> bool {
+    lines_of(one.as_str()).eq(lines_of(other.as_str()))
+}
+
+fn is_on_disk(root: &Root, path: &str, in_editor: &Text) -> bool {
+    let Ok(on_disk) = root.read_saved(path) else { return false };
+    if on_disk.charset() == encoding_rs::UTF_8 && !on_disk.is_guessed() {
+        return is_same(&on_disk, in_editor);
+    }
+    // The editor has made its own choice of encoding, so only what is ASCII can be compared.
+    let ascii = |bytes: &[u8]| {
+        Text::new(bytes.iter().filter(|byte| byte.is_ascii()).map(|&byte| char::from(byte)).collect::<String>())
+    };
+    let readings = [ascii(on_disk.as_str().as_bytes()), ascii(&root.read_bytes(path).unwrap_or_default())];
+    readings.iter().any(|reading| is_same(reading, &ascii(in_editor.as_str().as_bytes())))
 }
 
 pub struct Editor {
@@ -113,12 +128,12 @@ impl Editor {
 
     /// Refuses a position on a line that the editor has not reloaded since it changed on disk.
     pub fn offset_in(&self, document: &Document, position: lsp::Position) -> Result<usize> {
-        let line = |text: &Text| Text::new(text.slice(text.line_span(position.line as usize)));
-        let is_outdated = |buffer: &Buffer| {
-            !buffer.has_unsaved_edits()
-                && !is_same(&document.text, &buffer.text)
-                && line(&document.text).hash() != line(&buffer.text).hash()
+        let line = |text: &Text| {
+            let mut line = text.slice(text.line_span(position.line as usize)).to_owned();
+            line.retain(|character| character.is_ascii());
+            line
         };
+        let is_outdated = |buffer: &Buffer| !buffer.has_unsaved_edits() && line(&document.text) != line(&buffer.text);
         if self.buffers.lock().get(&document.absolute_path()).is_some_and(is_outdated) {
             let message = format!("{} has changed on disk since the editor loaded it: reload it", document.file.path);
             return Err(Error::invalid("position", message));
@@ -152,7 +167,7 @@ impl Editor {
         for repo in self.broker.repos() {
             let Some(path) = repo.root.relative(path) else { continue };
             if let Some(buffer) = buffer.as_mut().filter(|buffer| buffer.has_unsaved_edits())
-                && repo.root.read_saved(&path).is_ok_and(|on_disk| is_same(&on_disk, &buffer.text))
+                && is_on_disk(&repo.root, &path, &buffer.text)
             {
                 buffer.saved = Some(buffer.text.clone());
             }
