@@ -202,4 +202,6 @@ fn a_comment_fits_a_forge_and_says_what_it_left_out() {
     project.write("a.py", (0..3000).map(|n| format!("def größe_{n}(): ...\n")).collect::<String>());
     let comment = comment();
     assert_has(&comment, &format!("for its length: {} added.", 3000 - comment.matches("**added**").count()));
+    let short = project.run(&["changed", "--markdown", "--max-response-chars", "2000"]).stdout;
+    assert!(short.len() < 2000 && short.contains("function `fee`"), "{short}");
 }

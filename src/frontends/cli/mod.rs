@@ -64,9 +64,17 @@ fn execute(Cli { command, common }: &Cli) -> Result<u8> {
         let (slug, folder) = slug_and_folder(written);
         broker.add_root(folder, slug)?;
     }
+    let mut empty_root = None;
     // An editor names its own folders.
     if common.root.is_empty() && !matches!(command, Command::Lsp { .. }) {
-        broker.add_root(&default_root()?, None)?;
+        let root = match default_root() {
+            // It is run after installing, from anywhere, and needs no files.
+            Err(_) if matches!(command, Command::Doctor { .. }) => {
+                empty_root.insert(tempfile::tempdir().map_err(failed)?).path().to_owned()
+            }
+            root => root?,
+        };
+        broker.add_root(&root, None)?;
     }
     match command {
         Command::Mcp(serving) => serve(&broker, common, serving, false),
@@ -171,13 +179,16 @@ fn answer(broker: &Arc<Broker>, command: &Command, common: &Common) -> Result<u8
     let budget = common
         .max_response_chars
         .map_or(if prints_json { DEFAULT_BUDGET } else { usize::MAX }, |budget| budget as usize);
+    // A comment chooses for itself what to leave out.
+    let prints_markdown = matches!(command, Command::Changed { changed, .. } if changed.markdown);
     let outcome = terminal::with_progress(|caller| {
-        Toolbox { piped, ..Toolbox::new(broker.clone(), budget) }.call(tool, arguments, caller)
+        Toolbox { piped, ..Toolbox::new(broker.clone(), if prints_markdown { usize::MAX } else { budget }) }
+            .call(tool, arguments, caller)
     });
     let (Ok(reply) | Err(reply)) = &outcome;
     if prints_json {
         print(&terminal::json(reply))?;
-    } else if outcome.is_ok() && matches!(command, Command::Changed { changed, .. } if changed.markdown) {
+    } else if outcome.is_ok() && prints_markdown {
         print(&markdown::changes(reply, budget))?;
     } else {
         let (mut out, mut remarks) = (pen(), pen());
