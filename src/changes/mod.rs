@@ -4,6 +4,7 @@ mod classify;
 mod conditions;
 mod entry;
 mod hunks;
+mod ident;
 mod pairing;
 pub mod patch;
 mod renames;
@@ -14,6 +15,7 @@ mod unowned;
 pub use conditions::go_build_constraint;
 pub use entry::{Class, Entry, Place, Reason, UnmatchedHunk, Verdict};
 pub use hunks::{Hunks, LineRange, changed_lines};
+pub use ident::{ident_in, with_ident};
 pub use renames::find_renames;
 pub use side::Side;
 

@@ -100,3 +100,20 @@ fn what_git_does_not_show_is_not_passed_over() {
     project.replace("a.js", "()", "(a)");
     assert_eq!(finish(project.program(&["changed", "-", "--fail-on", "removed"]), project.git("diff a.js")).status, 2);
 }
+
+#[test]
+fn a_deletion_and_its_revert_are_no_change_and_neither_is_an_ident() {
+    let project = Project::new(
+        "//- .gitattributes\n*.py ident\n//- a.py\nID = '$Id$'\ndef f(a='$Id$'): return 1\n//- b.py\ndef g(): ...\n",
+    );
+    project.git("rm -q b.py");
+    project.commit("");
+    project.git("revert --no-edit HEAD");
+    for options in ["log -p -2", "log -p -2 --reverse"] {
+        assert_eq!(read(&project, project.git(options)), [""; 0], "{options}");
+    }
+    std::fs::remove_file(project.root.join("a.py")).unwrap();
+    project.git("checkout -q a.py");
+    project.replace("a.py", "return 1", "return 2");
+    assert_eq!(read(&project, project.git("diff")), ["f body-only"]);
+}

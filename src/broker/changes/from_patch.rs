@@ -38,6 +38,7 @@ pub fn from_patch(repo: &Repo, diff: &[u8]) -> Result<Vec<FileDiff>> {
 fn undo_all<'p>(repo: &Repo, patches: impl Iterator<Item = &'p FilePatch>, prefix: &str) -> Result<Vec<FileDiff>> {
     let mut diffs: Vec<FileDiff> = Vec::new();
     let mut by_earliest_path: BTreeMap<RelativePath, usize> = BTreeMap::new();
+    let mut created: BTreeMap<RelativePath, usize> = BTreeMap::new();
     for patch in patches {
         let [before, after] = match paths_of(repo, patch, prefix)? {
             Ok(paths) => paths,
@@ -60,13 +61,21 @@ fn undo_all<'p>(repo: &Repo, patches: impl Iterator<Item = &'p FilePatch>, prefi
             }),
             (None, None) => None,
         };
+        let made_again = before.as_ref().filter(|_| after.is_none()).and_then(|path| created.remove(path));
         let earlier = undo(repo, patch, before.as_ref(), present.as_ref())?;
+        if let (Some(path), None, None, Source::Text(was)) = (&before, &after, made_again, &earlier)
+            && repo.root.read(path).is_ok_and(|text| text.lines().eq(was.lines()))
+        {
+            return Err(mismatch(path, "it has not been deleted"));
+        }
         let earlier = before.filter(|_| !patch.is_copy).map(|path| version(&path, earlier));
-        let index = later.unwrap_or_else(|| {
+        let index = later.or(made_again).unwrap_or_else(|| {
             diffs.push(FileDiff { after: present, may_be_renamed: !patch.is_from_git, ..FileDiff::default() });
             diffs.len() - 1
         });
         by_earliest_path.extend(earlier.as_ref().map(|earlier| (earlier.path.clone(), index)));
+        created.extend(after.filter(|_| earlier.is_none()).map(|path| (path, index)));
+        diffs[index].has_ident |= memchr::memmem::find(&patch.bytes_marked(b"+"), b"$Id$").is_some();
         diffs[index].before = earlier;
     }
     Ok(diffs)
@@ -80,7 +89,7 @@ fn unshown(repo: &Repo, path: &str, opaque: Opaque) -> Source {
         Opaque::Binary if repo.root.resolve(path).and_then(|path| repo.root.read(&path)).is_ok() => {
             Source::Unreadable("the diff calls it binary, and does not show its text; pass `git`".to_owned())
         }
-        Opaque::Binary if repo.root.holds(path) => Source::NoCode("a binary file".to_owned()),
+        Opaque::Binary if repo.root.holds(path) => Source::Binary("a binary file".to_owned()),
         Opaque::Binary => Source::Unreadable("a binary file".to_owned()),
         Opaque::OnlyNamed => Source::Unreadable("the diff only names it; make it with -N".to_owned()),
         Opaque::TextLeftOut => Source::Unreadable("the diff does not show its text".to_owned()),
@@ -97,13 +106,7 @@ fn undo(repo: &Repo, patch: &FilePatch, before: Option<&RelativePath>, after: Op
             if let Misfit::Differs(_) = misfit { error } else { Error { suggestions: advice, ..error } }
         }),
         (Some(other), _, None) => Ok(other.source.clone()),
-        (None, Some(path), None) => {
-            let was = repo.root.decode(path, patch.bytes_marked(b"-"), None).map(Arc::new);
-            if was.as_ref().is_ok_and(|was| repo.root.read(path).is_ok_and(|text| text.lines().eq(was.lines()))) {
-                return Err(mismatch(path, "it has not been deleted"));
-            }
-            Ok(was.into())
-        }
+        (None, Some(path), None) => Ok(repo.root.decode(path, patch.bytes_marked(b"-"), None).map(Arc::new).into()),
     }
 }
 

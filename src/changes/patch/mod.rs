@@ -4,6 +4,7 @@ mod parse;
 
 pub use parse::parse;
 
+use super::ident::with_ident;
 use crate::model::Charset;
 
 /// What a diff says of one file. Its paths are as written, prefixes included.
@@ -74,7 +75,9 @@ fn plain_part(line: &str) -> impl Iterator<Item = char> {
 
 /// Returns whether the two are the same only as far as they are ASCII.
 fn compare(in_patch: &str, in_file: &str, number: usize) -> Result<bool, Misfit> {
-    if in_patch.trim_end() == in_file.trim_end() {
+    // git's diff shows `$Id$` where the working file has its value.
+    let is_ident = || in_patch.contains("$Id$") && in_patch.trim_end() == with_ident(in_file, "$Id$").trim_end();
+    if in_patch.trim_end() == in_file.trim_end() || is_ident() {
         Ok(false)
     } else if !in_file.is_ascii() && plain_part(in_patch).eq(plain_part(in_file)) {
         Ok(true)
@@ -116,7 +119,17 @@ impl FilePatch {
                     continue;
                 }
                 let line = lines.get(at).ok_or(Misfit::Differs(at + 1))?;
-                shows_garbling |= compare(&reading.others.decode_without_bom_handling(bytes).0, line, at + 1)?;
+                if compare(&reading.others.decode_without_bom_handling(bytes).0, line, at + 1)? {
+                    // Then the patch changes just those characters, and has not been applied.
+                    let is_still_there = |(mark, bytes): &(u8, Vec<u8>)| {
+                        *mark == b'-'
+                            && reading.removed.decode_without_bom_handling(bytes).0.trim_end() == line.trim_end()
+                    };
+                    if hunk.lines.iter().any(is_still_there) {
+                        return Err(Misfit::Differs(at + 1));
+                    }
+                    shows_garbling = true;
+                }
                 before.push_str(if *mark == b' ' { line } else { "" });
                 at += 1;
             }
@@ -164,6 +177,7 @@ mod tests {
     fn a_patch_that_was_not_applied_is_found_out() {
         assert_eq!(undo("@@ -1,2 +1 @@\n kept\n-gone\n", "kept\n").as_deref(), Ok("kept\ngone\n"));
         assert_eq!(undo("@@ -1,2 +1 @@\n kept\n-gone\n", "kept\ngone\n"), Err(Misfit::Differs(2)));
+        assert_eq!(undo("@@ -1 +1 @@\n-a = '甲'\n+a = '乙'\n", "a = '甲'\n"), Err(Misfit::Differs(1)));
     }
 
     #[test]

@@ -68,19 +68,22 @@ pub fn parse(diff: &[u8]) -> Result<Vec<FilePatch>, String> {
             files.push(FilePatch { after, opaque, is_from_git: true, ..FilePatch::default() });
         } else if let Some((path, why)) = remark(line) {
             remarks.push(FilePatch { after: Some(path), opaque: Some(why), ..FilePatch::default() });
-        } else if line.starts_with("diff -") {
+        } else if line.starts_with("diff -") && lines.peek().is_some_and(|next| next.starts_with("--- ")) {
             is_recursive = true;
         } else if !line.is_empty() && !line.starts_with("Common subdirectories: ") {
             has_prose = true;
-            is_log |= names_commit(line, "commit ");
+            is_log |= line.strip_prefix("commit ").and_then(|rest| rest.split(' ').next()).is_some_and(is_hex);
             // A mail's message is not indented, and may look like anything.
-            while names_commit(line, "From ") && lines.next_if(|line| !ends_message(line)).is_some() {}
+            while starts_mail(line) && lines.next_if(|line| !ends_message(line)).is_some() {}
         }
     }
     if is_log {
         files.reverse();
     }
-    files.extend(remarks.into_iter().filter(|_| is_recursive || !has_prose));
+    // Elsewhere these lines are part of a message.
+    if is_recursive || !(has_prose || files.iter().any(|file| file.is_from_git)) {
+        files.extend(remarks);
+    }
     if files.is_empty() && !diff.trim_ascii().is_empty() {
         return Err("it has no `---` and `+++` lines, so it is not a unified diff".to_owned());
     }
@@ -91,8 +94,9 @@ fn is_hex(word: &str) -> bool {
     word.len() >= 4 && word.bytes().all(|byte| byte.is_ascii_hexdigit())
 }
 
-fn names_commit(line: &str, lead: &str) -> bool {
-    line.strip_prefix(lead).and_then(|rest| rest.split(' ').next()).is_some_and(is_hex)
+/// `git format-patch` gives every mail this date.
+fn starts_mail(line: &str) -> bool {
+    line.strip_prefix("From ").and_then(|rest| rest.strip_suffix(" Mon Sep 17 00:00:00 2001")).is_some_and(is_hex)
 }
 
 fn ends_message(line: &Line<'_>) -> bool {
@@ -243,7 +247,10 @@ mod tests {
             named("Fix\ndiff -ru old/b new/b\n--- old/b\n+++ new/b\nOnly in new: a.py\n"),
             ["new/b", "new/a.py"]
         );
-        assert_eq!(named("Fix\n\nOnly in tests: a thing\n--- b\n+++ b\n"), ["b"]);
+        for message in ["Fix\n\nOnly in tests: a thing\n", "From 2024 on, see\ndiff -u\nOnly in tests: a thing\n"] {
+            assert_eq!(named(&format!("{message}--- b\n+++ b\n")), ["b"]);
+        }
+        assert_eq!(named("Only in tests: a thing\ndiff --git a/b b/b\n"), ["b"]);
         assert_eq!(
             named("Submodule my lib 0a1b2c3..4d5e6f7 (rewind):\n  < Only in tests: x\nSubmodule b is fine\n"),
             ["my lib"]
