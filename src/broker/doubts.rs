@@ -7,7 +7,7 @@ use super::{Call, Document, Scope};
 use crate::index::{Hit, Moment, NameQuery};
 use crate::limits::{MAX_NESTING, MAX_PARSE_TIME};
 use crate::model::{Obstacle, Span, lexer};
-use crate::workspace::{PathFilter, Skip};
+use crate::workspace::{Hidden, PathFilter, Skip};
 
 fn shown(path: &str) -> &str {
     if path.is_empty() { "the root" } else { path }
@@ -23,16 +23,20 @@ pub(super) fn cause_of(obstacle: Obstacle) -> String {
 }
 
 impl Call<'_> {
-    pub(super) fn note_skipped(&self, Scope { repo, filter }: &Scope) {
+    pub(super) fn note_skipped(&self, Scope { repo, filter }: &Scope, sought: Hidden) {
         if let PathFilter::Under(path) = &filter.path
             && !repo.index.has_within(path)
             && !repo.root.absolute(path).read_dir().is_ok_and(|mut entries| entries.next().is_none())
         {
             self.gap(format!("Nothing in {path} was searched: git ignores it, or it was skipped. documentSymbols reads ignored files."));
         }
-        for (folder, why) in repo.index.git_failures() {
-            if filter.path.may_admit_within(&folder) {
-                self.gap(format!("Tracked files in {} that a .gitignore matches were missed: {why}.", shown(&folder)));
+        for checkout in repo.index.git_failures() {
+            if checkout.may_lack_files() && filter.path.may_admit_within(&checkout.folder) {
+                let effect = format!(
+                    "What a .gitignore matches in {} was left out, even if it is tracked",
+                    shown(&checkout.folder)
+                );
+                self.gap_because(&effect, checkout.failure().unwrap_or_default());
             }
         }
         let has_language =
@@ -41,8 +45,10 @@ impl Call<'_> {
             // It holds another version of these same files, so it bears only on a search that asks for it.
             let is_twin = skip.reason == Skip::WORKTREE
                 && !matches!(&filter.path, PathFilter::Under(wanted) if wanted.starts_with(&*path));
-            if filter.path.may_admit_within(&path) && has_language(&path) && !is_twin {
-                self.skipped(if skip.may_hide_code { Weight::Gap } else { Weight::Remark }, shown(&path), &skip.reason);
+            let is_other_text = skip.may_hide == Hidden::Text && sought == Hidden::Code;
+            if filter.path.may_admit_within(&path) && has_language(&path) && !is_twin && !is_other_text {
+                let weight = if skip.may_hide == Hidden::Nothing { Weight::Remark } else { Weight::Gap };
+                self.skipped(weight, shown(&path), &skip.reason);
             }
         }
     }

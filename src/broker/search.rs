@@ -3,12 +3,12 @@
 use std::sync::Arc;
 use std::time::Instant;
 
-use super::{Broker, Call, Repo, count};
+use super::{Broker, Call, Repo};
 use crate::config::Language;
 use crate::index::{FileFilter, Hit, MatchMode, NameQuery};
 
 use crate::model::{Error, Kind, Outline, Result};
-use crate::workspace::PathFilter;
+use crate::workspace::{Hidden, PathFilter};
 
 /// The part of one root that a search looks at.
 #[derive(Clone)]
@@ -91,13 +91,10 @@ impl Call<'_> {
         hits.iter().filter(|hit| !hit.file.language.has_grammar).for_each(|hit| self.credit(&hit.file.outline));
         if hits.is_empty() {
             let table = repo.index.table();
-            if let unread @ 1.. =
-                table.pending_count(|language| language.dialect.is_c_family() && filter.admits_language(language))
-            {
-                self.note(format!(
-                    "A macro could declare it in one of {} not outlined yet.",
-                    count(unread, "C or C++ file")
-                ));
+            if table.has_pending(|language| language.dialect.is_c_family() && filter.admits_language(language)) {
+                self.note(
+                    "C and C++ files that do not spell it went unread; only a macro could declare it there.".to_owned(),
+                );
             }
             let has_only_servers =
                 |(name, _): &(String, _)| repo.config.languages.get(name).is_some_and(|language| !language.has_grammar);
@@ -111,7 +108,7 @@ impl Call<'_> {
         if hits.is_empty() || hits.iter().any(|hit| hit.file.language.has_grammar) {
             self.answered_by(Outline::SYNTAX);
         }
-        self.note_skipped(scope);
+        self.note_skipped(scope, Hidden::Code);
         self.note_doubts(scope, query, &hits, moment);
         Ok(hits)
     }

@@ -47,7 +47,10 @@ impl Call<'_> {
     pub fn status(&self, repo: &Arc<Repo>) -> RepoStatus {
         self.refresh(repo);
         repo.unread_configuration().into_iter().for_each(|note| self.note(note));
-        repo.index.git_failures().into_iter().for_each(|(_, why)| self.note(format!("{why}.")));
+        repo.index
+            .git_failures()
+            .into_iter()
+            .for_each(|checkout| self.note(format!("{}.", checkout.failure().unwrap_or_default())));
         let unparsed = || repo.index.table().pending_count(|language| language.has_grammar);
         if unparsed() <= FEW_FILES || !self.broker.options.is_resident {
             self.parse_pending(repo, &FileFilter::default(), None, self.deadline());

@@ -1,19 +1,20 @@
 //! Text across the workspace, with the declaration around each match.
 
 use std::ops::Range;
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 use std::time::{Duration, Instant};
 
 use grep_matcher::Matcher;
 use grep_regex::{RegexMatcher, RegexMatcherBuilder};
 use grep_searcher::{SearcherBuilder, Sink, SinkMatch};
 use rayon::prelude::*;
+use regex::Regex;
 
 use super::coverage::Weight;
 use super::{Call, Document, Repo, Scope};
 use crate::limits::MAX_COMPILED_PATTERN_BYTES;
 use crate::model::{Error, ErrorCode, Outline, Result, Span, Text, without_lone_returns};
-use crate::workspace::RelativePath;
+use crate::workspace::{Hidden, RelativePath};
 
 /// A server can take a second for each file. After the first, which pays for its start, it gets this long in all.
 const LABELLING_TIME: Duration = Duration::from_secs(10);
@@ -77,7 +78,8 @@ impl TextPattern {
     pub fn new(pattern: &str, is_regex: bool) -> Result<Self> {
         let mut builder = RegexMatcherBuilder::new();
         builder.fixed_strings(!is_regex).multi_line(true).crlf(true).size_limit(MAX_COMPILED_PATTERN_BYTES);
-        let escapes = is_regex && [r"\p", r"\x", r"\u", r"\U"].iter().any(|escape| pattern.contains(escape));
+        static ESCAPE: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"\\[pPuU]|\\x[{89a-fA-F]").expect("it is valid"));
+        let escapes = is_regex && ESCAPE.is_match(pattern);
         let is_beyond_ascii = escapes || !pattern.is_ascii();
         builder.build(pattern).map(|matcher| Self { matcher, is_beyond_ascii }).map_err(|error| {
             let error = Error::invalid("pattern", format!("the pattern cannot be used: {error}"));
@@ -136,7 +138,7 @@ impl Call<'_> {
                 }
                 total += count;
             }
-            self.note_skipped(scope);
+            self.note_skipped(scope, if filter.languages.is_empty() { Hidden::Text } else { Hidden::Code });
         }
         Ok((places, total))
     }

@@ -17,7 +17,7 @@ pub use table::{IndexedFile, Job, Table};
 
 use crate::config::{Config, Language};
 use crate::model::{ErrorCode, Obstacle, Outline, Result, Text};
-use crate::workspace::{Change, ChangeKind, RelativePath, Root, Skip, Tracker};
+use crate::workspace::{Change, ChangeKind, Checkout, Hidden, RelativePath, Root, Skip, Tracker};
 
 /// A moment in the index's life: all that had changed before it is known.
 pub type Moment = u64;
@@ -150,7 +150,8 @@ impl Index {
                     error.code,
                     ErrorCode::FileTooLarge | ErrorCode::FileUnreadable | ErrorCode::InternalError
                 );
-                let skip = Skip { reason: error.message, may_hide_code, is_folder: false };
+                let may_hide = if may_hide_code { Hidden::Code } else { Hidden::Nothing };
+                let skip = Skip { reason: error.message, may_hide, is_folder: false };
                 self.table.write().reject(job, Some(skip).filter(|_| error.code != ErrorCode::FileNotFound));
             }
         }
@@ -170,18 +171,19 @@ impl Index {
         self.tracker.lock().has_within(path)
     }
 
-    /// The source files and the folders that are not indexed.
+    /// What is not listed or not indexed, but for what could never matter.
     pub fn skipped(&self) -> Vec<(RelativePath, Skip)> {
         let is_source = |path: &str| self.config.language_of(path, || None).is_some();
         let tracker = self.tracker.lock();
-        let unlisted =
-            tracker.skipped().filter(|(path, skip)| skip.is_folder || is_source(path) || !path.contains('.'));
+        let unlisted = tracker.skipped().filter(|(path, skip)| {
+            skip.is_folder || skip.may_hide != Hidden::Nothing || is_source(path) || !path.contains('.')
+        });
         unlisted.chain(self.table().rejected()).map(|(path, skip)| (path.clone(), skip.clone())).collect()
     }
 
-    /// The folder of each repository that git failed to list, and why.
-    pub fn git_failures(&self) -> Vec<(String, String)> {
-        self.tracker.lock().git_failures().map(|(folder, why)| (folder.to_owned(), why.to_owned())).collect()
+    /// The repositories that git failed to list.
+    pub fn git_failures(&self) -> Vec<Arc<Checkout>> {
+        self.tracker.lock().git_failures().cloned().collect()
     }
 
     pub fn reason_to_sweep(&self) -> Option<String> {

@@ -3,12 +3,13 @@
 use std::collections::{BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use ignore::gitignore::{Gitignore, GitignoreBuilder};
 
 use super::filter::is_under;
 use super::git::{Git, Tracked};
-use super::{RelativePath, Root, Skip, Stamp, folders_above, git_top_level, joined};
+use super::{Hidden, RelativePath, Root, Skip, Stamp, folders_above, git_top_level, joined};
 use crate::model::Result;
 
 /// Files outside the watched folders, as they were when they were relied on.
@@ -33,6 +34,8 @@ pub struct Checkout {
     git: Option<Git>,
     /// Why it has none, although this is a repository.
     failure: OnceLock<String>,
+    /// Whether a `.gitignore` has then kept out a path, which git may track.
+    has_left_out: AtomicBool,
     /// In order.
     tracked: Vec<(RelativePath, Tracked)>,
     index: Sentinels,
@@ -59,7 +62,7 @@ impl Checkout {
         self.rules = Sentinels::new(if is_watched { git.rule_files() } else { Vec::new() });
         let tracked = git.tracked()?.into_iter().map(|(path, kind)| (joined(&self.folder, &path).into(), kind));
         self.tracked = tracked.collect();
-        self.tracked.sort_by(|a, b| a.0.cmp(&b.0));
+        self.tracked.sort();
         self.tracked.dedup();
         // Whoever names an ignored folder as a root wants what is in it.
         self.git = (!git.is_in_ignored_folder()?).then_some(git);
@@ -74,6 +77,10 @@ impl Checkout {
         self.failure.get().map(String::as_str)
     }
 
+    pub fn may_lack_files(&self) -> bool {
+        self.failure().is_some() && self.has_left_out.load(Ordering::Relaxed)
+    }
+
     /// Itself as it is now and the paths that it may judge differently, if anything that it relies on has changed.
     pub fn renewed(&self, root: &Root, is_watched: bool) -> Option<(Self, Vec<String>)> {
         let has_new_rules = self.rules.have_changed();
@@ -86,7 +93,11 @@ impl Checkout {
             vec![self.folder.clone()]
         } else {
             let only_in = |one: &Self, other: &Self| -> Vec<String> {
-                one.tracked.iter().filter(|(path, _)| !other.tracks(path)).map(|(path, _)| path.to_string()).collect()
+                one.tracked
+                    .iter()
+                    .filter(|entry| other.tracked.binary_search(entry).is_err())
+                    .map(|(path, _)| path.to_string())
+                    .collect()
             };
             [only_in(self, &new), only_in(&new, self)].concat()
         };
@@ -120,7 +131,9 @@ impl Checkout {
             });
             verdicts.find(|verdict| !verdict.is_none()).is_some_and(|verdict| verdict.is_ignore())
         };
-        paths.iter().map(is_ignored).collect()
+        let verdicts: Vec<bool> = paths.iter().map(is_ignored).collect();
+        self.has_left_out.fetch_or(verdicts.contains(&true), Ordering::Relaxed);
+        verdicts
     }
 
     /// What git tracks and has not checked out, each by the outermost path that is missing.
@@ -128,7 +141,9 @@ impl Checkout {
         let is_missing = |path: &&str| root.absolute(path).symlink_metadata().is_err();
         let mut absent: Vec<(RelativePath, Skip)> = Vec::new();
         for (path, kind) in self.tracked.iter().filter(|(_, kind)| *kind != Tracked::File) {
-            if absent.last().is_some_and(|(outer, _)| is_under(path, outer)) {
+            let may_hide = || if *kind == Tracked::Submodule { Hidden::Code } else { root.may_hide(path) };
+            if let Some((_, outer)) = absent.last_mut().filter(|(outer, _)| is_under(path, outer)) {
+                outer.may_hide = if outer.may_hide == Hidden::Code { Hidden::Code } else { may_hide() };
                 continue;
             }
             let (outermost, reason) = if *kind == Tracked::Sparse {
@@ -141,7 +156,7 @@ impl Checkout {
             };
             absent.extend(outermost.map(|outermost| {
                 let is_folder = *kind == Tracked::Submodule || outermost != &**path;
-                (outermost.into(), Skip { reason: reason.to_owned(), may_hide_code: true, is_folder })
+                (outermost.into(), Skip { reason: reason.to_owned(), may_hide: may_hide(), is_folder })
             }));
         }
         absent

@@ -48,13 +48,18 @@ pub fn guess(bytes: &[u8]) -> &'static Charset {
     detector.guess(None, Utf8Detection::Deny)
 }
 
-/// A video called `a.ts` hides no code. What would be valid as UTF-16 may.
+/// A video called `a.ts` hides no code. What is valid Unicode may.
 fn binary(path: &str, bytes: &[u8], dialect: Option<Dialect>) -> Error {
-    if dialect.is_none() || UTF_16LE.decode_without_bom_handling_and_without_replacement(bytes).is_none() {
+    let is_valid =
+        |charset: &&'static Charset| charset.decode_without_bom_handling_and_without_replacement(bytes).is_some();
+    if dialect.is_none() || ![UTF_8, UTF_16LE].iter().any(is_valid) {
         return Error::new(ErrorCode::UnsupportedLanguage, format!("{path} is a binary file"));
     }
-    Error::new(ErrorCode::FileUnreadable, format!("{path} is binary, or UTF-16 without a byte order mark"))
-        .suggest("Save it as UTF-8, or with a byte order mark.")
+    Error::new(
+        ErrorCode::FileUnreadable,
+        format!("{path} has too many NULs for text: it is binary, or UTF-16 without a byte order mark"),
+    )
+    .suggest("Save it as UTF-8, or with a byte order mark.")
 }
 
 #[cfg(test)]

@@ -14,12 +14,14 @@ mod tracker;
 pub mod uri;
 mod watcher;
 
+pub use checkout::Checkout;
 pub use decode::{decode, decode_as, guess};
 pub use filter::PathFilter;
 pub use programs::{is_off_limits, program_path};
+pub use python_coding::charset_named;
 pub use read::read_external;
 pub use root::{Root, folders_above, git_top_level, is_version_control, joined, parent_folder};
-pub use scan::Skip;
+pub use scan::{Hidden, Skip};
 pub use stamp::Stamp;
 pub use tracker::{Change, ChangeKind, Tracker};
 

@@ -9,7 +9,7 @@ use crate::model::Charset;
 /// Python's names that are no label of the Encoding Standard, each after a label for the same.
 const ALIASES: [(&str, &[&str]); 15] = [
     ("utf-8", &["u8", "utf", "cp65001"]),
-    ("latin1", &["latin", "iso8859", "8859", "646", "us"]),
+    ("latin1", &["latin", "iso8859", "8859"]),
     ("shift_jis", &["cp932", "932", "mskanji", "shiftjis", "shiftjisx0213", "shiftjis2004", "sjisx0213", "sjis2004"]),
     ("euc-jp", &["eucjp", "ujis", "eucjisx0213", "eucjis2004"]),
     ("iso-2022-jp", &["iso2022jp"]),
@@ -32,10 +32,14 @@ pub fn of(source: &[u8]) -> Option<&'static Charset> {
         Regex::new(r"(?-u)\A(?:[ \t\f]*(?:#[^\r\n]*)?(?:\r\n?|\n))??[ \t\f]*#[^\r\n]*?coding[:=][ \t]*([-\w.]+)")
             .expect("the pattern is valid")
     });
-    named(str::from_utf8(LINE.captures(source)?.get(1)?.as_bytes()).ok()?)
+    let name = str::from_utf8(LINE.captures(source)?.get(1)?.as_bytes()).ok()?;
+    // ASCII says nothing of other bytes, and whatever could spell the line in ASCII is not UTF-16.
+    let is_ascii = name.to_ascii_lowercase().ends_with("ascii");
+    charset_named(name).filter(|charset| !is_ascii && charset.output_encoding() == *charset)
 }
 
-fn named(name: &str) -> Option<&'static Charset> {
+/// Takes iconv's usual names too, which Python shares.
+pub fn charset_named(name: &str) -> Option<&'static Charset> {
     let dashed = name.to_ascii_lowercase().replace('_', "-");
     // Python allows these three any suffix, as in Emacs's `utf-8-unix`.
     let stem = ["utf-8", "latin-1", "iso-8859-1"].into_iter().find(|stem| dashed.starts_with(&format!("{stem}-")));
@@ -43,9 +47,7 @@ fn named(name: &str) -> Option<&'static Charset> {
     let alias = ALIASES.iter().find(|(_, names)| names.contains(&joined.as_str())).map(|(label, _)| *label);
     let code_page = format!("cp{name}");
     let mut labels = alias.into_iter().chain([name, &dashed, &joined, &code_page]);
-    let charset = labels.find_map(|label| Charset::for_label_no_replacement(label.as_bytes()));
-    // Whatever could spell the line in ASCII is not UTF-16.
-    charset.filter(|charset| charset.output_encoding() == *charset)
+    labels.find_map(|label| Charset::for_label_no_replacement(label.as_bytes()))
 }
 
 #[cfg(test)]
@@ -78,7 +80,13 @@ mod tests {
     fn only_a_comment_on_the_first_two_lines_counts() {
         assert_eq!(name("#!/usr/bin/python\r\n# vim: set fileencoding=gbk :\r\n"), Some("GBK"));
         assert_eq!(name("# coding: gbk\n# coding: big5\n"), Some("GBK"));
-        for other in ["\n\n# coding: gbk\n", "import a\n# coding: gbk\n", "coding: gbk\n", "# coding: utf-16\n"] {
+        for other in [
+            "\n\n# coding: gbk\n",
+            "import a\n# coding: gbk\n",
+            "coding: gbk\n",
+            "# coding: utf-16\n",
+            "# coding: ascii\n",
+        ] {
             assert_eq!(name(other), None, "{other}");
         }
     }

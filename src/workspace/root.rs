@@ -9,7 +9,7 @@ use dashmap::DashMap;
 use parking_lot::Mutex;
 
 use super::read::{self, unreadable};
-use super::{RelativePath, decode};
+use super::{Hidden, RelativePath, decode};
 use crate::model::{Dialect, Error, ErrorCode, Result, Text};
 
 /// The language of a file, by its path and its content.
@@ -92,6 +92,12 @@ impl Root {
     pub fn decode(&self, path: &str, bytes: Vec<u8>, sibling: Option<&Text>) -> Result<Text> {
         let dialect = (self.dialect_of)(path, &bytes);
         decode(path, bytes, dialect, sibling)
+    }
+
+    /// What a file of this name could hold. One without an extension could be a script, unless it is like `LICENSE`.
+    pub fn may_hide(&self, path: &str) -> Hidden {
+        let could_be_script = Path::new(path).extension().is_none() && !path.ends_with(char::is_uppercase);
+        if could_be_script || (self.dialect_of)(path, b"").is_some() { Hidden::Code } else { Hidden::Text }
     }
 
     /// Enough of the file to hold a shebang.

@@ -22,9 +22,16 @@ const WORTH_THREADS: usize = 32;
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Skip {
     pub reason: String,
-    /// Whether it may hold source that belongs to the workspace.
-    pub may_hide_code: bool,
+    pub may_hide: Hidden,
     pub is_folder: bool,
+}
+
+/// What a skipped path may hold that belongs to the workspace.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Hidden {
+    Nothing,
+    Text,
+    Code,
 }
 
 impl Skip {
@@ -79,8 +86,8 @@ pub struct Findings {
 }
 
 impl Findings {
-    fn skip(&mut self, path: RelativePath, reason: &str, may_hide_code: bool, is_folder: bool) {
-        self.listed.push((path, Listed::Skipped(Skip { reason: reason.to_owned(), may_hide_code, is_folder })));
+    fn skip(&mut self, path: RelativePath, reason: &str, may_hide: Hidden, is_folder: bool) {
+        self.listed.push((path, Listed::Skipped(Skip { reason: reason.to_owned(), may_hide, is_folder })));
     }
 }
 
@@ -135,7 +142,7 @@ impl Scan<'_> {
             Ok(entries) => entries,
             Err(error) if error.kind() == io::ErrorKind::NotFound && !folder.is_empty() => return found,
             Err(error) => {
-                found.skip(folder.clone(), &format!("cannot be listed: {}", error.kind()), true, true);
+                found.skip(folder.clone(), &format!("cannot be listed: {}", error.kind()), Hidden::Code, true);
                 return found;
             }
         };
@@ -143,7 +150,7 @@ impl Scan<'_> {
             let is_worktree = super::git::git_folder(&absolute).is_some_and(|own| own.join("commondir").exists());
             // A folder that only collects worktrees has nothing else to show.
             if is_worktree && git_top_level(&self.root.path).is_some() {
-                found.skip(folder.clone(), Skip::WORKTREE, false, true);
+                found.skip(folder.clone(), Skip::WORKTREE, Hidden::Nothing, true);
                 return found;
             }
             checkout = self.checkout_at(folder);
@@ -191,20 +198,21 @@ impl Scan<'_> {
 
     fn admit(&self, Entry { path, has_valid_name, metadata, checkout }: Entry, found: &mut Findings) {
         if !has_valid_name {
-            found.skip(path, "its name is not valid UTF-8", true, metadata.is_dir());
+            let may_hide = if metadata.is_dir() { Hidden::Code } else { self.root.may_hide(&path) };
+            found.skip(path, "its name is not valid UTF-8", may_hide, metadata.is_dir());
         } else if metadata.is_dir() {
             found.unread_folders.push((path, checkout));
         } else if metadata.is_file() {
             found.listed.push((path, Listed::File(Stamp::settled(&metadata))));
         } else if !metadata.is_symlink() {
-            found.skip(path, "not a regular file", false, false);
+            found.skip(path, "not a regular file", Hidden::Nothing, false);
         } else {
             let link = self.root.absolute(&path);
             match link.metadata() {
-                Err(_) => found.skip(path, "a link that dangles or loops", false, false),
+                Err(_) => found.skip(path, "a link that dangles or loops", Hidden::Nothing, false),
                 // Its target is listed under its own path.
                 Ok(_) if real_path(&link).starts_with(&self.root.path) => {}
-                Ok(target) => found.skip(path, "a link that leaves the root", false, target.is_dir()),
+                Ok(target) => found.skip(path, "a link that leaves the root", Hidden::Nothing, target.is_dir()),
             }
         }
     }

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use super::scan::{Area, Checkouts, Listed, Scan};
 use super::watcher::{Event, Watcher};
-use super::{RelativePath, Root, Skip, Stamp, parent_folder};
+use super::{Checkout, RelativePath, Root, Skip, Stamp, parent_folder};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum ChangeKind {
@@ -71,9 +71,9 @@ impl Tracker {
         self.skipped.iter().chain(self.absent.iter().map(|(path, skip)| (path, skip)))
     }
 
-    /// The folder of each repository that git failed to list, and why.
-    pub fn git_failures(&self) -> impl Iterator<Item = (&str, &str)> {
-        self.checkouts.values().filter_map(|checkout| Some((&*checkout.folder, checkout.failure()?)))
+    /// The repositories that git failed to list.
+    pub fn git_failures(&self) -> impl Iterator<Item = &Arc<Checkout>> {
+        self.checkouts.values().filter(|checkout| checkout.failure().is_some())
     }
 
     /// Why every poll has to look at every file.

@@ -100,7 +100,7 @@ fn one_commit_as_git_spells_it() {
 #[test]
 fn a_file_that_git_converts_is_compared_as_git_sees_it() {
     let project = Project::new(
-        "//- .gitattributes\nid.py ident\nwide.py working-tree-encoding=UTF-16LE\nold.py working-tree-encoding=SHIFT-JIS\n\
+        "//- .gitattributes\nid.py ident\nwide.py working-tree-encoding=UTF-16LE\nold.py working-tree-encoding=CP932\n\
          //- id.py\ndef stamp(): return '$Id$'\ndef f(): return 1\n",
     );
     let wide = |body: u8| -> Vec<u8> {
@@ -139,7 +139,7 @@ fn a_filter_runs_only_with_trust_and_is_otherwise_named() {
     touch(&project, "sub/a.py");
     assert_eq!(gate(&project, &["--trust"]), outcome(0, "no declaration changed"));
     assert_eq!(gate(&project, &[]), outcome(2, "1 source file could not be compared"));
-    assert_has(project.run(&["changed"]).stdout, "the filter hide, which runs only with --trust");
+    assert_has(project.run(&["changed"]).stdout, "the filter hide, which runs only if it is set up, and with --trust");
     project.replace("sub/a.py", "return 1", "return 22");
     for root in [".", "sub"] {
         assert_eq!(gate(&project, &["--trust", "--root", root]), outcome(0, "1 body-only"));
@@ -153,4 +153,49 @@ fn a_file_outside_a_sparse_checkout_is_compared_from_the_index() {
     project.git("sparse-checkout set near");
     assert_eq!(gate(&project, &[]), outcome(0, "no declaration changed"));
     assert_eq!(gate(&project, &["HEAD~1"]), outcome(1, "1 signature-changed"));
+}
+
+#[cfg(unix)]
+#[test]
+fn what_a_filter_stores_is_not_taken_for_the_source() {
+    let pointer = "version https://git-lfs.github.com/spec/v1";
+    for (clean, smudge) in
+        [("gzip -n".to_owned(), "gunzip"), (format!("echo {pointer}; base64"), "tail -n +2 | base64 -d")]
+    {
+        let project = Project::new("//- .gitattributes\n*.ts filter=x\n");
+        for (way, command) in [("clean", clean.as_str()), ("smudge", smudge)] {
+            project.git(&format!("config filter.x.{way} {}", command.replace(' ', "\t")));
+        }
+        project.commit("//- a.ts\nfunction f() {}\n//- b.ts\nfunction other(a, b, c) { return 1; }\n");
+        project.replace("a.ts", "f()", "f(a)");
+        project.git("rm -q b.ts");
+        project.git("add -A");
+        for side in ["HEAD", "--staged"] {
+            assert_eq!(gate(&project, &[side]), outcome(2, "2 source files could not be compared"), "{clean}");
+            assert_eq!(gate(&project, &[side, "--trust"]), outcome(1, "1 removed, 1 signature-changed"), "{clean}");
+        }
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn a_filter_with_no_way_back_is_run_on_the_working_file() {
+    let project = Project::new("//- .gitattributes\n*.py filter=x\n");
+    project.git("config filter.x.clean sed\ts/hunter2//");
+    project.commit("//- a.py\ndef log_in(word='hunter2'): ...\ndef f(): return 1\n");
+    project.replace("a.py", "return 1", "return 22");
+    let objects = project.git("count-objects");
+    assert_eq!(gate(&project, &["--trust"]), outcome(0, "1 body-only"));
+    assert_eq!(project.git("count-objects"), objects);
+}
+
+#[test]
+fn what_may_be_source_counts_as_source() {
+    let project = Project::new("//- a.ts\nfunction f() { '\0\0\0\0' }\n");
+    ["tool", "LICENSE"].iter().for_each(|path| project.write(path, "#!/usr/bin/env python3\n".repeat(500_000)));
+    project.commit("");
+    project.git("rm -q tool LICENSE");
+    project.replace("a.ts", "f()", "g()");
+    project.write("b.py", (0..=255).collect::<Vec<u8>>());
+    assert_eq!(gate(&project, &[]), outcome(2, "3 source files could not be compared"));
 }

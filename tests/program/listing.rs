@@ -39,14 +39,15 @@ fn every_rule_and_every_change_to_one_is_git_s() {
     let client = &mut project.start();
     assert_as_git(&project, client);
     project.write("../excludes", "mine.py\n");
-    let steps: [&dyn Fn(); 10] = [
+    let steps: [&dyn Fn(); 11] = [
         &|| write_files(&project, "empty/a.py logs/a.py new/deep/a.py new/build/a.py"),
         &|| drop(project.git("add -f build/a.py")),
         &|| write_files(&project, "build/c.py"),
         &|| drop(project.git("rm -q --cached build/a.py")),
         &|| drop(project.git(&format!("config core.excludesFile {}", project.outside("excludes").display()))),
         &|| project.write("../excludes", "a.js\n"),
-        &|| drop(project.git("config core.ignoreCase true")),
+        &|| drop(project.git("config include.path later")),
+        &|| project.write(".git/later", "[core]\nignoreCase = true\n"),
         &|| project.write(".git/info/exclude", "logs\n"),
         &|| project.write("new/.gitignore", "deep/\n"),
         &|| std::fs::remove_file(project.root.join(".gitignore")).unwrap(),
@@ -77,7 +78,7 @@ fn a_submodule_has_its_own_rules_wherever_it_lies() {
 
 #[test]
 fn a_sparse_checkout_is_partial_while_it_is_sparse() {
-    let project = Project::new("//- a/x.py\ndef hit(): ...\n//- b/c/y.py\ndef hit(): ...\n//- d/z.py\n");
+    let project = Project::new("//- a/x.py\ndef hit(): ...\n//- b/c/y.py\ndef hit(): ...\n//- d/z.py\n//- docs/a.md\n");
     let client = &mut project.start();
     let mut coverage = |path: &str| {
         let reply = client.call("search_symbol", json!({"name": "hit", "path": path}));
@@ -85,8 +86,16 @@ fn a_sparse_checkout_is_partial_while_it_is_sparse() {
     };
     project.git("sparse-checkout set a");
     assert_eq!([coverage(""), coverage("a")], ["1 false Skipped b, d: outside the sparse checkout.", "1 true"]);
+    project.git("sparse-checkout set a b d");
+    assert_eq!(coverage(""), "2 true");
+    assert_has(project.run(&["grep", "hit"]).stderr, "incomplete: Skipped docs: outside the sparse checkout.");
     project.git("sparse-checkout disable");
     assert_eq!(coverage(""), "2 true");
+    // git removes the file before it writes the index, and a call can come in between.
+    std::fs::remove_file(project.root.join("d/z.py")).unwrap();
+    assert_eq!(coverage(""), "2 true");
+    project.git("update-index --skip-worktree d/z.py");
+    assert_eq!(coverage(""), "2 false Skipped d/z.py: outside the sparse checkout.");
 }
 
 #[test]
@@ -106,6 +115,8 @@ fn where_git_fails_the_files_are_still_read_and_the_cause_is_named() {
     let project = Project::new("//- a.py\ndef hit(): ...\n");
     project.write(".git/index", "damaged");
     let client = &mut project.start();
+    assert_eq!(client.call("search_symbol", json!({"name": "hit"}))["coverage"]["complete"], true);
+    project.write_all("//- .gitignore\nb.py\n//- b.py\n");
     let reply = client.call("search_symbol", json!({"name": "hit"}));
     assert_eq!(fields(&json!([reply]), "total coverage/complete"), ["1 false"]);
     assert_has(&reply["coverage"]["notes"], "git ls-files failed");
@@ -144,6 +155,9 @@ fn the_home_folder_and_the_top_of_the_file_system_must_be_named() {
         assert!(refused.status == 2 && refused.stderr.contains("--root DIR"), "{}", refused.stderr);
     }
     assert_eq!(search(&project.root, &["--root", "."]).status, 0);
+    let mut doctor = project.program(&["doctor", "--backend", "syntax"]);
+    doctor.env("HOME", &project.root);
+    assert_has(finish(doctor, "").stdout, "python: embedded grammar (no files here)");
 }
 
 #[test]

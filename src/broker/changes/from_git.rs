@@ -1,12 +1,13 @@
 //! File versions from git, with a working file and its blob brought into one form.
 
+use std::collections::HashMap;
 use std::sync::Arc;
 
 use super::super::Repo;
 use super::inputs::{FileDiff, Source, in_workspace, version};
 use crate::model::Result;
-use crate::workspace::decode_as;
-use crate::workspace::git::{Comparison, Content, Conversion, Entry, Git, Mode, Version};
+use crate::workspace::git::{Comparison, Content, Conversion, Entry, Filter, Git, Mode, Version};
+use crate::workspace::{charset_named, decode_as};
 
 pub fn from_git(repo: &Repo, comparison: &Comparison) -> Result<Vec<FileDiff>> {
     let unsaved: Vec<String> = repo.root.buffers().iter().map(|(path, _)| path.to_string()).collect();
@@ -29,20 +30,37 @@ pub fn against_head(repo: &Repo, path: &str) -> Result<Vec<FileDiff>> {
 }
 
 fn diffs_of(repo: &Repo, git: &Git, entries: Vec<Entry>, may_be_renamed: bool) -> Result<Vec<FileDiff>> {
-    fn working_file(entry: &Entry) -> Option<&str> {
-        entry.after.as_ref().filter(|after| matches!(after.content, Content::Workspace(_))).map(|after| &*after.path)
-    }
-    let working: Vec<&str> = entries.iter().filter_map(working_file).collect();
-    let mut conversions =
-        if working.is_empty() { Vec::new() } else { git.conversions(working.into_iter())? }.into_iter();
+    let source_path = |entry: &Entry| {
+        let newest = entry.after.as_ref().or(entry.before.as_ref())?;
+        repo.index.language_of(&newest.path).map(|_| newest.path.clone())
+    };
+    let paths: Vec<String> = entries.iter().filter_map(source_path).collect();
+    let conversions = if paths.is_empty() { Vec::new() } else { git.conversions(paths.iter().map(String::as_str))? };
+    let conversions: HashMap<String, Conversion> = paths.into_iter().zip(conversions).collect();
+    let plain = Conversion::default();
     let diff = |entry: &Entry| {
-        let conversion = working_file(entry).and_then(|_| conversions.next()).unwrap_or_default();
-        let side = |side: &Version| version(&side.path, source_of(repo, side, &conversion));
-        let (before, after) = (entry.before.as_ref().map(side), entry.after.as_ref().map(side));
-        let (has_ident, is_stored_as_utf8) = (conversion.has_ident, conversion.charset.is_some());
-        let mut diff = FileDiff { before, after, may_be_renamed, has_ident, is_stored_as_utf8, ..FileDiff::default() };
-        if let Some(filter) = &conversion.filter {
-            allow_for_filter(repo, git, filter, entry, &mut diff);
+        let conversion =
+            entry.after.iter().chain(&entry.before).find_map(|side| conversions.get(&side.path)).unwrap_or(&plain);
+        let side = |side: &Version| version(&side.path, source_of(repo, side, conversion));
+        let mut diff = FileDiff {
+            before: entry.before.as_ref().map(side),
+            after: entry.after.as_ref().map(side),
+            may_be_renamed,
+            has_ident: conversion.has_ident,
+            is_stored_as_utf8: conversion.encoding.is_some(),
+            filter: conversion.filter.as_ref().map(|filter| filter.name.clone()),
+            ..FileDiff::default()
+        };
+        let working = entry.after.as_ref().and_then(|after| match &after.content {
+            Content::Workspace(staged) if repo.root.holds(&after.path) => Some(staged.as_deref()),
+            _ => None,
+        });
+        match &conversion.filter {
+            Some(filter) if repo.root.is_trusted => run_filter(repo, git, filter, working.is_some(), &mut diff),
+            Some(filter) if filter.cleans => {
+                working.into_iter().for_each(|staged| do_without(git, filter, staged, &mut diff))
+            }
+            _ => {}
         }
         diff
     };
@@ -50,35 +68,56 @@ fn diffs_of(repo: &Repo, git: &Git, entries: Vec<Entry>, may_be_renamed: bool) -
 }
 
 fn source_of(repo: &Repo, Version { path, content }: &Version, conversion: &Conversion) -> Source {
-    match (content, conversion.charset) {
+    match (content, &conversion.encoding) {
         (Content::Blob(id), _) => Source::Blob(id.clone()),
         (Content::Opaque(why), _) => Source::NoCode((*why).to_owned()),
         (Content::Conflicted, _) => Source::Unreadable("it has an unresolved merge conflict".to_owned()),
         // A sparse checkout leaves it out.
         (Content::Workspace(Some(id)), _) if !repo.root.holds(path) => Source::Blob(id.clone()),
-        (Content::Workspace(_), Some(charset)) if !repo.root.has_buffer(path) => {
-            repo.root.read_bytes(path).map(|bytes| Arc::new(decode_as(charset, &bytes))).into()
+        (Content::Workspace(_), _) if path.contains(char::REPLACEMENT_CHARACTER) && !repo.root.holds(path) => {
+            Source::Unreadable("its name is not valid UTF-8".to_owned())
+        }
+        (Content::Workspace(_), Some(encoding)) if !repo.root.has_buffer(path) => {
+            match charset_named(encoding.trim_end_matches("-BOM")) {
+                Some(charset) => repo.root.read_bytes(path).map(|bytes| Arc::new(decode_as(charset, &bytes))).into(),
+                None => {
+                    Source::Unreadable(format!("its working-tree-encoding is {encoding}, which symbroker cannot read"))
+                }
+            }
         }
         (Content::Workspace(_), _) => repo.root.read(path).into(),
     }
 }
 
-/// A filter stores something other than the working file, and is a program that the repository chooses.
-fn allow_for_filter(repo: &Repo, git: &Git, filter: &str, entry: &Entry, diff: &mut FileDiff) {
-    let (Some(before), Some(after), Some(now)) = (&mut diff.before, &mut diff.after, &entry.after) else { return };
-    let Source::Blob(id) = &before.source else { return };
-    if repo.index.language_of(&after.path).is_none() {
-        return;
+pub fn stored_through(filter: &str) -> String {
+    format!("git stores it through the filter {filter}, which runs only if it is set up, and with --trust")
+}
+
+/// Brings both sides into the form of a working file, or where the filter has no way back, into the stored one.
+fn run_filter(repo: &Repo, git: &Git, filter: &Filter, has_working_file: bool, diff: &mut FileDiff) {
+    let read = |path: &str, bytes: Result<Vec<u8>>| {
+        bytes.and_then(|bytes| repo.root.decode(path, bytes, None)).map(Arc::new).into()
+    };
+    if filter.smudges {
+        for side in diff.before.iter_mut().chain(&mut diff.after) {
+            if let Source::Blob(id) = &side.source {
+                side.source = read(&side.path, git.checked_out(&side.path, id));
+            }
+        }
+    } else if let Some(after) = diff.after.as_mut().filter(|_| filter.cleans && has_working_file) {
+        match repo.root.has_buffer(&after.path) {
+            true => diff.is_unfiltered = true,
+            false => after.source = read(&after.path, git.as_it_would_be_stored(&after.path)),
+        }
     }
-    let why = format!("git stores it through the filter {filter}, which runs only with --trust");
-    if repo.root.is_trusted {
-        let text = git.checked_out(&before.path, id).and_then(|bytes| repo.root.decode(&before.path, bytes, None));
-        before.source = text.map(Arc::new).into();
-    } else if git.was_stored_at_its_size(&after.path).unwrap_or(false) {
-        diff.doubt = Some(why);
-    } else if let Content::Workspace(Some(staged)) = &now.content {
-        after.source = Source::Blob(staged.clone());
-    } else {
-        before.source = Source::Unreadable(why);
+}
+
+/// A filter is a program that the repository chooses. `staged` is the blob of a working file that is as it was staged.
+fn do_without(git: &Git, filter: &Filter, staged: Option<&str>, diff: &mut FileDiff) {
+    let (Some(before), Some(after)) = (&mut diff.before, &mut diff.after) else { return };
+    match staged {
+        _ if git.was_stored_at_its_size(&after.path).unwrap_or(false) => diff.is_unfiltered = true,
+        Some(id) => after.source = Source::Blob(id.to_owned()),
+        None => before.source = Source::Unreadable(stored_through(&filter.name)),
     }
 }

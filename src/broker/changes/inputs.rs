@@ -43,8 +43,9 @@ pub struct BeforeFile {
 pub enum Source {
     Text(Arc<Text>),
     Blob(String),
-    /// It could declare nothing, for this reason: it is a link, say, or an image.
+    /// It could declare nothing, for this reason: it is a link, say.
     NoCode(String),
+    Binary(String),
     /// It may be source, and cannot be had for this reason.
     Unreadable(String),
     /// The caller did not give it.
@@ -55,7 +56,7 @@ impl From<Result<Arc<Text>>> for Source {
     fn from(read: Result<Arc<Text>>) -> Self {
         match read {
             Ok(text) => Self::Text(text),
-            Err(error) if error.code == ErrorCode::UnsupportedLanguage => Self::NoCode(error.message),
+            Err(error) if error.code == ErrorCode::UnsupportedLanguage => Self::Binary(error.message),
             Err(error) => Self::Unreadable(error.message),
         }
     }
@@ -66,7 +67,9 @@ impl Hash for Source {
         std::mem::discriminant(self).hash(state);
         match self {
             Self::Text(text) => Text::hash(text).hash(state),
-            Self::Blob(string) | Self::NoCode(string) | Self::Unreadable(string) => string.hash(state),
+            Self::Blob(string) | Self::NoCode(string) | Self::Binary(string) | Self::Unreadable(string) => {
+                string.hash(state)
+            }
             Self::Missing => {}
         }
     }
@@ -90,8 +93,10 @@ pub struct FileDiff {
     pub has_ident: bool,
     /// Whether git has converted the earlier side to UTF-8, whatever encoding its text states.
     pub is_stored_as_utf8: bool,
-    /// Why a difference between the two sides may be none.
-    pub doubt: Option<String>,
+    /// The filter that git stores it through.
+    pub filter: Option<String>,
+    /// Whether a working file is compared with its blob although that filter may have rewritten it.
+    pub is_unfiltered: bool,
 }
 
 pub fn version(path: &str, source: Source) -> Version {

@@ -1,22 +1,21 @@
 //! From file versions to texts, and from texts to the two sides of a comparison.
 
 use std::collections::BTreeMap;
-use std::sync::{Arc, LazyLock};
-
-use regex::{NoExpand, Regex};
+use std::sync::Arc;
 
 use super::super::document::{grammar_of, trivia_of};
 use super::super::doubts::cause_of;
 use super::super::{Call, Document, Repo};
+use super::from_git::stored_through;
 use super::inputs::{FileDiff, Hunk, Source, Version};
 use super::{ChangeSet, Uncompared};
-use crate::changes::{Extent, Hunks, LineRange, Reason, Side, UnmatchedHunk, find_renames};
+use crate::changes::{Extent, Hunks, LineRange, Reason, Side, UnmatchedHunk, find_renames, ident_in, with_ident};
 use crate::config::Language;
 use crate::limits::MAX_FILE_BYTES;
 use crate::model::{Error, ErrorCode, Obstacle, Result, Text, key};
 use crate::syntax;
-use crate::workspace::RelativePath;
 use crate::workspace::git::Git;
+use crate::workspace::{Hidden, RelativePath};
 
 pub struct Readable {
     path: RelativePath,
@@ -50,8 +49,10 @@ pub fn load(repo: &Repo, mut diffs: Vec<FileDiff>) -> Result<Loaded> {
     let mut loaded = Loaded::default();
     for mut diff in diffs {
         expand_ident(&mut diff);
+        set_aside_stored_forms(&mut diff);
         let (is_moved, is_source) = (is_only_moved(repo, &diff), may_have_declarations(repo, &diff));
-        let FileDiff { before, after, hunks, doubt, .. } = diff;
+        let doubt = diff.filter.as_deref().filter(|_| diff.is_unfiltered).map(stored_through);
+        let FileDiff { before, after, hunks, .. } = diff;
         let Some(path) = after.as_ref().or(before.as_ref()).map(|version| version.path.clone()) else { continue };
         let is_renamed = before.as_ref().is_some_and(|before| before.path != path);
         loaded.renamed.extend(before.as_ref().filter(|_| is_renamed).map(|before| (before.path.clone(), path.clone())));
@@ -102,20 +103,38 @@ fn is_only_moved(repo: &Repo, FileDiff { before, after, .. }: &FileDiff) -> bool
 fn may_have_declarations(repo: &Repo, FileDiff { before, after, .. }: &FileDiff) -> bool {
     before.iter().chain(after).any(|Version { path, source }| match source {
         Source::Text(text) => repo.config.language_of(path, || text.lines().next().map(str::to_owned)).is_some(),
+
+        Source::Unreadable(_) if !repo.root.holds(path) => repo.root.may_hide(path) == Hidden::Code,
         Source::Unreadable(_) | Source::Missing => repo.index.language_of(path).is_some(),
+        Source::Binary(_) => {
+            let may_be_video = [".ts", ".mts"].iter().any(|extension| path.to_lowercase().ends_with(extension));
+            !may_be_video && repo.index.language_of(path).is_some()
+        }
         Source::NoCode(_) | Source::Blob(_) => false,
     })
 }
 
 /// Gives the earlier side's `$Id$` the value that it has in the working file.
 fn expand_ident(diff: &mut FileDiff) {
-    static IDENT: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"\$Id(?::[^$\n]*)?\$").expect("the pattern is valid"));
     let after = text_of(diff.after.as_ref()).filter(|_| diff.has_ident);
-    if let Some(expanded) = after.and_then(|after| IDENT.find(after.as_str()))
+    if let Some(expanded) = after.and_then(|after| ident_in(after.as_str()))
         && let Some(Version { source: Source::Text(text), .. }) = &mut diff.before
     {
-        let content = IDENT.replace_all(text.as_str(), NoExpand(expanded.as_str())).into_owned();
+        let content = with_ident(text.as_str(), expanded).into_owned();
         *text = Arc::new(Text::decoded(content, text.charset(), text.is_guessed()));
+    }
+}
+
+/// What a filter stores need not be the source: it may be encrypted, or only point to it.
+fn set_aside_stored_forms(FileDiff { before, after, filter, .. }: &mut FileDiff) {
+    for Version { source, .. } in before.iter_mut().chain(after) {
+        match (&*source, &*filter) {
+            (Source::Text(text), _) if text.as_str().starts_with("version https://git-lfs.github.com/spec/") => {
+                *source = Source::Unreadable(stored_through("lfs"));
+            }
+            (Source::Binary(_), Some(filter)) => *source = Source::Unreadable(stored_through(filter)),
+            _ => {}
+        }
     }
 }
 
@@ -126,7 +145,7 @@ fn readable(repo: &Repo, Version { path, source }: Version) -> Result<Option<Rea
             let language = repo.config.language_of(&path, || text.lines().next().map(str::to_owned)).ok_or(None)?;
             Ok(Some(Readable { language: language.clone(), path, text }))
         }
-        Source::NoCode(why) | Source::Unreadable(why) => Err(Some(why)),
+        Source::NoCode(why) | Source::Binary(why) | Source::Unreadable(why) => Err(Some(why)),
         Source::Missing if repo.index.language_of(&path).is_some() => Ok(None),
         Source::Missing | Source::Blob(_) => Err(None),
     }
@@ -145,8 +164,7 @@ fn read_blobs(repo: &Repo, diffs: &mut [FileDiff]) -> Result<()> {
 
         for (is_after, blob) in [(true, after), (false, before)] {
             let Some((path, id)) = blob else { continue };
-            let may_be_source = repo.config.language_of(path, || None).is_some()
-                || !path.rsplit('/').next().is_some_and(|name| name.contains('.'));
+            let may_be_source = repo.root.may_hide(path) == Hidden::Code;
             if may_be_source || is_suspected {
                 wanted.push((index, is_after));
                 ids.push(id.clone());

@@ -14,7 +14,7 @@ use super::{Reference, Sought};
 use crate::model::lexer::{self, Token};
 use crate::model::{Declaration, Dialect, Kind, Outline, Result, Span, Text};
 use crate::servers::{Location, Lookup};
-use crate::workspace::RelativePath;
+use crate::workspace::{Hidden, RelativePath};
 
 const MAX_PARTS_ASKED: usize = 8;
 
@@ -141,7 +141,7 @@ impl Call<'_> {
             }));
         }
         self.check_cancelled()?;
-        self.note_skipped(scope);
+        self.note_skipped(scope, Hidden::Code);
         self.note_misread(misread.lock().iter().map(|path| &**path));
         Ok(places)
     }

@@ -1,15 +1,24 @@
 //! How a working file differs from the blob that stores it, by its attributes.
 
-use super::Git;
-use crate::model::{Charset, Result};
+use super::{Git, cannot_run};
+use crate::model::Result;
+
+const NO_NAME: [&str; 4] = ["unspecified", "unset", "set", ""];
 
 #[derive(Clone, Debug, Default)]
 pub struct Conversion {
     /// `$Id$` is expanded.
     pub has_ident: bool,
-    pub charset: Option<&'static Charset>,
-    /// The name of a filter that is configured.
-    pub filter: Option<String>,
+    pub encoding: Option<String>,
+    pub filter: Option<Filter>,
+}
+
+/// It does neither where it is not set up.
+#[derive(Clone, Debug)]
+pub struct Filter {
+    pub name: String,
+    pub cleans: bool,
+    pub smudges: bool,
 }
 
 impl Git {
@@ -19,15 +28,18 @@ impl Git {
         let mut settings = None;
         let mut conversions = Vec::new();
         for [_, _, ident, _, _, encoding, _, _, filter] in fields.as_chunks().0 {
-            if filter != "unspecified" && settings.is_none() {
+            let [encoding, filter] =
+                [encoding, filter].map(|value| Some(value).filter(|value| !NO_NAME.contains(&value.as_str())));
+            if filter.is_some() && settings.is_none() {
                 settings = Some(self.setting_names()?);
             }
-            let is_set = |key: &str| settings.iter().flatten().any(|name| *name == format!("filter.{filter}.{key}"));
-            conversions.push(Conversion {
-                has_ident: ident == "set",
-                charset: Charset::for_label_no_replacement(encoding.trim_end_matches("-BOM").as_bytes()),
-                filter: (is_set("clean") || is_set("process")).then(|| filter.clone()),
+            let filter = filter.map(|name| {
+                let is_set =
+                    |key: &str| settings.iter().flatten().any(|setting| *setting == format!("filter.{name}.{key}"));
+                let [cleans, smudges] = ["clean", "smudge"].map(|way| is_set(way) || is_set("process"));
+                Filter { name: name.clone(), cleans, smudges }
             });
+            conversions.push(Conversion { has_ident: ident == "set", encoding: encoding.cloned(), filter });
         }
         Ok(conversions)
     }
@@ -36,6 +48,13 @@ impl Git {
     pub fn checked_out(&self, path: &str, id: &str) -> Result<Vec<u8>> {
         let prefix = self.folder.strip_prefix(&self.top).unwrap_or(&self.folder).to_string_lossy().replace('\\', "/");
         self.run(&["cat-file", "--filters", &format!("--path={}", crate::workspace::joined(&prefix, path)), id])
+    }
+
+    /// This runs the path's clean filter. The blob is written to a folder of our own.
+    pub fn as_it_would_be_stored(&self, path: &str) -> Result<Vec<u8>> {
+        let objects = tempfile::tempdir().map_err(cannot_run)?;
+        let git = Self { objects: Some(objects.path().to_owned()), ..self.clone() };
+        git.run(&["cat-file", "blob", &git.line(&["hash-object", "-w", "--", path])?.unwrap_or_default()])
     }
 
     /// Whether the working file was as long as its blob when it was last staged. If not, a filter has rewritten it.

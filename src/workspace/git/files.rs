@@ -1,13 +1,13 @@
 //! Which files git counts as a repository's.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use super::{Git, common_folder, environment, git_folder, records};
 use crate::model::Result;
 
 pub const SUBMODULE_MODE: &str = "160000";
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Tracked {
     File,
     /// A sparse checkout leaves it out of the working tree.
@@ -65,9 +65,17 @@ impl Git {
         files.push(variable("GIT_CONFIG_GLOBAL").unwrap_or_else(|| home.join(".gitconfig")));
         // Where git cannot read its settings, it fails at the listing too, and that is reported.
         let settings = self.run(&["config", "-z", "--show-origin", "--list"]).unwrap_or_default();
-        for record in records(&settings) {
-            let path = record.strip_prefix("file:").or(record.strip_prefix("core.excludesfile\n"));
-            files.extend(path.map(|path| path.strip_prefix("~/").map_or(self.top.join(path), |rest| home.join(rest))));
+        let settings: Vec<String> = records(&settings).collect();
+        for [origin, setting] in settings.as_chunks().0 {
+            let Some(origin) = origin.strip_prefix("file:").map(|origin| self.top.join(origin)) else { continue };
+            let (name, value) = setting.split_once('\n').unwrap_or_default();
+            let from = |folder: &Path| value.strip_prefix("~/").map_or(folder.join(value), |rest| home.join(rest));
+            if name == "core.excludesfile" {
+                files.push(from(&self.top));
+            } else if name.starts_with("include") && name.ends_with(".path") {
+                files.extend(origin.parent().map(from));
+            }
+            files.push(origin);
         }
         files.sort();
         files.dedup();

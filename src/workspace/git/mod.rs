@@ -11,7 +11,7 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
-pub use conversions::Conversion;
+pub use conversions::{Conversion, Filter};
 pub use diff::{Comparison, Content, Entry, Mode, Version};
 pub use files::Tracked;
 
@@ -24,6 +24,8 @@ pub struct Git {
     top: PathBuf,
     folder: PathBuf,
     overrides: Vec<(String, &'static str)>,
+    /// In place of the repository's own.
+    objects: Option<PathBuf>,
 }
 
 /// The `.git` folder of a work tree, which for a submodule or a linked worktree is elsewhere.
@@ -83,7 +85,7 @@ impl Git {
         let program = program.map_err(|_| failed("git is not installed"))?;
         // Before 2.36 `false` would name a program to run.
         let overrides = vec![("core.fsmonitor".to_owned(), "")];
-        Ok(Self { program, top: top.to_owned(), folder: folder.to_owned(), overrides })
+        Ok(Self { program, top: top.to_owned(), folder: folder.to_owned(), overrides, objects: None })
     }
 
     fn setting_names(&self) -> Result<Vec<String>> {
@@ -106,6 +108,7 @@ impl Git {
     fn command(&self, arguments: &[&str]) -> Command {
         let mut command = Command::new(&self.program);
         environment::prepare(&mut command, &self.top, &self.overrides);
+        command.envs(self.objects.iter().map(|folder| ("GIT_OBJECT_DIRECTORY", folder)));
         command.args(arguments).current_dir(&self.folder).stdin(Stdio::null());
         command
     }
