@@ -92,16 +92,20 @@ impl Checkout {
         let affected = if has_new_rules || new.git.is_none() || self.git.is_none() || self.failure().is_some() {
             vec![self.folder.clone()]
         } else {
-            let only_in = |one: &Self, other: &Self| -> Vec<String> {
-                one.tracked
-                    .iter()
-                    .filter(|entry| other.tracked.binary_search(entry).is_err())
-                    .map(|(path, _)| path.to_string())
-                    .collect()
-            };
-            [only_in(self, &new), only_in(&new, self)].concat()
+            [self.tracked_unlike(&new), new.tracked_unlike(self)].concat()
         };
         Some((new, affected))
+    }
+
+    /// What only this one tracks. A folder goes whole: with its last tracked file it can become a nested repository.
+    fn tracked_unlike(&self, other: &Self) -> Vec<String> {
+        let outermost = |path: &'_ str| {
+            let own = folders_above(path)
+                .take_while(|folder| folder.len() > self.folder.len() && !other.tracks_below(folder));
+            own.last().unwrap_or(path).to_owned()
+        };
+        let unlike = self.tracked.iter().filter(|entry| other.tracked.binary_search(entry).is_err());
+        unlike.map(|(path, _)| outermost(path)).collect()
     }
 
     pub fn tracks(&self, path: &str) -> bool {

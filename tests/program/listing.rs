@@ -199,3 +199,13 @@ fn a_command_lists_its_root_once_however_many_files_a_server_outlines() {
     assert_eq!(finish(command, "").stdout.matches(" fake: ").count(), 20);
     assert_eq!(std::fs::read_to_string(project.outside("trace")).unwrap().matches("git check-ignore").count(), 2);
 }
+
+#[test]
+fn a_folder_becomes_a_nested_repository_with_its_last_tracked_file() {
+    let project = Project::new("//- .gitignore\nb.py\n//- lib/a.py\ndef hit(): ...\n//- lib/b.py\ndef hit(): ...\n");
+    project.git("init -q lib");
+    let client = &mut project.start();
+    assert_eq!(files(client), ["lib/a.py"]);
+    project.git("rm -q --cached lib/a.py");
+    assert_eq!(files(client), ["lib/a.py", "lib/b.py"]);
+}
