@@ -17,7 +17,8 @@ const HEARTBEAT: Duration = Duration::from_secs(3);
 
 static TURNS: Semaphore = Semaphore::const_new(MAX_CONCURRENT_CALLS);
 
-/// Runs `work` off the executor, in its turn and while it holds what `admission` gives. Dropping the future cancels it, as `cancellation` does.
+/// Runs `work` off the executor, in its turn and while it holds what `admission` gives.
+/// Dropping the future cancels it, as `cancellation` does.
 pub async fn run_blocking<T: Send + 'static, Reported: Future<Output = ()>>(
     cancellation: &CancellationToken,
     admission: impl Future,

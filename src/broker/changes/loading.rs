@@ -1,6 +1,7 @@
 //! From file versions to texts, and from texts to the two sides of a comparison.
 
 use std::collections::BTreeMap;
+use std::path::Path;
 use std::sync::Arc;
 
 use super::super::document::{grammar_of, trivia_of};
@@ -103,7 +104,6 @@ fn is_only_moved(repo: &Repo, FileDiff { before, after, .. }: &FileDiff) -> bool
 fn may_have_declarations(repo: &Repo, FileDiff { before, after, .. }: &FileDiff) -> bool {
     before.iter().chain(after).any(|Version { path, source }| match source {
         Source::Text(text) => repo.config.language_of(path, || text.lines().next().map(str::to_owned)).is_some(),
-
         Source::Unreadable(_) if !repo.root.holds(path) => repo.root.may_hide(path) == Hidden::Code,
         Source::Unreadable(_) | Source::Missing => repo.index.language_of(path).is_some(),
         Source::Binary(_) => {
@@ -161,10 +161,10 @@ fn read_blobs(repo: &Repo, diffs: &mut [FileDiff]) -> Result<()> {
             Some(Version { path, source: Source::Blob(id) }) => Some((path, id)),
             _ => None,
         });
-
         for (is_after, blob) in [(true, after), (false, before)] {
             let Some((path, id)) = blob else { continue };
-            let may_be_source = repo.root.may_hide(path) == Hidden::Code;
+            let may_be_source =
+                repo.config.language_of(path, || None).is_some() || Path::new(&**path).extension().is_none();
             if may_be_source || is_suspected {
                 wanted.push((index, is_after));
                 ids.push(id.clone());
