@@ -32,11 +32,12 @@ impl Project<'_> {
     /// The nearest folder with the first of the server's markers that any folder has, or if the server wants that, the
     /// outermost with any. Without one, the root.
     pub fn folder_for(&self, spec: &ServerSpec) -> PathBuf {
-        let has = |folder: &str, marker: &String| self.root.absolute(folder).join(marker).exists();
         let marked = if spec.outermost_root {
-            folders_above(self.path).filter(|folder| spec.root_markers.iter().any(|marker| has(folder, marker))).last()
+            let has_any = |folder: &Path| spec.root_markers.iter().any(|marker| folder.join(marker).exists());
+            folders_above(self.path).filter(|folder| has_any(&self.root.absolute(folder))).last()
         } else {
-            spec.root_markers.iter().find_map(|marker| folders_above(self.path).find(|folder| has(folder, marker)))
+            let nearest = |marker: &String| self.root.nearest_folder(self.path, |folder| folder.join(marker).exists());
+            spec.root_markers.iter().find_map(nearest)
         };
         self.root.absolute(marked.unwrap_or_default())
     }
