@@ -7,7 +7,6 @@ use super::{Call, Document, Repo};
 use crate::config::Language;
 use crate::index::Needle;
 use crate::model::{ErrorCode, Result};
-
 use crate::workspace::git::Git;
 
 impl Call<'_> {
@@ -38,7 +37,7 @@ impl Call<'_> {
         let mut documents = Vec::new();
         for (path, text) in texts.into_iter().take_while(|_| self.has_time_to_search()) {
             self.check_cancelled()?;
-            let Some(language) = repo.config.language_of(path, || text.lines().next().map(str::to_owned)) else {
+            let Some(language) = repo.config.language_of_text(path, &text) else {
                 continue;
             };
             match self.outline(repo, path, language, &text) {

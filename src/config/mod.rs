@@ -13,7 +13,7 @@ use rustc_hash::FxHashMap;
 pub use layer::Layer;
 pub use schema::{Readiness, ServerSpec};
 
-use crate::model::{Dialect, Result};
+use crate::model::{Dialect, Result, Text};
 
 #[derive(Debug)]
 pub struct Language {
@@ -102,6 +102,10 @@ impl Config {
             let program = word.rsplit('/').next()?.trim_end_matches(|c: char| c.is_ascii_digit() || c == '.');
             self.by_interpreter.get(program)
         })
+    }
+
+    pub fn language_of_text(&self, path: &str, text: &Text) -> Option<&Arc<Language>> {
+        self.language_of(path, || text.lines().next().map(str::to_owned))
     }
 
     /// Whether a server is known to write such a file into projects. No source file counts as one.

@@ -103,7 +103,7 @@ fn is_only_moved(repo: &Repo, FileDiff { before, after, .. }: &FileDiff) -> bool
 
 fn may_have_declarations(repo: &Repo, FileDiff { before, after, .. }: &FileDiff) -> bool {
     before.iter().chain(after).any(|Version { path, source }| match source {
-        Source::Text(text) => repo.config.language_of(path, || text.lines().next().map(str::to_owned)).is_some(),
+        Source::Text(text) => repo.config.language_of_text(path, text).is_some(),
         Source::Unreadable(_) if !repo.root.holds(path) => repo.root.may_hide(path) == Hidden::Code,
         Source::Unreadable(_) | Source::Missing => repo.index.language_of(path).is_some(),
         Source::Binary(_) => {
@@ -142,7 +142,7 @@ fn set_aside_stored_forms(FileDiff { before, after, filter, .. }: &mut FileDiff)
 fn readable(repo: &Repo, Version { path, source }: Version) -> Result<Option<Readable>, Option<String>> {
     match source {
         Source::Text(text) => {
-            let language = repo.config.language_of(&path, || text.lines().next().map(str::to_owned)).ok_or(None)?;
+            let language = repo.config.language_of_text(&path, &text).ok_or(None)?;
             Ok(Some(Readable { language: language.clone(), path, text }))
         }
         Source::NoCode(why) | Source::Binary(why) | Source::Unreadable(why) => Err(Some(why)),
