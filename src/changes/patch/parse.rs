@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use super::{FilePatch, Hunk, Opaque};
 
 /// The lines that git puts between `diff --git` and the first hunk.
-const GIT_HEADERS: [&str; 12] = [
+const GIT_HEADERS: [&str; 13] = [
     "old mode ",
     "new mode ",
     "new file mode ",
@@ -18,6 +18,7 @@ const GIT_HEADERS: [&str; 12] = [
     "--- ",
     "+++ ",
     "Binary files ",
+    "GIT binary patch",
 ];
 /// More context than this at the end of a hunk is missing because it was cut, and not because it was blank.
 const MAX_STRIPPED_LINES: usize = 10;
@@ -132,8 +133,7 @@ fn names_header(line: &str, lines: &mut Lines<'_>) -> Option<(Option<String>, Op
 fn git_header(names: &str, lines: &mut Lines<'_>) -> Option<FilePatch> {
     let mut file = FilePatch { is_from_git: true, ..FilePatch::default() };
     let (mut is_new, mut is_deleted, mut is_empty) = (false, false, false);
-    let is_header =
-        |line: &Line<'_>| GIT_HEADERS.iter().chain(&["GIT binary patch"]).any(|lead| line.starts_with(lead));
+    let is_header = |line: &Line<'_>| GIT_HEADERS.iter().any(|lead| line.starts_with(lead));
     while let Some(line) = lines.next_if(is_header) {
         let line = &*line.text();
         let value = |keys: [&str; 2]| keys.iter().find_map(|key| line.strip_prefix(key)).map(unquote);

@@ -32,12 +32,12 @@ fn code(text: &str) -> String {
 /// The longest form that is within `budget`, and within what a forge takes.
 pub fn changes(reply: &Value, budget: usize) -> String {
     let fits = |comment: &String| comment.len() < budget.min(FORGE_LIMIT);
-    let whole = comment(reply, Room { entries: usize::MAX, places: usize::MAX });
     // The call sites of one function give way first, and then all lists alike.
-    let shorter = [1000, 300, 100, 30, 10].map(|places| Room { entries: usize::MAX, places }).into_iter();
+    let with_all_entries =
+        [usize::MAX, 1000, 300, 100, 30, 10].map(|places| Room { entries: usize::MAX, places }).into_iter();
     let entries = std::iter::successors(Some(items(&reply["symbols"]).len()), |most| (*most > 0).then(|| most * 3 / 4));
-    let shortest = entries.map(|entries| Room { entries, places: entries.min(10) });
-    let mut forms = std::iter::once(whole).chain(shorter.chain(shortest).map(|room| comment(reply, room)));
+    let with_fewer = entries.map(|entries| Room { entries, places: entries.min(10) });
+    let mut forms = with_all_entries.chain(with_fewer).map(|room| comment(reply, room));
     forms.find(fits).unwrap_or_else(|| comment(reply, Room { entries: 0, places: 0 }))
 }
 
