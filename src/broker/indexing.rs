@@ -11,7 +11,6 @@ use rayon::prelude::*;
 use super::call::{Need, unavailable};
 use super::document::grammar_of;
 use super::{Backend, Broker, Call, Caller, Repo, count};
-
 use crate::index::{FileFilter, Job, Needle};
 use crate::model::{Error, ErrorCode, Result, Text};
 use crate::servers::{Failure, FailureKind, translate};

@@ -6,7 +6,6 @@ use std::time::Instant;
 use super::{Broker, Call, Repo};
 use crate::config::Language;
 use crate::index::{FileFilter, Hit, MatchMode, NameQuery};
-
 use crate::model::{Error, Kind, Outline, Result};
 use crate::workspace::{Hidden, PathFilter};
 

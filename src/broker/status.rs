@@ -10,7 +10,6 @@ use super::indexing::FEW_FILES;
 use super::{Backend, Call, Repo};
 use crate::config::ServerSpec;
 use crate::index::FileFilter;
-
 use crate::servers::ServerStatus;
 use crate::workspace::{RelativePath, Skip};
 
