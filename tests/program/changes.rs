@@ -213,7 +213,7 @@ fn an_anonymous_function_has_an_id_and_an_ancestor() {
     project.replace("a.py", "one", "two");
     let entry = project.start().call("changed_symbols", json!({}))["symbols"].take();
     assert_eq!(
-        fields(&entry, "name symbolKey id ancestor/symbolKey"),
+        fields(&entry, "name symbolKey? id ancestor/symbolKey"),
         ["null a.py:B#run().inner().@1 sb . toy . `a.py`/B#run()."]
     );
 }
@@ -236,7 +236,7 @@ fn later_pages_reuse_the_comparison_unless_a_file_changed() {
         assert_eq!(list(&reply["completeness"]["unmatchedHunks"]).len(), 50);
         fields(
             &json!([reply]),
-            "summary/byChange/added completeness/totals/unmatchedHunks paging/nextSkip responseDiagnostics/filesParsed",
+            "summary/byChange/added completeness/totals/unmatchedHunks paging/nextSkip? responseDiagnostics/filesParsed",
         )
         .concat()
     };

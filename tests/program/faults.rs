@@ -163,7 +163,7 @@ fn the_next_server_is_tried_and_the_cap_is_kept() {
         project.write_all(&format!("//- {folder}/marker\n//- {folder}/deep/a.fake\nfun fake() {{}}\n"));
         assert_eq!(client.outline(&format!("{folder}/deep/a.fake")), ["fake"]);
     }
-    let mut running = fields(&client.call("status", json!({}))["servers"], "state folder");
+    let mut running = fields(&client.call("status", json!({}))["servers"], "state folder?");
     running.retain(|row| row.starts_with("ready"));
     assert_eq!(running, ["y", "z"].map(|folder| format!("ready {}", project.root.join(folder).display())));
 }

@@ -82,7 +82,7 @@ fn a_sparse_checkout_is_partial_while_it_is_sparse() {
     let client = &mut project.start();
     let mut coverage = |path: &str| {
         let reply = client.call("search_symbol", json!({"name": "hit", "path": path}));
-        fields(&json!([reply]), "total coverage/complete coverage/notes/0").concat()
+        fields(&json!([reply]), "total coverage/complete coverage/notes/0?").concat()
     };
     project.git("sparse-checkout set a");
     assert_eq!([coverage(""), coverage("a")], ["1 false Skipped b, d: outside the sparse checkout.", "1 true"]);

@@ -110,12 +110,12 @@ fn symbols_are_nested_or_flat_as_the_editor_can_take() {
         json!({"textDocument": {"documentSymbol": {"hierarchicalDocumentSymbolSupport": true}}}),
     );
     assert_eq!(
-        fields(&nested.at("documentSymbol", "a.ts", 0, 0), "name kind children/0/name"),
+        fields(&nested.at("documentSymbol", "a.ts", 0, 0), "name kind children/0/name?"),
         ["Shape 5 area", "Disc 5", "use 12"]
     );
     let (mut flat, _) = Editor::start(&project, "syntax", json!({}));
     assert_eq!(
-        fields(&flat.at("documentSymbol", "a.ts", 0, 0), "containerName name location/range/start/line"),
+        fields(&flat.at("documentSymbol", "a.ts", 0, 0), "containerName? name location/range/start/line"),
         ["Shape 1", "Shape area 2", "Disc 4", "use 5"]
     );
     assert_eq!(flat.at("documentSymbol", "../library.ts", 0, 0), Value::Null);

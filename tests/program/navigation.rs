@@ -153,7 +153,7 @@ fn a_batch_survives_failures_and_keeps_within_the_budget() {
     let reply =
         project.start().call("batch", json!({"operations": ([&failing[..], std::slice::from_ref(&read)].concat())}));
     assert_eq!(
-        fields(&reply["results"], "id errorCode fullName"),
+        fields(&reply["results"], "id? errorCode? fullName?"),
         ["invalid_symbol_key", "invalid_arguments", "invalid_arguments", "r read()"]
     );
     assert_eq!(reply["summary"], json!({"total": 4, "succeeded": 1, "failed": 3}));

@@ -143,7 +143,7 @@ fn swapping_the_sides_swaps_added_and_removed_and_blank_lines_change_nothing() {
                 &text(language, before, "\n"),
                 &text(language, after, gap),
             );
-            fields(&reply["symbols"], "container name change").into_iter().collect::<std::collections::BTreeSet<_>>()
+            fields(&reply["symbols"], "container? name change").into_iter().collect::<std::collections::BTreeSet<_>>()
         };
         let forwards = classes(&before, &after, "\n");
         let swap = |row: &String| row.replace("added", "ADDED").replace("removed", "added").replace("ADDED", "removed");

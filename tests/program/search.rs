@@ -18,7 +18,7 @@ def pay(): ...
 ";
 
 fn found(client: &mut Client, arguments: Value) -> Vec<String> {
-    fields(&client.call("search_symbol", arguments)["results"], "container name")
+    fields(&client.call("search_symbol", arguments)["results"], "container? name")
 }
 
 #[test]
@@ -155,8 +155,10 @@ fn an_outline_has_the_promised_shape() {
         "displayName kind symbolKind range/start/line range/end/character selectionRange/start/character",
     );
     assert_eq!(symbols, ["A TYPE class 0 1 13", "b METHOD method 1 29 2", "c TERM function 3 18 6"]);
-    assert_eq!((&reply["stale"], &reply["freshness"]), (&json!(false), &json!("fresh")));
-    assert!(reply["responseDiagnostics"]["elapsedMs"].is_number());
+    assert_eq!(fields(&json!([reply]), "stale freshness responseDiagnostics/filesParsed"), ["false fresh 1"]);
+    // What it calls fresh is so, even after an edit that keeps the size.
+    project.replace("a.ts", "class A", "class Z");
+    assert_eq!(client.outline("a.ts"), ["Z", "b", "c"]);
     project.commit("");
     assert_eq!(
         client.call("documentSymbols", json!({"path": "a.ts"}))["commit"],
@@ -192,10 +194,45 @@ fn the_tool_list_is_small_and_suits_strict_clients() {
     let project = Project::new("");
     let listed = project.start().request("tools/list", json!({}))["result"].take();
     assert!(listed.to_string().len() <= 9000);
-    assert_eq!(fields(&listed["tools"], "annotations/readOnlyHint"), ["true"; 10]);
     assert!(
         !["$ref", "$schema", "anyOf", "\"type\":[", "format"]
             .iter()
             .any(|refused| listed.to_string().contains(refused))
     );
+}
+
+#[test]
+fn a_tool_that_says_it_only_reads_writes_nothing() {
+    let project = Project::new("//- a.py\ndef f(): f()\n");
+    project.replace("a.py", "f():", "f(a):");
+    let state = || {
+        let mut pending = vec![project.root.clone()];
+        let mut stamps = Vec::new();
+        while let Some(path) = pending.pop() {
+            pending.extend(path.read_dir().into_iter().flatten().map(|entry| entry.unwrap().path()));
+            stamps.push((path.metadata().unwrap().modified().unwrap(), path));
+        }
+        stamps
+    };
+    let calls = json!({
+        "search_symbol": {"name": "f"},
+        "documentSymbols": {"path": "a.py"},
+        "get_source": {"name": "f", "ref": "HEAD"},
+        "changed_symbols": {"includeCallers": true},
+        "find_definition": {"path": "a.py", "line": 1, "name": "f"},
+        "find_references": {"name": "f"},
+        "search_text": {"pattern": "f"},
+        "view_external_definition": {"symbolKey": "sb external . . a/f()."},
+        "batch": {"operations": [{"tool": "status"}]},
+        "status": {},
+    });
+    let (before, client) = (state(), &mut project.start());
+    let listed = client.request("tools/list", json!({}))["result"]["tools"].take();
+    let reading = list(&listed).iter().filter(|tool| tool["annotations"]["readOnlyHint"] == true);
+    let answered: Vec<bool> = reading
+        .map(|tool| tool["name"].as_str().unwrap())
+        .map(|tool| client.outcome(tool, calls[tool].clone())["error"].is_null())
+        .collect();
+    assert_eq!(answered, [true, true, true, true, true, true, true, false, true, true]);
+    assert_eq!(state(), before);
 }

@@ -87,7 +87,7 @@ fn body_context_lines_and_cuts() {
     let mut part = |arguments| {
         fields(
             &client.call("get_source", arguments)["declarations"],
-            "docComment source truncationReason nextLine declarationKind",
+            "docComment? source truncationReason nextLine? declarationKind",
         )
     };
     assert_eq!(

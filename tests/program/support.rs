@@ -247,7 +247,7 @@ impl Client {
     }
 
     pub fn changes(&mut self, arguments: Value) -> Vec<String> {
-        fields(&self.pages("changed_symbols", "symbols", arguments).into(), "name change reason caveat cosmetic")
+        fields(&self.pages("changed_symbols", "symbols", arguments).into(), "name change reason? caveat? cosmetic?")
     }
 
     /// Closes its input, and returns whether it exits with success.
@@ -261,13 +261,21 @@ pub fn list(value: &Value) -> &[Value] {
     value.as_array().unwrap_or_else(|| panic!("{value} is no list"))
 }
 
-/// For each item, those of the named fields that it has. `a/b` names a field of a field.
+/// For each item, the named fields. `a/b` names a field of a field. Only one written `a?` may be absent.
+#[track_caller]
 pub fn fields(items: &Value, names: &str) -> Vec<String> {
-    let spelled = |value: &Value| value.as_str().map_or_else(|| value.to_string(), str::to_owned);
-    let row = |item: &Value| {
-        names.split(' ').filter_map(|name| item.pointer(&format!("/{name}"))).map(spelled).collect::<Vec<_>>().join(" ")
-    };
-    list(items).iter().map(row).collect()
+    let mut rows = Vec::new();
+    for item in list(items) {
+        let mut row = Vec::new();
+        for name in names.split(' ') {
+            match item.pointer(&format!("/{}", name.trim_end_matches('?'))) {
+                Some(value) => row.push(value.as_str().map_or_else(|| value.to_string(), str::to_owned)),
+                None => assert!(name.ends_with('?'), "there is no {name} in {item}"),
+            }
+        }
+        rows.push(row.join(" "));
+    }
+    rows
 }
 
 #[track_caller]
