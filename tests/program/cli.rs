@@ -171,8 +171,22 @@ fn a_closed_pipe_is_a_clean_exit() {
 fn help_completions_and_the_man_page_know_every_option() {
     let project = Project::new("");
     assert_has(project.run(&["changed", "--help"]).stdout, "symbroker changed --staged --fail-on");
-    assert_has(project.run(&["completions", "bash"]).stdout, "--fail-on");
-    assert_has(project.run(&["man"]).stdout, r"fail\-on");
+    let (completions, manual) = (project.run(&["completions", "bash"]).stdout, project.run(&["man"]).stdout);
+    let help = project.run(&["--help"]).stdout;
+    let listed = help.lines().skip_while(|line| *line != "Commands:").skip(1).take_while(|line| !line.is_empty());
+    let commands = listed.filter(|line| !line.starts_with("   ")).filter_map(|line| line.split_whitespace().next());
+    let mut options = Vec::new();
+    for command in commands.filter(|command| *command != "help") {
+        let help = project.run(&[command, "-h"]).stdout;
+        let defining = help.lines().filter(|line| line.trim_start().starts_with('-'));
+        options
+            .extend(defining.filter_map(|line| line.split(' ').find(|word| word.starts_with("--"))).map(str::to_owned));
+    }
+    assert!(options.len() > 100, "{options:?}");
+    for option in options {
+        assert_has(&completions, &option);
+        assert_has(manual.replace('\\', ""), &option);
+    }
     assert_eq!(project.run(&["search"]).status, 2);
 }
 
