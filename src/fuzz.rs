@@ -1,10 +1,11 @@
 //! What must hold for any bytes. The fuzz targets and the tests below run the same checks.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use crate::changes::{self, Extent, FilePair, Side, patch};
+use crate::changes::{self, Class, Comparison, Extent, FilePair, Side, patch};
 use crate::model::key::{self, Key};
-use crate::model::{Dialect, Span, Text, doc_comment};
+use crate::model::{Dialect, Text, doc_comment};
 use crate::servers::framing::{Deframer, well_formed};
 use crate::syntax::{self, Grammar};
 use crate::workspace::decode;
@@ -39,7 +40,8 @@ pub fn framing(bytes: &[u8]) {
     }
 }
 
-/// The first byte picks the language. Spans nest and fall on characters, keys parse, and a text equals itself.
+/// The first byte picks the language. Spans nest and fall on characters, keys parse, a text equals itself, and what a
+/// change adds is what its reverse removes.
 pub fn outlines(bytes: &[u8]) {
     use Dialect::{CSharp, Go, JavaScript, Python, Rust, TypeScript};
     let languages = [
@@ -74,13 +76,20 @@ pub fn outlines(bytes: &[u8]) {
                 .is_none_or(|doc| doc.end() <= declaration.span.start())
         );
     }
-    let compare = |before: Side| {
-        changes::compare(&[FilePair { before: Some(before), after: Some(side(&text)), extent: Extent::Whole }])
+    let compare = |before: Option<&Arc<Text>>, after: Option<&Arc<Text>>| {
+        changes::compare(&[FilePair { before: before.map(side), after: after.map(side), extent: Extent::Whole }])
     };
-    let unchanged = compare(whole);
+    let unchanged = compare(Some(&text), Some(&text));
     assert!(unchanged.entries.is_empty() && unchanged.unmatched.is_empty(), "{unchanged:?}");
-    let half = Span::new(0, text.as_str().floor_char_boundary(text.len() / 2));
-    assert!(compare(side(&Arc::new(Text::new(text.slice(half))))).entries.iter().all(|entry| entry.place().is_some()));
+    let keys = |comparison: Comparison, class: Class| -> BTreeSet<String> {
+        let of_class = comparison.entries.into_iter().filter(|entry| entry.verdict.change == class);
+        of_class.filter(|entry| entry.ancestor.is_none()).filter_map(|entry| entry.symbol_key).collect()
+    };
+    let created = keys(compare(None, Some(&text)), Class::Added);
+    assert!(whole.outline.iter().filter(|one| !one.is_local()).all(|one| created.contains(&one.descriptors())));
+    let half = Arc::new(Text::new(&text.as_str()[..text.as_str().floor_char_boundary(text.len() / 2)]));
+    let (grown, shrunk) = (compare(Some(&half), Some(&text)), compare(Some(&text), Some(&half)));
+    assert_eq!(keys(grown, Class::Added), keys(shrunk, Class::Removed));
 }
 
 #[cfg(test)]
