@@ -7,7 +7,6 @@ use super::{Call, Document, Repo};
 use crate::config::Language;
 use crate::index::Needle;
 use crate::model::{ErrorCode, Result};
-use crate::workspace::git::Git;
 
 impl Call<'_> {
     /// The source files of `revision` that are `wanted` and hold `needle`.
@@ -18,7 +17,7 @@ impl Call<'_> {
         needle: Option<&Needle>,
         wanted: impl Fn(&str, Option<&Language>) -> bool,
     ) -> Result<Vec<Document>> {
-        let git = Git::at(&repo.root.path).map_err(|error| error.about("ref"))?;
+        let git = repo.root.git().map_err(|error| error.about("ref"))?;
         let mut files = git.files_at(&git.commit(revision).map_err(|error| error.about("ref"))?, "")?;
         files.retain(|(path, _)| wanted(path, repo.config.language_of(path, || None).map(Arc::as_ref)));
         let mut texts = Vec::new();

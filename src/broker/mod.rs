@@ -35,7 +35,7 @@ pub use text_search::{TextPattern, TextPlace};
 use crate::config::{self, Config, Layer};
 use crate::model::{Error, ErrorCode, Result};
 use crate::servers::Pool;
-use crate::workspace::{RelativePath, Root};
+use crate::workspace::{RelativePath, Root, Trust};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -61,6 +61,7 @@ pub struct Broker {
     layers: [Layer; 3],
     repos: RwLock<Vec<Arc<Repo>>>,
     pool: Pool,
+    trust: Arc<Trust>,
     /// How many calls are parsing files that they need now.
     urgent_work: AtomicUsize,
     externals: navigation::Externals,
@@ -77,6 +78,7 @@ impl Broker {
             layers: [Layer::built_in(), user, given],
             repos: RwLock::default(),
             pool: Pool::default(),
+            trust: Arc::default(),
             urgent_work: AtomicUsize::new(0),
             externals: navigation::Externals::default(),
             comparisons: Mutex::default(),
@@ -85,8 +87,8 @@ impl Broker {
 
     pub fn add_root(self: &Arc<Self>, folder: &Path, slug: Option<&str>) -> Result<()> {
         let [built_in, user, given] = &self.layers;
-        let root =
-            Root::open(folder, slug, |path| self.options.trusts_roots || user.trusts(path) || given.trusts(path))?;
+        let is_trusted = |path: &Path| self.options.trusts_roots || user.trusts(path) || given.trusts(path);
+        let root = Root::open(folder, slug, self.trust.clone(), is_trusted)?;
         let own = Layer::read_if_present(root.is_trusted.then(|| config::project_file(&root.path)).as_deref())?;
         let repo = Arc::new(Repo::new(root, Config::merge(&[built_in, user, &own, given])?, self.options.is_resident));
         let mut repos = self.repos.write();

@@ -8,7 +8,7 @@ use crate::config::{Config, Language, project_file};
 use crate::index::{Index, IndexedFile, Moment};
 use crate::model::{Declaration, Result, key};
 use crate::servers::{Pool, Project};
-use crate::workspace::git::{self, Git};
+use crate::workspace::git;
 use crate::workspace::{ChangeKind, RelativePath, Root};
 
 /// A root, with all that is known of it.
@@ -75,6 +75,6 @@ impl Repo {
         if let Some((_, hash)) = head.as_ref().filter(|(known, _)| *known == state) {
             return Ok(hash.clone());
         }
-        Ok(head.insert((state, Git::at(&self.root.path)?.short_head()?)).1.clone())
+        Ok(head.insert((state, self.root.git()?.short_head()?)).1.clone())
     }
 }

@@ -7,7 +7,7 @@ use tokio::process::Command;
 
 use super::{Failure, FailureKind};
 use crate::config::{ServerSpec, cache_folder};
-use crate::workspace::{Root, is_off_limits, program_path};
+use crate::workspace::Root;
 
 const BESIDE: &str = "${beside:";
 const DATA: &str = "${data}";
@@ -29,7 +29,9 @@ impl Launch<'_> {
     pub fn programs(&self) -> Result<Vec<PathBuf>, Failure> {
         let mut found: Vec<(PathBuf, PathBuf)> = Vec::new();
         if let Some(name) = self.spec.command.first() {
-            for program in which::which_in_all(name, Some(program_path()), self.folder).into_iter().flatten() {
+            for program in
+                which::which_in_all(name, Some(self.root.trust.program_path()), self.folder).into_iter().flatten()
+            {
                 let real = dunce::canonicalize(&program).unwrap_or_else(|_| program.clone());
                 if !found.iter().any(|(_, known)| *known == real) {
                     found.push((program, real));
@@ -40,7 +42,9 @@ impl Launch<'_> {
                 let message = format!("{} is not installed: there is no program {name}{hint}", self.spec.name);
                 return Err(Failure::new(FailureKind::Missing, message));
             }
-            found.retain(|(program, real)| !is_off_limits(program) && !is_off_limits(real));
+            found.retain(|(program, real)| {
+                !self.root.trust.is_off_limits(program) && !self.root.trust.is_off_limits(real)
+            });
             if found.is_empty() {
                 return Err(self.untrusted("is the root's own copy"));
             }
@@ -57,7 +61,7 @@ impl Launch<'_> {
             command.arg(self.expand(argument, Some(program))?);
         }
         let restraints = self.spec.untrusted.env.iter().filter(|_| !self.root.is_trusted);
-        command.env("PATH", program_path());
+        command.env("PATH", self.root.trust.program_path());
         for (variable, value) in self.spec.env.iter().chain(restraints) {
             command.env(variable, self.expand(value, Some(program))?);
         }
@@ -90,7 +94,7 @@ impl Launch<'_> {
             let Some(program) = program else { return Ok(String::new()) };
             let real = dunce::canonicalize(program).unwrap_or_else(|_| program.to_owned());
             let mut candidates = real.ancestors().skip(1).map(|folder| folder.join("node_modules").join(file));
-            let found = candidates.find(|candidate| candidate.is_file() && !is_off_limits(candidate));
+            let found = candidates.find(|candidate| candidate.is_file() && !self.root.trust.is_off_limits(candidate));
             let found = found.ok_or_else(|| {
                 self.untrusted(&format!("has no {file} installed beside it and would use the root's"))
             })?;

@@ -7,8 +7,8 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use ignore::gitignore::{Gitignore, GitignoreBuilder};
 
-use super::filter::is_under;
 use super::git::{Git, Tracked};
+use super::paths::is_under;
 use super::{Hidden, RelativePath, Root, Skip, Stamp, folders_above, git_top_level, joined};
 use crate::model::Result;
 
@@ -49,15 +49,15 @@ impl Checkout {
         let index = Sentinels::new(vec![absolute.join(".git/HEAD")]);
         let mut checkout = Self { folder: folder.to_owned(), index, ..Self::default() };
         if git_top_level(&absolute).is_some()
-            && let Err(error) = checkout.consult_git(&absolute, is_watched)
+            && let Err(error) = checkout.consult_git(root, &absolute, is_watched)
         {
             checkout.fail(&error.message);
         }
         checkout
     }
 
-    fn consult_git(&mut self, absolute: &Path, is_watched: bool) -> Result<()> {
-        let git = Git::at(absolute)?;
+    fn consult_git(&mut self, root: &Root, absolute: &Path, is_watched: bool) -> Result<()> {
+        let git = Git::at(absolute, &root.trust)?;
         self.index = Sentinels::new(git.index_files());
         self.rules = Sentinels::new(if is_watched { git.rule_files() } else { Vec::new() });
         let tracked = git.tracked()?.into_iter().map(|(path, kind)| (joined(&self.folder, &path).into(), kind));

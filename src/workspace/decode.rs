@@ -4,11 +4,18 @@ use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use encoding_rs::{UTF_8, UTF_16LE};
 
 use super::python_coding;
-use super::read::check_size;
+use crate::limits::MAX_FILE_BYTES;
 use crate::model::{Charset, Dialect, Error, ErrorCode, Result, Text};
 
 /// As much as git looks at to call a file binary.
 const SAMPLE_BYTES: usize = 8000;
+
+pub(super) fn check_size(path: &str, size: usize) -> Result<()> {
+    if size <= MAX_FILE_BYTES {
+        return Ok(());
+    }
+    Err(Error::new(ErrorCode::FileTooLarge, format!("{path} is larger than the limit of {} MiB", MAX_FILE_BYTES >> 20)))
+}
 
 /// `sibling` is another version of the file. Two guesses at one file could differ, and would look like a change.
 pub fn decode(path: &str, bytes: Vec<u8>, dialect: Option<Dialect>, sibling: Option<&Text>) -> Result<Text> {

@@ -1,5 +1,6 @@
 use globset::{GlobBuilder, GlobMatcher};
 
+use super::paths::is_under;
 use super::{RelativePath, Root, folders_above};
 use crate::model::{Error, ErrorCode, Result};
 
@@ -55,9 +56,4 @@ impl PathFilter {
             Self::Everything => true,
         }
     }
-}
-
-/// Whether `path` is `folder` or lies below it.
-pub(super) fn is_under(path: &str, folder: &str) -> bool {
-    folder.is_empty() || path.strip_prefix(folder).is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))
 }

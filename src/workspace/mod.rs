@@ -4,26 +4,26 @@ mod checkout;
 mod decode;
 mod filter;
 pub mod git;
-mod programs;
+mod paths;
 mod python_coding;
 mod read;
 mod root;
 mod scan;
+mod skip;
 mod stamp;
 mod tracker;
+mod trust;
 pub mod uri;
 mod watcher;
 
 pub use checkout::Checkout;
 pub use decode::{decode, decode_as, guess};
 pub use filter::PathFilter;
-pub use programs::{is_off_limits, program_path};
+pub use paths::{RelativePath, folders_above, git_top_level, is_version_control, joined, parent_folder};
 pub use python_coding::charset_named;
 pub use read::read_external;
-pub use root::{Root, folders_above, git_top_level, is_version_control, joined, parent_folder};
-pub use scan::{Hidden, Skip};
+pub use root::Root;
+pub use skip::{Hidden, Skip};
 pub use stamp::Stamp;
 pub use tracker::{Change, ChangeKind, Tracker};
-
-/// A path below a root, with `/` and no link in it.
-pub type RelativePath = std::sync::Arc<str>;
+pub use trust::Trust;

@@ -4,18 +4,12 @@ use std::fs::File;
 use std::io::{self, ErrorKind, Read};
 use std::path::Path;
 
+use super::decode::check_size;
 use super::{Stamp, decode};
 use crate::limits::MAX_FILE_BYTES;
 use crate::model::{Dialect, Error, ErrorCode, Result, Text};
 
 const MAX_REREADS: usize = 5;
-
-pub(super) fn check_size(path: &str, size: usize) -> Result<()> {
-    if size <= MAX_FILE_BYTES {
-        return Ok(());
-    }
-    Err(Error::new(ErrorCode::FileTooLarge, format!("{path} is larger than the limit of {} MiB", MAX_FILE_BYTES >> 20)))
-}
 
 pub(super) fn unreadable(path: &str, error: &io::Error) -> Error {
     match error.kind() {

@@ -2,14 +2,17 @@
 
 use std::fs::File;
 use std::io::Read;
-use std::path::{Component, Path, PathBuf};
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use dashmap::DashMap;
 use parking_lot::Mutex;
 
+use super::decode::check_size;
+use super::git::Git;
+use super::paths::real_path;
 use super::read::{self, unreadable};
-use super::{Hidden, RelativePath, decode};
+use super::{Hidden, RelativePath, Trust, decode, folders_above};
 use crate::model::{Dialect, Error, ErrorCode, Result, Text};
 
 /// The language of a file, by its path and its content.
@@ -20,27 +23,45 @@ pub struct Root {
     /// Canonical.
     pub path: PathBuf,
     pub is_trusted: bool,
+    pub trust: Arc<Trust>,
     dialect_of: Box<DialectOf>,
     buffers: DashMap<RelativePath, Arc<Text>>,
     edited_buffers: Mutex<Vec<RelativePath>>,
 }
 
 impl Root {
-    pub fn open(folder: &Path, slug: Option<&str>, is_trusted: impl Fn(&Path) -> bool) -> Result<Self> {
+    pub fn open(
+        folder: &Path,
+        slug: Option<&str>,
+        trust: Arc<Trust>,
+        is_trusted: impl Fn(&Path) -> bool,
+    ) -> Result<Self> {
         let refused = |why: String| Error::invalid("root", format!("cannot use {} as a root: {why}", folder.display()));
         let path = dunce::canonicalize(folder).map_err(|error| refused(error.to_string()))?;
         path.read_dir().map_err(|error| refused(error.to_string()))?;
         let folder_name = path.file_name().map_or("root".into(), |name| name.to_string_lossy());
         let slug = slug_of(slug.unwrap_or(&folder_name));
         let is_trusted = is_trusted(&path);
-        super::programs::register_root(&path, is_trusted);
+        trust.register(&path, is_trusted);
         let dialect_of = Box::new(|_: &str, _: &[u8]| None);
-        Ok(Self { slug, is_trusted, path, dialect_of, buffers: DashMap::new(), edited_buffers: Mutex::default() })
+        Ok(Self {
+            slug,
+            is_trusted,
+            trust,
+            path,
+            dialect_of,
+            buffers: DashMap::new(),
+            edited_buffers: Mutex::default(),
+        })
     }
 
     /// A language can have its own rule for a file's encoding.
     pub fn with_dialects(self, dialect_of: Box<DialectOf>) -> Self {
         Self { dialect_of, ..self }
+    }
+
+    pub fn git(&self) -> Result<Git> {
+        Git::at(&self.path, &self.trust)
     }
 
     pub fn absolute(&self, path: &str) -> PathBuf {
@@ -73,7 +94,7 @@ impl Root {
     /// The file's present text: the editor's, if it has one.
     pub fn read(&self, path: &str) -> Result<Arc<Text>> {
         if let Some(buffer) = self.buffers.get(path) {
-            read::check_size(path, buffer.len())?;
+            check_size(path, buffer.len())?;
             return Ok(buffer.clone());
         }
         Ok(Arc::new(self.read_saved(path)?))
@@ -176,29 +197,6 @@ impl Root {
     }
 }
 
-/// Empty for what stands directly in the root; `None` for the root.
-pub fn parent_folder(path: &str) -> Option<&str> {
-    (!path.is_empty()).then(|| path.rsplit_once('/').map_or("", |(folder, _)| folder))
-}
-
-/// From `path`'s own folder up to the root.
-pub fn folders_above(path: &str) -> impl Iterator<Item = &str> {
-    std::iter::successors(parent_folder(path), |folder| parent_folder(folder))
-}
-
-pub fn joined(folder: &str, name: &str) -> String {
-    if folder.is_empty() { name.to_owned() } else { [folder, "/", name].concat() }
-}
-
-/// Whether a folder of this name holds a version control system's own files.
-pub fn is_version_control(name: &str) -> bool {
-    matches!(name, ".git" | ".hg" | ".svn")
-}
-
-pub fn git_top_level(folder: &Path) -> Option<&Path> {
-    folder.ancestors().find(|folder| folder.join(".git").exists())
-}
-
 fn slug_of(name: &str) -> String {
     let mut slug = String::new();
     let mut in_run = false;
@@ -210,30 +208,6 @@ fn slug_of(name: &str) -> String {
         in_run = !is_kept;
     }
     slug
-}
-
-/// `path` with every link resolved, as far as it exists. A link that dangles still says where it points.
-pub(super) fn real_path(path: &Path) -> PathBuf {
-    const MAX_LINKS: usize = 40;
-    if let Ok(real) = dunce::canonicalize(path) {
-        return real;
-    }
-    let owned = |path: &Path| path.components().rev().map(|part| PathBuf::from(part.as_os_str())).collect::<Vec<_>>();
-    let (mut real, mut rest, mut links) = (PathBuf::new(), owned(path), 0);
-    while let Some(part) = rest.pop() {
-        match part.components().next() {
-            Some(Component::ParentDir) => drop(real.pop()),
-            Some(Component::CurDir) => {}
-            _ => match real.join(&part).read_link() {
-                Ok(target) if links < MAX_LINKS => {
-                    links += 1;
-                    rest.extend(owned(&target));
-                }
-                _ => real.push(part),
-            },
-        }
-    }
-    real
 }
 
 #[cfg(test)]

@@ -12,31 +12,12 @@ use rayon::prelude::*;
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
 use super::checkout::Checkout;
-use super::root::real_path;
+use super::paths::real_path;
 use super::watcher::Watcher;
+use super::{Hidden, Skip};
 use super::{RelativePath, Root, Stamp, folders_above, git_top_level, is_version_control, joined};
 
 const WORTH_THREADS: usize = 32;
-
-/// Why a path is not indexed.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Skip {
-    pub reason: String,
-    pub may_hide: Hidden,
-    pub is_folder: bool,
-}
-
-/// What a skipped path may hold that belongs to the workspace.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Hidden {
-    Nothing,
-    Text,
-    Code,
-}
-
-impl Skip {
-    pub const WORKTREE: &str = "another worktree";
-}
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Listed {

@@ -214,7 +214,7 @@ mod tests {
     fn a_watched_root_is_listed_only_once() {
         let folder = tempfile::tempdir().unwrap();
         assert!(std::process::Command::new("git").args(["init", "-q"]).arg(folder.path()).status().unwrap().success());
-        let root = Arc::new(Root::open(folder.path(), None, |_| true).unwrap());
+        let root = Arc::new(Root::open(folder.path(), None, Arc::default(), |_| true).unwrap());
         // A buffer has no stamp, so every listing reports it.
         root.set_buffer("a.py".into(), Some(Arc::new(Text::new(""))));
         let mut tracker = Tracker::new(root, true);

@@ -22,7 +22,7 @@ pub fn from_path(path: &Path) -> String {
 /// The real path that a `file:` URI names.
 pub fn to_path(uri: &str) -> Option<PathBuf> {
     let url = Url::parse(uri).ok().filter(|url| url.scheme() == "file")?;
-    Some(super::root::real_path(&url.to_file_path().ok()?))
+    Some(super::paths::real_path(&url.to_file_path().ok()?))
 }
 
 #[cfg(all(test, unix))]

@@ -11,7 +11,7 @@ use crate::workspace::{charset_named, decode_as};
 
 pub fn from_git(repo: &Repo, comparison: &Comparison) -> Result<Vec<FileDiff>> {
     let unsaved: Vec<String> = repo.root.buffers().iter().map(|(path, _)| path.to_string()).collect();
-    let git = Git::at(&repo.root.path)?;
+    let git = repo.root.git()?;
     let mut entries = git.changes(comparison, &unsaved, repo.root.is_trusted)?;
     let is_left_by_server = |Version { path, content }: &Version| {
         *content == Content::Workspace(None) && repo.config.is_server_s_own_file(path)
@@ -22,7 +22,7 @@ pub fn from_git(repo: &Repo, comparison: &Comparison) -> Result<Vec<FileDiff>> {
 
 pub fn against_head(repo: &Repo, path: &str) -> Result<Vec<FileDiff>> {
     in_workspace(repo, path)?;
-    let git = Git::at(&repo.root.path)?;
+    let git = repo.root.git()?;
     let committed = if repo.short_head()?.is_some() { git.files_at("HEAD", path)? } else { Vec::new() };
     let before = committed.into_iter().next().map(|(path, id)| Version { path, content: Content::Blob(id) });
     let after = Some(Version { path: path.to_owned(), content: Content::Workspace(None) });

@@ -15,7 +15,6 @@ use crate::config::Language;
 use crate::limits::MAX_FILE_BYTES;
 use crate::model::{Error, ErrorCode, Obstacle, Result, Text, key};
 use crate::syntax;
-use crate::workspace::git::Git;
 use crate::workspace::{Hidden, RelativePath};
 
 pub struct Readable {
@@ -174,7 +173,7 @@ fn read_blobs(repo: &Repo, diffs: &mut [FileDiff]) -> Result<()> {
     if ids.is_empty() {
         return Ok(());
     }
-    Git::at(&repo.root.path)?.read_blobs(&ids.iter().map(String::as_str).collect::<Vec<_>>(), |index, bytes| {
+    repo.root.git()?.read_blobs(&ids.iter().map(String::as_str).collect::<Vec<_>>(), |index, bytes| {
         let (FileDiff { before, after, is_stored_as_utf8, .. }, is_after) =
             (&mut diffs[wanted[index].0], wanted[index].1);
         let (version, sibling) = if is_after { (after, None) } else { (before, text_of(after.as_ref())) };

@@ -186,7 +186,7 @@ impl Git {
         for (path, _) in self.tracked()?.into_iter().filter(|(_, kind)| *kind == Tracked::Submodule) {
             let folder = self.folder.join(&path);
             if folder.join(".git").exists() && !folder.is_symlink() {
-                let inner = Self::at(&folder)?.without_filters()?;
+                let inner = Self::run_by(self.program.clone(), &folder)?.without_filters()?;
                 if !inner.run(&["status", "--porcelain", "--ignore-submodules=dirty"])?.is_empty() {
                     entries.push(Entry::created(path, Content::Opaque("a submodule with uncommitted changes")));
                 }

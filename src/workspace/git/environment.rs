@@ -5,7 +5,7 @@ use std::process::Command;
 use std::sync::LazyLock;
 
 use super::super::git_top_level;
-use super::super::root::real_path;
+use super::super::paths::real_path;
 use super::git_folder;
 
 pub const LITERAL_PATHS: &str = "GIT_LITERAL_PATHSPECS";

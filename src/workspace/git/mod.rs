@@ -15,7 +15,7 @@ pub use conversions::{Conversion, Filter};
 pub use diff::{Comparison, Content, Entry, Mode, Version};
 pub use files::Tracked;
 
-use super::git_top_level;
+use super::{Trust, git_top_level};
 use crate::model::{Error, ErrorCode, Result};
 
 #[derive(Clone)]
@@ -59,6 +59,13 @@ fn failed(message: impl Into<String>) -> Error {
     Error::new(ErrorCode::GitFailed, message)
 }
 
+fn top_of(folder: &Path) -> Result<&Path> {
+    git_top_level(folder).ok_or_else(|| {
+        failed(format!("{} is not in a git repository", folder.display()))
+            .suggest("Pass the change as `diff` or `hunks`.")
+    })
+}
+
 fn cannot_run(error: std::io::Error) -> Error {
     failed(format!("cannot run git: {error}"))
 }
@@ -76,16 +83,16 @@ fn records(output: &[u8]) -> impl Iterator<Item = String> {
 
 impl Git {
     /// `folder` may lie below the repository's top; paths are then relative to it.
-    pub fn at(folder: &Path) -> Result<Self> {
-        let Some(top) = git_top_level(folder) else {
-            let error = failed(format!("{} is not in a git repository", folder.display()));
-            return Err(error.suggest("Pass the change as `diff` or `hunks`."));
-        };
-        let program = which::which_in("git", Some(super::program_path()), folder);
-        let program = program.map_err(|_| failed("git is not installed"))?;
+    pub(super) fn at(folder: &Path, trust: &Trust) -> Result<Self> {
+        top_of(folder)?;
+        let program = which::which_in("git", Some(trust.program_path()), folder);
+        Self::run_by(program.map_err(|_| failed("git is not installed"))?, folder)
+    }
+
+    fn run_by(program: PathBuf, folder: &Path) -> Result<Self> {
         // Before 2.36 `false` would name a program to run.
         let overrides = vec![("core.fsmonitor".to_owned(), "")];
-        Ok(Self { program, top: top.to_owned(), folder: folder.to_owned(), overrides, objects: None })
+        Ok(Self { program, top: top_of(folder)?.to_owned(), folder: folder.to_owned(), overrides, objects: None })
     }
 
     fn setting_names(&self) -> Result<Vec<String>> {
