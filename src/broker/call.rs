@@ -14,7 +14,7 @@ use super::{Backend, Broker, Repo};
 use crate::index::Moment;
 use crate::limits::{MAX_SERVER_WAIT, MAX_WORKING_TIME};
 use crate::model::{Error, ErrorCode, Result};
-use crate::servers::{Failure, FailureKind, Patience, Project, Session};
+use crate::servers::{Failure, FailureKind, Project, Session, WaitLimit};
 
 /// How long `auto` waits for a ready server whose answer it can do without.
 const SHORT_WAIT: Duration = Duration::from_millis(300);
@@ -190,8 +190,8 @@ impl<'a> Call<'a> {
         if waits && !self.broker.pool.is_ready(project) {
             self.report(format!("waiting for the {language} server"), None);
         }
-        let patience = Patience { deadline, cancellation: self.caller.cancellation.clone() };
-        self.broker.pool.with_session(project, waits, &patience, |session| {
+        let wait_limit = WaitLimit { deadline, cancellation: self.caller.cancellation.clone() };
+        self.broker.pool.with_session(project, waits, &wait_limit, |session| {
             self.effort.servers_asked.lock().insert(session.server_name().to_owned());
             let answer = work(session)?;
             self.answered_by(session.server_name());

@@ -2,6 +2,7 @@
 
 mod bridge;
 pub mod cli;
+mod default_root;
 mod lsp;
 mod mcp;
 mod text;

@@ -3,8 +3,10 @@
 mod connection;
 pub mod framing;
 mod launch;
+mod open_documents;
 mod pool;
 mod process;
+mod project;
 mod replies;
 mod server;
 mod session;
@@ -15,7 +17,8 @@ use std::time::{Duration, Instant};
 
 use tokio_util::sync::CancellationToken;
 
-pub use pool::{Pool, Project, ServerStatus};
+pub use pool::{Pool, ServerStatus};
+pub use project::Project;
 pub use replies::{Location, WorkspaceSymbol};
 pub use session::{Lookup, Session, Shown};
 
@@ -59,15 +62,15 @@ impl Failure {
 
 /// How long a caller is prepared to wait.
 #[derive(Clone, Debug, Default)]
-pub struct Patience {
+pub struct WaitLimit {
     /// Without one, each step may take the server's `timeout_seconds`.
     pub deadline: Option<Instant>,
     pub cancellation: CancellationToken,
 }
 
-impl Patience {
+impl WaitLimit {
     /// Waits for `work`, which is what server `name` is `doing`.
-    async fn bear<T>(
+    async fn wait_for<T>(
         &self,
         name: &str,
         doing: &str,

@@ -12,36 +12,12 @@ use tokio::runtime::{Handle, Runtime};
 use super::launch::Launch;
 use super::server::Server;
 use super::slot::{Slot, State};
-use super::{Failure, FailureKind, Patience, Session};
-use crate::config::{Config, Language, ServerSpec};
-use crate::workspace::{Change, ChangeKind, Root, folders_above};
+use super::{Failure, FailureKind, Project, Session, WaitLimit};
+use crate::config::{Language, ServerSpec};
+use crate::workspace::{Change, ChangeKind, Root};
 
 const ROOM_POLL: Duration = Duration::from_millis(50);
 const CLOSING_TIME: Duration = Duration::from_secs(1);
-
-/// Where a server is wanted: for this file of this root.
-#[derive(Clone, Copy)]
-pub struct Project<'a> {
-    pub root: &'a Arc<Root>,
-    pub config: &'a Config,
-    pub language: &'a Language,
-    pub path: &'a str,
-}
-
-impl Project<'_> {
-    /// The nearest folder with the first of the server's markers that any folder has, or if the server wants that, the
-    /// outermost with any. Without one, the root.
-    pub fn folder_for(&self, spec: &ServerSpec) -> PathBuf {
-        let marked = if spec.outermost_root {
-            let has_any = |folder: &Path| spec.root_markers.iter().any(|marker| folder.join(marker).exists());
-            folders_above(self.path).filter(|folder| has_any(&self.root.absolute(folder))).last()
-        } else {
-            let nearest = |marker: &String| self.root.nearest_folder(self.path, |folder| folder.join(marker).exists());
-            spec.root_markers.iter().find_map(nearest)
-        };
-        self.root.absolute(marked.unwrap_or_default())
-    }
-}
 
 #[derive(Debug, Serialize)]
 pub struct ServerStatus {
@@ -110,10 +86,10 @@ impl Pool {
     }
 
     /// With `waits` false this only sets things going, and fails unless a server is ready now.
-    fn acquire(&self, project: Project<'_>, waits: bool, patience: &Patience) -> Result<Arc<Server>, Failure> {
+    fn acquire(&self, project: Project<'_>, waits: bool, wait_limit: &WaitLimit) -> Result<Arc<Server>, Failure> {
         let mut failures = Vec::new();
         for slot in self.candidates(project) {
-            match self.acquire_from(&slot, project.config.max_servers, waits, patience) {
+            match self.acquire_from(&slot, project.config.max_servers, waits, wait_limit) {
                 Err(failure) if !matches!(failure.kind, FailureKind::NotYet | FailureKind::Cancelled) => {
                     failures.push(failure)
                 }
@@ -133,7 +109,7 @@ impl Pool {
         slot: &Arc<Slot>,
         max_servers: usize,
         waits: bool,
-        patience: &Patience,
+        wait_limit: &WaitLimit,
     ) -> Result<Arc<Server>, Failure> {
         let (name, began) = (&slot.spec.name, Instant::now());
         let not_yet = |why: &str| Err(Failure::new(FailureKind::NotYet, format!("{name} {why}")));
@@ -141,12 +117,12 @@ impl Pool {
         loop {
             if !has_started && slot.is_due() {
                 has_started = self.admit(slot, max_servers);
-                let is_late = patience.deadline.is_some_and(|deadline| deadline < Instant::now());
+                let is_late = wait_limit.deadline.is_some_and(|deadline| deadline < Instant::now());
                 if !has_started
                     && (!waits
                         || is_late
                         || began.elapsed() > slot.spec.timeout()
-                        || patience.cancellation.is_cancelled())
+                        || wait_limit.cancellation.is_cancelled())
                 {
                     return not_yet(&format!("has to wait: {max_servers} servers are running, which is max_servers"));
                 } else if !has_started {
@@ -177,7 +153,7 @@ impl Pool {
             };
             // Start-up has its own limit, whose failure says more; this one must not beat it to it.
             let limit = slot.spec.timeout() + if loading.is_some() { Duration::ZERO } else { 4 * CLOSING_TIME };
-            self.runtime().block_on(patience.bear(name, "starting", limit, progress))?;
+            self.runtime().block_on(wait_limit.wait_for(name, "starting", limit, progress))?;
         }
     }
 
@@ -192,7 +168,7 @@ impl Pool {
 
     /// Starts the language's server in the background, unless it is running or cannot.
     pub fn warm_up(&self, project: Project<'_>) -> Result<(), Failure> {
-        self.acquire(project, false, &Patience::default()).map(drop)
+        self.acquire(project, false, &WaitLimit::default()).map(drop)
     }
 
     /// Runs `work` with the language's server to itself; a second time, with a new one, if the first dies under it.
@@ -200,12 +176,12 @@ impl Pool {
         &self,
         project: Project<'_>,
         waits: bool,
-        patience: &Patience,
+        wait_limit: &WaitLimit,
         mut work: impl FnMut(&mut Session<'_>) -> Result<T, Failure>,
     ) -> Result<T, Failure> {
         let mut attempt = || {
-            let server = self.acquire(project, waits, patience)?;
-            work(&mut Session::begin(&server, project, self.runtime(), patience)?)
+            let server = self.acquire(project, waits, wait_limit)?;
+            work(&mut Session::begin(&server, project, self.runtime(), wait_limit)?)
         };
         match attempt() {
             Err(failure) if failure.kind == FailureKind::Closed && waits => attempt(),
@@ -257,7 +233,7 @@ impl Pool {
     /// Starts exactly this server, waits until it is ready, and stops it. Returns its trouble, if it has any.
     pub fn try_out(&self, project: Project<'_>, spec: &Arc<ServerSpec>) -> Result<Option<String>, Failure> {
         let slot = Arc::new(Slot::new(spec.clone(), project.root.clone(), project.folder_for(spec)));
-        let outcome = self.acquire_from(&slot, usize::MAX, true, &Patience::default()).map(|server| server.trouble());
+        let outcome = self.acquire_from(&slot, usize::MAX, true, &WaitLimit::default()).map(|server| server.trouble());
         slot.stop();
         self.wait_until_stopped(&[slot]);
         outcome

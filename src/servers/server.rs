@@ -14,9 +14,9 @@ use serde_json::{Value, json};
 
 use super::connection::{Client, Connection};
 use super::launch::Launch;
+use super::open_documents::OpenDocuments;
 use super::process::Process;
-use super::session::OpenDocuments;
-use super::{Failure, FailureKind, Patience};
+use super::{Failure, FailureKind, WaitLimit};
 use crate::config::ServerSpec;
 use crate::model::Encoding;
 use crate::workspace::{ChangeKind, RelativePath, uri};
@@ -156,7 +156,7 @@ impl Server {
     }
 
     /// Asks once the server is loaded, and again if it was reloading or overtaken by an edit meanwhile.
-    pub async fn request<R: Request>(&self, params: Value, patience: &Patience) -> Result<Value, Failure> {
+    pub async fn request<R: Request>(&self, params: Value, wait_limit: &WaitLimit) -> Result<Value, Failure> {
         let (name, began) = (&self.spec.name, Instant::now());
         let asking = async {
             loop {
@@ -170,7 +170,7 @@ impl Server {
                 tokio::time::sleep(RETRY_PAUSE).await;
             }
         };
-        let outcome = patience.bear(name, &format!("answering {}", R::METHOD), self.spec.timeout(), asking).await;
+        let outcome = wait_limit.wait_for(name, &format!("answering {}", R::METHOD), self.spec.timeout(), asking).await;
         match &outcome {
             Ok(_) => self.timeouts.store(0, Ordering::Relaxed),
             Err(failure)

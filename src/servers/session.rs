@@ -1,7 +1,7 @@
 //! Exclusive use of a server, so that every answer is about the text that its question was about.
 
-use std::collections::{BTreeSet, HashMap};
-use std::path::{Path, PathBuf};
+use std::collections::BTreeSet;
+use std::path::Path;
 use std::sync::Arc;
 use std::time::Instant;
 
@@ -17,9 +17,10 @@ use serde_json::{Value, json};
 use tokio::runtime::Handle;
 use tokio::sync::MutexGuard;
 
+use super::open_documents::{OpenDocument, OpenDocuments};
 use super::replies::{self, Location, Symbol, WorkspaceSymbol};
 use super::server::{Server, Synchronisation};
-use super::{Failure, FailureKind, Patience, Project};
+use super::{Failure, FailureKind, Project, WaitLimit};
 use crate::model::{Encoding, Position, Text, without_lone_returns};
 use crate::workspace::{ChangeKind, Stamp, uri};
 
@@ -27,24 +28,6 @@ const MAX_OPEN_DOCUMENTS: usize = 48;
 /// Servers read changed files in the background, or not at all; up to this many are handed to them outright.
 const MAX_CHANGES_SHOWN: usize = 16;
 const REQUESTS_IN_FLIGHT: usize = 8;
-
-#[derive(Default)]
-pub struct OpenDocuments {
-    by_path: HashMap<PathBuf, OpenDocument>,
-    /// Serves as every document's version, and orders them by last use.
-    clock: i32,
-    /// The version of each file that the server was last told of because it named the file.
-    told: HashMap<PathBuf, Stamp>,
-}
-
-struct OpenDocument {
-    text_hash: u64,
-    /// Where its text ends, unless servers could count that differently.
-    end: Option<Position>,
-    last_used: i32,
-    /// Something that it may include has changed, which clangd notices only in a document that is opened anew.
-    is_dated: bool,
-}
 
 /// A text that the server has been given as a file's content.
 #[derive(Clone)]
@@ -64,7 +47,7 @@ pub struct Session<'a> {
     server: &'a Server,
     project: Project<'a>,
     runtime: &'a Handle,
-    patience: &'a Patience,
+    wait_limit: &'a WaitLimit,
     documents: MutexGuard<'a, OpenDocuments>,
     /// Files that were shown with a text that they do not have.
     pretended: Vec<String>,
@@ -76,13 +59,17 @@ impl<'a> Session<'a> {
         server: &'a Server,
         project: Project<'a>,
         runtime: &'a Handle,
-        patience: &'a Patience,
+        wait_limit: &'a WaitLimit,
     ) -> Result<Self, Failure> {
-        let turn =
-            patience.bear(&server.spec.name, "busy with other calls", server.spec.timeout(), server.documents.lock());
+        let turn = wait_limit.wait_for(
+            &server.spec.name,
+            "busy with other calls",
+            server.spec.timeout(),
+            server.documents.lock(),
+        );
         let documents = runtime.block_on(turn)?;
         let mut session =
-            Self { server, project, runtime, patience, documents, pretended: Vec::new(), is_settled: false };
+            Self { server, project, runtime, wait_limit, documents, pretended: Vec::new(), is_settled: false };
         session.catch_up();
         Ok(session)
     }
@@ -183,7 +170,7 @@ impl<'a> Session<'a> {
         requests: Vec<Value>,
         read: impl Fn(usize, Value) -> serde_json::Result<T>,
     ) -> Result<Vec<T>, Failure> {
-        let asking = futures::stream::iter(requests).map(|params| self.server.request::<R>(params, self.patience));
+        let asking = futures::stream::iter(requests).map(|params| self.server.request::<R>(params, self.wait_limit));
         let replies: Vec<Value> = self.runtime.block_on(asking.buffered(REQUESTS_IN_FLIGHT).try_collect())?;
         let malformed = |error| {
             Failure::new(
@@ -206,7 +193,7 @@ impl<'a> Session<'a> {
             // The work starts when a file is opened, and has been announced by the time that file is parsed.
             self.symbols(std::slice::from_ref(shown))?;
             let finished = self.server.connection.until(|activity| activity.work.is_empty());
-            self.runtime.block_on(self.patience.bear(
+            self.runtime.block_on(self.wait_limit.wait_for(
                 self.server_name(),
                 "indexing",
                 self.server.spec.timeout(),

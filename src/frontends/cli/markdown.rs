@@ -8,7 +8,7 @@ use crate::broker::count;
 use crate::frontends::text::changes::{
     Folded, folded, left_out, name_of, place_of, qualifiers, signatures, summary, untouched,
 };
-use crate::frontends::text::pen::escaped;
+use crate::frontends::text::pen::{escaped, fence_for};
 use crate::frontends::text::{items, number, string};
 use crate::tools::shortened;
 
@@ -17,11 +17,6 @@ const FORGE_LIMIT: usize = 65_000;
 const LONGEST_CODE_BYTES: usize = 1000;
 /// Where entries must go, those of the last class go first.
 const URGENCY: [&str; 5] = ["removed", "signature-changed", "unknown", "added", "body-only"];
-
-/// More backticks than `text` has in a row.
-pub fn fence_for(text: &str, at_least: usize) -> String {
-    "`".repeat(text.split(|character| character != '`').map(|run| run.len() + 1).fold(at_least, usize::max))
-}
 
 fn code(text: &str) -> String {
     let (text, fence) = (escaped(&shortened(text.trim(), LONGEST_CODE_BYTES)), fence_for(text, 1));

@@ -2,25 +2,25 @@
 
 mod definition;
 mod doctor;
-pub(super) mod markdown;
+mod markdown;
 mod requests;
 mod terminal;
 
 use std::io;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::process::ExitCode;
 use std::sync::Arc;
 
 use clap::{CommandFactory, Parser};
 use serde_json::{Value, json};
 
+use super::default_root::default_root;
 use super::mcp::http::Endpoint;
 use super::text::pen::{Pen, Reader};
 use super::{bridge, lsp, mcp, text};
 use crate::broker::{Broker, Call, Options};
 use crate::model::{Error, ErrorCode, Result};
 use crate::tools::{self, DEFAULT_BUDGET, DEFAULT_TEXT_BUDGET, Rendering, Toolbox};
-use crate::workspace::git_top_level;
 use definition::{Cli, Command, Common, Format, Serving};
 use requests::ToolCall;
 
@@ -117,20 +117,6 @@ fn slug_and_folder(written: &Path) -> (Option<&str>, &Path) {
         }
         _ => (None, written),
     }
-}
-
-pub(super) fn default_root() -> Result<PathBuf> {
-    let here = std::env::current_dir()
-        .map_err(|error| Error::invalid("root", format!("cannot use the current folder: {error}")))?;
-    let root = git_top_level(&here).unwrap_or(&here);
-    // Clients start a server in one of these when no project is open.
-    let is_home = dirs::home_dir().is_some_and(|home| dunce::canonicalize(home).is_ok_and(|home| home == root));
-    if is_home || root.parent().is_none() {
-        let what = if is_home { "your home folder" } else { "the whole file system" };
-        return Err(Error::invalid("root", format!("the root would be {}, which is {what}", root.display()))
-            .suggest("Start symbroker in a project, or name the folder with --root DIR."));
-    }
-    Ok(root.to_owned())
 }
 
 fn serve(broker: &Arc<Broker>, common: &Common, serving: &Serving, serves_editor: bool) -> Result<u8> {

@@ -22,6 +22,7 @@ use tower_lsp::lsp_types::*;
 use tower_lsp::{Client, LanguageServer, LspService, Server};
 
 use super::bridge::run_blocking;
+use super::default_root::default_root;
 use crate::broker::navigation::Relation;
 use crate::broker::{Call, Caller};
 use crate::limits::MAX_CONCURRENT_CALLS;
@@ -131,7 +132,7 @@ impl LanguageServer for Handler {
             self.open_folder(Ok(folder)).await;
         }
         if self.editor.broker.repos().is_empty() {
-            self.open_folder(super::cli::default_root()).await;
+            self.open_folder(default_root()).await;
         }
         self.editor.capabilities.get_or_init(|| params["capabilities"].clone());
         let commands = tools::ALL.iter().map(|tool| format!("{COMMAND_PREFIX}{}", tool.name)).collect();

@@ -5,7 +5,7 @@ use tower_lsp::lsp_types::{Hover, HoverContents, Location, MarkupContent, Markup
 use super::editor::Editor;
 use crate::broker::navigation::{Definition, Relation};
 use crate::broker::{Call, Document, Part, Selector, Symbol, TextPlace};
-use crate::frontends::cli::markdown::fence_for;
+use crate::frontends::text::pen::fence_for;
 use crate::model::{Dialect, Kind, Result, Span, doc_comment, lexer};
 
 fn word_at(editor: &Editor, call: &Call<'_>, at: &TextDocumentPositionParams) -> Result<Option<(Document, Span)>> {

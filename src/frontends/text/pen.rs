@@ -50,6 +50,11 @@ pub fn escaped_lines(text: &str) -> String {
     crate::model::without_lone_returns(text).split_inclusive('\n').map(line).collect()
 }
 
+/// More backticks than `text` has in a row.
+pub fn fence_for(text: &str, at_least: usize) -> String {
+    "`".repeat(text.split(|character| character != '`').map(|run| run.len() + 1).fold(at_least, usize::max))
+}
+
 impl Pen {
     pub fn new(reader: Reader, has_several_roots: bool) -> Self {
         Self { reader, has_several_roots, written: String::new() }
