@@ -1,7 +1,6 @@
 //! Outlining the files that the index lacks: at once for a call that needs them, and otherwise in the background.
 
 use std::collections::BTreeMap;
-use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 use std::time::{Duration, Instant};
@@ -12,7 +11,7 @@ use super::call::{Need, unavailable};
 use super::document::grammar_of;
 use super::{Backend, Broker, Call, Caller, Repo, count};
 use crate::index::{FileFilter, Job, Needle};
-use crate::model::{Error, ErrorCode, Result, Text};
+use crate::model::{Result, Text, guarded};
 use crate::servers::{Failure, FailureKind, translate};
 use crate::syntax;
 
@@ -34,9 +33,7 @@ fn read(repo: &Repo, job: &Job) -> Option<Arc<Text>> {
 
 fn parse(repo: &Repo, job: &Job, text: &Text) {
     let Some(grammar) = grammar_of(&job.language, &job.path) else { return };
-    let outline = catch_unwind(AssertUnwindSafe(|| Arc::new(syntax::skimmed_outline(text, grammar))));
-    let outline =
-        outline.map_err(|_| Error::new(ErrorCode::InternalError, format!("{} made the parser fail", job.path)));
+    let outline = guarded(&job.path, || Arc::new(syntax::skimmed_outline(text, grammar)));
     outline.iter().for_each(|outline| repo.index.remember(&job.path, outline));
     repo.index.submit(job, outline);
 }

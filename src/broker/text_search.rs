@@ -13,7 +13,7 @@ use regex::Regex;
 use super::coverage::Weight;
 use super::{Call, Document, Repo, Scope};
 use crate::limits::MAX_COMPILED_PATTERN_BYTES;
-use crate::model::{Error, ErrorCode, Outline, Result, Span, Text, without_lone_returns};
+use crate::model::{Error, ErrorCode, Outline, Result, Span, Text};
 use crate::workspace::{Hidden, RelativePath};
 
 /// A server can take a second for each file. After the first, which pays for its start, it gets this long in all.
@@ -92,7 +92,7 @@ impl TextPattern {
         searcher.line_number(false).bom_sniffing(false).line_terminator(grep_matcher::LineTerminator::crlf());
         let searched = searcher.build().search_slice(
             &self.matcher,
-            without_lone_returns(text.as_str()).as_bytes(),
+            text.for_parsing().as_bytes(),
             Matches(&self.matcher, &mut take),
         );
         searched.expect("the searcher and the matcher agree on line ends, and memory does not fail to be read");

@@ -61,6 +61,12 @@ impl Draft {
         self
     }
 
+    /// For a body that runs to the declaration's end.
+    pub fn with_body_from(self, start: Option<usize>) -> Self {
+        let end = self.span.end();
+        self.with_body(start.map(|start| Span::new(start, end)))
+    }
+
     pub fn with(mut self, traits: Traits, condition: bool) -> Self {
         self.traits.set(traits, condition || self.traits.contains(traits));
         self

@@ -61,8 +61,13 @@ impl Span {
         Self { start: self.start.min(other.start), end: self.end.max(other.end) }
     }
 
+    /// A span that does not fit was made for another text. That is a bug, which [`guarded`](super::guarded) reports.
+    #[track_caller]
     pub fn of(self, text: &str) -> &str {
-        text.get(self.range()).unwrap_or_default()
+        match text.get(self.range()) {
+            Some(slice) => slice,
+            None => panic!("bytes {:?} do not fit a text of {} bytes", self.range(), text.len()),
+        }
     }
 }
 

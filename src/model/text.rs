@@ -10,6 +10,7 @@ use super::Span;
 
 /// Unit counts are kept for every block of this many bytes, so a position on a huge line costs no more than another.
 const BLOCK: usize = 256;
+const BYTE_ORDER_MARK: char = '\u{feff}';
 
 /// What a column counts.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -28,6 +29,11 @@ impl Encoding {
             "utf-32" => Some(Self::Utf32),
             _ => None,
         }
+    }
+
+    /// The columns that a byte order mark takes, for whoever counts it.
+    pub fn mark_width(self) -> u32 {
+        if self == Self::Utf8 { BYTE_ORDER_MARK.len_utf8() as u32 } else { 1 }
     }
 
     fn units_in(self, bytes: &[u8]) -> usize {
@@ -59,13 +65,35 @@ pub struct SourceSpan {
     pub span_length: usize,
 }
 
+/// How a text's bytes were written.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Form {
+    pub charset: &'static Charset,
+    /// Whether a byte order mark stands before it. Offsets do not count one.
+    pub has_mark: bool,
+    /// Whether its bytes were not valid Unicode, so that what is not ASCII in it may be misread.
+    pub is_guessed: bool,
+}
+
+impl Form {
+    pub const PLAIN: Self = Self { charset: encoding_rs::UTF_8, has_mark: false, is_guessed: false };
+}
+
+/// What a text's lines end with. The text keeps them as they are.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum LineEnds {
+    Lf,
+    CrLf,
+    Cr,
+    Mixed,
+}
+
 /// One version of one file. Lines count from 0 and end at LF, CRLF or CR.
 #[derive(Debug)]
 pub struct Text {
     content: String,
     hash: u64,
-    charset: &'static Charset,
-    is_guessed: bool,
+    form: Form,
     line_starts: OnceLock<Vec<u32>>,
     /// UTF-16 and UTF-32 units before each block; empty for ASCII.
     block_units: OnceLock<Vec<[u32; 2]>>,
@@ -73,26 +101,60 @@ pub struct Text {
 
 impl Text {
     pub fn new(content: impl Into<String>) -> Self {
-        Self::decoded(content.into(), encoding_rs::UTF_8, false)
+        Self::with_form(content.into(), Form::PLAIN)
     }
 
-    pub fn decoded(mut content: String, charset: &'static Charset, is_guessed: bool) -> Self {
-        if content.starts_with('\u{feff}') {
+    pub fn with_form(mut content: String, mut form: Form) -> Self {
+        if content.starts_with(BYTE_ORDER_MARK) {
             content.remove(0);
+            form.has_mark = true;
         }
         // An outline records the guess, so it does not fit the same text once that is certain.
-        let hash = xxhash_rust::xxh3::xxh3_64_with_seed(content.as_bytes(), is_guessed.into());
-        Self { content, hash, charset, is_guessed, line_starts: OnceLock::new(), block_units: OnceLock::new() }
+        let hash = xxhash_rust::xxh3::xxh3_64_with_seed(content.as_bytes(), form.is_guessed.into());
+        Self { content, hash, form, line_starts: OnceLock::new(), block_units: OnceLock::new() }
     }
 
-    /// What its bytes were read as.
+    pub fn form(&self) -> Form {
+        self.form
+    }
+
     pub fn charset(&self) -> &'static Charset {
-        self.charset
+        self.form.charset
     }
 
-    /// Whether its bytes were not valid Unicode, so that what is not ASCII in it may be misread.
     pub fn is_guessed(&self) -> bool {
-        self.is_guessed
+        self.form.is_guessed
+    }
+
+    pub fn line_ends(&self) -> LineEnds {
+        let bytes = self.content.as_bytes();
+        let [returns, feeds] = [b'\r', b'\n'].map(|byte| memchr::memchr_iter(byte, bytes).count());
+        match (returns, feeds) {
+            (0, _) => LineEnds::Lf,
+            (_, 0) => LineEnds::Cr,
+            _ if returns == feeds && memchr::memmem::find_iter(bytes, "\r\n").count() == feeds => LineEnds::CrLf,
+            _ => LineEnds::Mixed,
+        }
+    }
+
+    /// The content as parsers, matchers and servers can take it: see [`without_lone_returns`].
+    pub fn for_parsing(&self) -> Cow<'_, str> {
+        match self.line_ends() {
+            LineEnds::Lf | LineEnds::CrLf => Cow::Borrowed(&self.content),
+            LineEnds::Cr | LineEnds::Mixed => without_lone_returns(&self.content),
+        }
+    }
+
+    /// The bytes that it was read from, unless they were malformed.
+    pub fn to_bytes(&self) -> Vec<u8> {
+        let marked: String =
+            self.form.has_mark.then_some(BYTE_ORDER_MARK).into_iter().chain(self.content.chars()).collect();
+        // encoding_rs reads UTF-16, and does not write it.
+        match self.form.charset {
+            charset if charset == encoding_rs::UTF_16LE => marked.encode_utf16().flat_map(u16::to_le_bytes).collect(),
+            charset if charset == encoding_rs::UTF_16BE => marked.encode_utf16().flat_map(u16::to_be_bytes).collect(),
+            charset => charset.encode(&marked).0.into_owned(),
+        }
     }
 
     pub fn as_str(&self) -> &str {
@@ -160,7 +222,7 @@ impl Text {
     }
 
     pub fn units_before(&self, offset: usize, encoding: Encoding) -> usize {
-        let offset = offset.min(self.len());
+        assert!(offset <= self.len(), "offset {offset} does not fit a text of {} bytes", self.len());
         if encoding == Encoding::Utf8 || self.block_units().is_empty() {
             return offset;
         }
@@ -189,6 +251,13 @@ impl Text {
             }
         }
         self.content.floor_char_boundary(low)
+    }
+
+    /// `None` for positions on lines that the text does not have. The start of the next stands for its end.
+    pub fn span_between(&self, start: Position, end: Position, encoding: Encoding) -> Option<Span> {
+        let lines = self.line_starts().len();
+        let fits = (start.line as usize) < lines && start.line <= end.line && end.line as usize <= lines;
+        fits.then(|| Span::new(self.offset(start, encoding), self.offset(end, encoding)))
     }
 
     pub fn source_span(&self, span: Span) -> SourceSpan {
@@ -231,6 +300,21 @@ mod tests {
         let text = Text::new("🦊é\r\nb");
         let offset = |line, character| text.offset(Position { line, character }, Encoding::Utf16);
         assert_eq!([offset(0, 1), offset(0, 2), offset(0, 99), offset(u32::MAX, u32::MAX)], [0, 4, 6, 9]);
+    }
+
+    #[test]
+    fn a_range_on_lines_that_are_not_there_is_no_span() {
+        let text = Text::new("ab\ncd");
+        let at = |line| Position { line, character: 0 };
+        let spans =
+            [(0, 2), (0, 3), (2, 2), (1, 0)].map(|(start, end)| text.span_between(at(start), at(end), Encoding::Utf8));
+        assert_eq!(spans, [Some(Span::new(0, 5)), None, None, None]);
+    }
+
+    #[test]
+    fn it_knows_its_line_ends() {
+        let ends = ["a\nb", "a\r\nb\r\n", "a\rb", "a\r\nb\n", "a\n\r"].map(|content| Text::new(content).line_ends());
+        assert_eq!(ends, [LineEnds::Lf, LineEnds::CrLf, LineEnds::Cr, LineEnds::Mixed, LineEnds::Mixed]);
     }
 
     proptest! {

@@ -5,8 +5,8 @@ use std::path::PathBuf;
 use serde::Deserialize;
 use serde_json::Value;
 
-use crate::model::lexer::{is_word_character, word_at};
-use crate::model::{Encoding, Position, Span, Text};
+use crate::model::lexer::word_at;
+use crate::model::{Encoding, Error, ErrorCode, Position, Result, Span, Text};
 use crate::workspace::uri;
 
 #[derive(Clone, Copy, Debug, Deserialize)]
@@ -16,10 +16,9 @@ pub struct Range {
 }
 
 impl Range {
-    pub fn span(self, text: &Text, encoding: Encoding) -> Span {
-        let offset =
-            |at: lsp_types::Position| text.offset(Position { line: at.line, character: at.character }, encoding);
-        Span::new(offset(self.start), offset(self.end))
+    fn span(self, text: &Text, encoding: Encoding) -> Option<Span> {
+        let [start, end] = [self.start, self.end].map(|at| Position { line: at.line, character: at.character });
+        text.span_between(start, end, encoding)
     }
 }
 
@@ -50,6 +49,7 @@ struct AnySymbol {
 pub struct Symbol {
     pub name: String,
     pub kind: lsp_types::SymbolKind,
+    /// Empty where the server placed it outside the text.
     pub span: Span,
     pub selection: Option<Span>,
 }
@@ -66,26 +66,28 @@ impl Location {
         Some(Self { path: uri::to_path(&location.uri?)?, range: location.range, encoding })
     }
 
-    pub fn span(&self, text: &Text) -> Option<Span> {
-        let mut range = self.range?;
-        let starts_word = |range: Range| {
-            let start = range.span(text, self.encoding).start();
-            word_at(text.as_str(), start).is_some_and(|word| word.start() == start)
-        };
-        // Some servers count a byte order mark in a file that they read from disk.
-        let mark = if self.encoding == Encoding::Utf8 { 3 } else { 1 };
-        let is_one_line =
-            range.end.line == 0 && range.start.character >= mark && range.end.character > range.start.character;
-        let cuts_word = text.as_str()[..range.span(text, self.encoding).start()].ends_with(is_word_character);
-        if is_one_line && (cuts_word || !starts_word(range)) {
-            let mut shifted = range;
-            shifted.start.character -= mark;
-            shifted.end.character -= mark;
-            if starts_word(shifted) {
-                range = shifted;
-            }
+    /// `None` where the server named only the file.
+    pub fn span(&self, text: &Text) -> Result<Option<Span>> {
+        let Some(range) = self.range else { return Ok(None) };
+        let span = range.span(text, self.encoding).ok_or_else(|| {
+            let message =
+                format!("{} has no line {}", self.path.display(), range.start.line.max(range.end.line) as usize + 1);
+            Error::new(ErrorCode::SourceUnavailable, message)
+        })?;
+        Ok(Some(self.without_mark(range, span, text).unwrap_or(span)))
+    }
+
+    /// Some servers count a byte order mark in a file that they read from disk.
+    fn without_mark(&self, mut range: Range, as_given: Span, text: &Text) -> Option<Span> {
+        let starts_word =
+            |span: &Span| word_at(text.as_str(), span.start()).is_some_and(|word| word.start() == span.start());
+        if !text.form().has_mark || range.end.line > 0 || range.end == range.start || starts_word(&as_given) {
+            return None;
         }
-        Some(range.span(text, self.encoding))
+        for position in [&mut range.start, &mut range.end] {
+            position.character = position.character.checked_sub(self.encoding.mark_width())?;
+        }
+        range.span(text, self.encoding).filter(starts_word)
     }
 }
 
@@ -107,8 +109,11 @@ pub fn document_symbols(reply: Value, text: &Text, encoding: Encoding) -> serde_
     let mut symbols = Vec::new();
     while let Some(symbol) = pending.pop() {
         let range = symbol.range.or(symbol.location.and_then(|location| location.range));
-        let span = range.ok_or_else(|| serde::de::Error::missing_field("range"))?.span(text, encoding);
-        let selection = symbol.selection_range.map(|range| range.span(text, encoding));
+        let span = range
+            .ok_or_else(|| serde::de::Error::missing_field("range"))?
+            .span(text, encoding)
+            .unwrap_or(Span::at(text.len()));
+        let selection = symbol.selection_range.and_then(|range| range.span(text, encoding));
         symbols.push(Symbol { name: symbol.name, kind: symbol.kind, span, selection });
         pending.extend(symbol.children.unwrap_or_default());
     }
@@ -151,7 +156,7 @@ mod tests {
 
     #[test]
     fn every_shape_of_location_gives_the_name() {
-        let text = Text::new("fn name() {}");
+        let text = Text::new("\u{feff}fn name() {}");
         let range = |start: u32, end: u32| json!({"start": {"line": 0, "character": start}, "end": {"line": 0, "character": end}});
         for reply in [
             json!({"uri": "file:///a.rs", "range": range(3, 7)}),
@@ -159,7 +164,12 @@ mod tests {
             // As a server has it that counted a byte order mark.
             json!([{"uri": "file:///a.rs", "range": range(4, 8)}]),
         ] {
-            assert_eq!(text.slice(locations(reply, Encoding::Utf16).unwrap()[0].span(&text).unwrap()), "name");
+            assert_eq!(text.slice(locations(reply, Encoding::Utf16).unwrap()[0].span(&text).unwrap().unwrap()), "name");
         }
+        let beyond = json!({"uri": "file:///a.rs", "range": {"start": {"line": 4, "character": 0}, "end": {"line": 4, "character": 1}}});
+        assert_eq!(
+            locations(beyond, Encoding::Utf16).unwrap()[0].span(&text).unwrap_err().message,
+            "/a.rs has no line 5"
+        );
     }
 }

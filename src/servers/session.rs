@@ -21,7 +21,7 @@ use super::open_documents::{OpenDocument, OpenDocuments};
 use super::replies::{self, Location, Symbol, WorkspaceSymbol};
 use super::server::{Server, Synchronisation};
 use super::{Failure, FailureKind, Project, WaitLimit};
-use crate::model::{Encoding, Position, Text, without_lone_returns};
+use crate::model::{Encoding, Position, Text};
 use crate::workspace::{ChangeKind, Stamp, uri};
 
 const MAX_OPEN_DOCUMENTS: usize = 48;
@@ -125,7 +125,7 @@ impl<'a> Session<'a> {
     }
 
     pub fn show(&mut self, path: &Path, language_id: &str, text: &Arc<Text>) -> Shown {
-        let content = || without_lone_returns(text.as_str());
+        let content = || text.for_parsing();
         let change = |open: &OpenDocument| match (self.server.synchronisation, open.end) {
             (Synchronisation::WholeText, _) => Some(json!({"text": content()})),
             (Synchronisation::Ranges, Some(end)) => {

@@ -63,7 +63,7 @@ fn type_spec<'t>(walk: &mut Walk<'_, 't>, spec: Item<'t>) {
         _ => (Kind::Type, None),
     };
     let open = members.and_then(|members| members.child_of_kind("{"));
-    let mut draft = walk.draft(spec, name, kind).with_body(open.map(|open| Span::new(open.start_byte(), usize::MAX)));
+    let mut draft = walk.draft(spec, name, kind).with_body_from(open.map(|open| open.start_byte()));
     draft.header = Span::new(spec.node.start_byte(), draft.header.end());
     walk.declare(draft);
     walk.enter_children(members, Place::Type);

@@ -31,7 +31,7 @@ fn visit<'t>(walk: &mut Walk<'_, 't>, item: Item<'t>) {
         "static_item" if !place.is_code() => leaf(walk, item, Kind::Variable, Traits::CONST_EVALUATED),
         "macro_definition" => {
             let Some(name) = node.field("name") else { return };
-            let draft = walk.draft(item, name, Kind::Macro).with_body(Some(Span::new(name.end_byte(), usize::MAX)));
+            let draft = walk.draft(item, name, Kind::Macro).with_body_from(Some(name.end_byte()));
             walk.declare(draft.with(Traits::EXPANDED, true));
         }
         "foreign_mod_item" => {

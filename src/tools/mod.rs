@@ -14,7 +14,6 @@ mod search_text;
 mod selection;
 mod status;
 
-use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 use std::time::Instant;
 
@@ -22,7 +21,7 @@ use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
 use crate::broker::{Backend, Broker, Call, Caller};
-use crate::model::{Error, ErrorCode, Result};
+use crate::model::{Error, ErrorCode, Result, guarded};
 use arguments::{Parameter, Type};
 use reply::Reply;
 pub use reply::shortened;
@@ -139,12 +138,9 @@ impl Toolbox {
     }
 }
 
-/// A bug costs the call that met it, and not the process.
+/// For a whole call.
 pub fn without_panics<T>(work: impl FnOnce() -> Result<T>) -> Result<T> {
-    catch_unwind(AssertUnwindSafe(work)).unwrap_or_else(|panic| {
-        let why = panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref::<&str>().copied());
-        Err(Error::new(ErrorCode::InternalError, format!("symbroker failed: {}", why.unwrap_or("it panicked"))))
-    })
+    guarded("symbroker", work)?
 }
 
 #[cfg(test)]
@@ -161,6 +157,6 @@ mod tests {
         };
         let toolbox = Toolbox::new(Broker::new(Default::default()).unwrap(), DEFAULT_BUDGET);
         let error = toolbox.run(&faulty, json!({}), &Caller::default()).unwrap_err();
-        assert_eq!((error.code, &*error.message), (ErrorCode::InternalError, "symbroker failed: out of bounds"));
+        assert_eq!((error.code, &*error.message), (ErrorCode::InternalError, "symbroker met a bug: out of bounds"));
     }
 }

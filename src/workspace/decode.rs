@@ -5,7 +5,7 @@ use encoding_rs::{UTF_8, UTF_16LE};
 
 use super::python_coding;
 use crate::limits::MAX_FILE_BYTES;
-use crate::model::{Charset, Dialect, Error, ErrorCode, Result, Text};
+use crate::model::{Charset, Dialect, Error, ErrorCode, Form, Result, Text};
 
 /// As much as git looks at to call a file binary.
 const SAMPLE_BYTES: usize = 8000;
@@ -32,7 +32,10 @@ pub fn decode(path: &str, bytes: Vec<u8>, dialect: Option<Dialect>, sibling: Opt
         Err(error) if nuls == 0 => {
             let charset = sibling.filter(|sibling| sibling.is_guessed()).map(Text::charset);
             let charset = charset.unwrap_or_else(|| guess(error.as_bytes()));
-            Ok(Text::decoded(charset.decode(error.as_bytes()).0.into_owned(), charset, true))
+            Ok(Text::with_form(
+                charset.decode(error.as_bytes()).0.into_owned(),
+                Form { charset, has_mark: false, is_guessed: true },
+            ))
         }
         Ok(text) => Err(binary(path, text.as_bytes(), dialect)),
         Err(error) => Err(binary(path, error.as_bytes(), dialect)),
@@ -42,7 +45,8 @@ pub fn decode(path: &str, bytes: Vec<u8>, dialect: Option<Dialect>, sibling: Opt
 /// For bytes whose encoding is stated.
 pub fn decode_as(charset: &'static Charset, bytes: &[u8]) -> Text {
     let (content, charset, is_malformed) = charset.decode(bytes);
-    Text::decoded(content.into_owned(), charset, is_malformed)
+    let has_mark = Charset::for_bom(bytes).is_some();
+    Text::with_form(content.into_owned(), Form { charset, has_mark, is_guessed: is_malformed })
 }
 
 /// The likeliest encoding of bytes that state none.
@@ -87,6 +91,15 @@ mod tests {
             decoded(b"# coding: utf-8\n\xe9", Dialect::Python),
             Ok(("# coding: utf-8\n\u{fffd}".to_owned(), true))
         );
+    }
+
+    #[test]
+    fn a_text_gives_back_the_bytes_that_it_was_read_from() {
+        let saved: [&[u8]; 5] =
+            [b"a\r\nb\r", b"\xef\xbb\xbfa", b"\xff\xfe\xe9\0", b"\xfe\xff\0\xe9", b"caf\xe9 cr\xe8me\n"];
+        for bytes in saved {
+            assert_eq!(decode("f", bytes.to_vec(), None, None).unwrap().to_bytes(), bytes);
+        }
     }
 
     #[test]

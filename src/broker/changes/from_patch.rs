@@ -122,7 +122,7 @@ fn earlier_text(patch: &FilePatch, after: &Text) -> Result<Source, Misfit> {
     let best = outcomes.min_by_key(|outcome| outcome.as_ref().map_or(2, |undone| u8::from(undone.is_garbled)));
     Ok(match best.expect("there is a reading")? {
         Undone { is_garbled: true, .. } => Source::Unreadable(GARBLED.to_owned()),
-        Undone { text, .. } => Source::Text(Arc::new(Text::decoded(text, after.charset(), after.is_guessed()))),
+        Undone { text, .. } => Source::Text(Arc::new(Text::with_form(text, after.form()))),
     })
 }
 

@@ -120,7 +120,7 @@ fn expand_ident(diff: &mut FileDiff) {
         && let Some(Version { source: Source::Text(text), .. }) = &mut diff.before
     {
         let content = with_ident(text.as_str(), expanded).into_owned();
-        *text = Arc::new(Text::decoded(content, text.charset(), text.is_guessed()));
+        *text = Arc::new(Text::with_form(content, text.form()));
     }
 }
 

@@ -7,7 +7,7 @@ use super::super::call::{Need, brief};
 use super::super::{Backend, Call, Document, Part, Repo, TextPlace};
 use super::guess::qualifier;
 use super::imports::is_in_import;
-use crate::model::{Kind, Outline, Result, Span, lexer};
+use crate::model::{Kind, Outline, Result, Span, Text, lexer};
 use crate::servers::{FailureKind, Location, Lookup, translate};
 use crate::workspace::RelativePath;
 
@@ -126,7 +126,7 @@ impl Call<'_> {
                     let place = |found: &Location| {
                         self.document_at(document, found)
                             .ok()
-                            .and_then(|home| Some(TextPlace::in_document(&home, found.span(&home.text)?)))
+                            .and_then(|home| Some(TextPlace::in_document(&home, self.span_of(found, &home.text)?)))
                     };
                     answer.concat().iter().filter_map(place).collect()
                 }
@@ -185,10 +185,10 @@ impl Call<'_> {
     pub(super) fn targets(&self, from: &Document, locations: &[Location]) -> Vec<Definition> {
         let mut found: Vec<Definition> = Vec::new();
         for location in locations {
-            match self.document_at(from, location).map(|document| self.target(&document, location)) {
+            match self.document_at(from, location).and_then(|document| self.target(&document, location)) {
                 Ok(target) if found.iter().any(|known| (&known.key, known.span) == (&target.key, target.span)) => {}
                 Ok(target) => found.push(target),
-                Err(error) => self.gap(format!("A server named a file that cannot be read: {error}.")),
+                Err(error) => self.gap(format!("A server named a place that cannot be read: {error}.")),
             }
         }
         found
@@ -212,9 +212,20 @@ impl Call<'_> {
         }
     }
 
-    pub(super) fn target(&self, document: &Document, location: &Location) -> Definition {
+    /// A place that the text does not have is a gap.
+    pub(super) fn span_of(&self, location: &Location, text: &Text) -> Option<Span> {
+        location
+            .span(text)
+            .map_err(|error| self.gap(format!("A server named a place that cannot be read: {error}.")))
+            .ok()?
+    }
+
+    pub(super) fn target(&self, document: &Document, location: &Location) -> Result<Definition> {
+        Ok(self.declared_at(document, location.span(&document.text)?.unwrap_or_default()))
+    }
+
+    fn declared_at(&self, document: &Document, span: Span) -> Definition {
         let (outline, source) = (document.outline(), document.text.as_str());
-        let span = location.span(&document.text).unwrap_or_default();
         let declared = |declaration| Definition::declared(&document.part(declaration), true);
         if span.start() == 0
             && (span.is_empty() || span.end() >= source.trim_end().len())

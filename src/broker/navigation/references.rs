@@ -84,7 +84,7 @@ impl Call<'_> {
                 };
                 word.or(Some(span).filter(|_| sought.is_used_implicitly() && !declares_it()))
             };
-            for span in locations.iter().filter_map(|location| used(location.span(&text)?)) {
+            for span in locations.iter().filter_map(|location| used(self.span_of(location, &text)?)) {
                 let place = TextPlace {
                     repo: repo.clone(),
                     path: path.clone(),

@@ -79,8 +79,8 @@ impl Call<'_> {
     fn tie(&self, sought: &Sought<'_>, family: &BTreeSet<String>, location: &Location) -> Tie {
         let (own, home) = (sought.parts[0].declaration(), &sought.parts[0].document);
         let Ok(document) = self.aside(self.backend).document_at(home, location) else { return Tie::Possible };
-        let (target, dialect) =
-            (self.aside(Backend::Syntax).target(&document, location), document.file.language.dialect);
+        let Ok(target) = self.aside(Backend::Syntax).target(&document, location) else { return Tie::Possible };
+        let dialect = document.file.language.dialect;
         let is_member = owner_of(own).is_some() && sought.constructed.is_none();
         let Some(declaration) = target.index.map(|index| target.document.outline().get(index)) else {
             let at = target.span.start();

@@ -9,17 +9,13 @@ use serde_json::Value;
 use tower_lsp::lsp_types::{self as lsp, TextDocumentContentChangeEvent, Url};
 
 use crate::broker::{Broker, Call, Document};
-use crate::model::{Encoding, Error, ErrorCode, Position, Result, Span, Text};
+use crate::model::{Encoding, Error, ErrorCode, Form, Position, Result, Span, Text};
 use crate::workspace::{Root, uri};
-
-const BYTE_ORDER_MARK: char = '\u{feff}';
 
 struct Buffer {
     text: Arc<Text>,
     /// As the editor spells it, which may be through a link.
     uri: Url,
-    /// A mark that the editor sent counts in its columns, and not in ours.
-    has_mark: bool,
     /// Its text when the disk last had that too.
     saved: Option<Arc<Text>>,
 }
@@ -48,7 +44,7 @@ fn is_on_disk(root: &Root, path: &str, in_editor: &Text) -> bool {
     let ascii = |bytes: &[u8]| {
         Text::new(bytes.iter().filter(|byte| byte.is_ascii()).map(|&byte| char::from(byte)).collect::<String>())
     };
-    let readings = [ascii(on_disk.as_str().as_bytes()), ascii(&root.read_bytes(path).unwrap_or_default())];
+    let readings = [ascii(on_disk.as_str().as_bytes()), ascii(&on_disk.to_bytes())];
     readings.iter().any(|reading| is_same(reading, &ascii(in_editor.as_str().as_bytes())))
 }
 
@@ -103,19 +99,20 @@ impl Editor {
         chosen.unwrap_or((Encoding::Utf16, lsp::PositionEncodingKind::UTF16))
     }
 
+    /// A mark that the editor sent counts in its columns, and not in ours.
     fn positions_in<'a>(&self, text: &'a Text, has_mark: bool) -> Positions<'a> {
         let encoding = self.encoding().0;
-        let mark = if encoding == Encoding::Utf8 { BYTE_ORDER_MARK.len_utf8() as u32 } else { 1 };
-        Positions { text, encoding, first_line_shift: if has_mark { mark } else { 0 } }
+        Positions { text, encoding, first_line_shift: if has_mark { encoding.mark_width() } else { 0 } }
     }
 
     pub fn positions<'a>(&self, document: &'a Document) -> Positions<'a> {
-        let has_mark = self.buffers.lock().get(&document.absolute_path()).is_some_and(|buffer| buffer.has_mark);
+        let has_mark =
+            self.buffers.lock().get(&document.absolute_path()).is_some_and(|buffer| buffer.text.form().has_mark);
         self.positions_in(&document.text, has_mark)
     }
 
     pub fn location(&self, path: &Path, text: &Text, span: Span) -> Option<lsp::Location> {
-        let open = self.buffers.lock().get(path).map(|buffer| (buffer.uri.clone(), buffer.has_mark));
+        let open = self.buffers.lock().get(path).map(|buffer| (buffer.uri.clone(), buffer.text.form().has_mark));
         let (uri, has_mark) = open.or_else(|| Some((Url::parse(&uri::from_path(path)).ok()?, false)))?;
         Some(lsp::Location { uri, range: self.positions_in(text, has_mark).range(span) })
     }
@@ -184,20 +181,22 @@ impl Editor {
             let (content, has_mark) = match (change.range, buffers.get(&path)) {
                 (None, _) => (change.text, false),
                 (Some(range), Some(buffer)) => {
-                    let positions = self.positions_in(&buffer.text, buffer.has_mark);
+                    let positions = self.positions_in(&buffer.text, buffer.text.form().has_mark);
                     let (span, old) =
                         (Span::new(positions.offset(range.start), positions.offset(range.end)), buffer.text.as_str());
                     let takes_mark = range.start == lsp::Position::default() && range.end != range.start;
-                    ([&old[..span.start()], &change.text, &old[span.end()..]].concat(), buffer.has_mark && !takes_mark)
+                    (
+                        [&old[..span.start()], &change.text, &old[span.end()..]].concat(),
+                        buffer.text.form().has_mark && !takes_mark,
+                    )
                 }
                 (Some(_), None) => {
                     return tracing::warn!("{uri} was edited without being opened, so the edit is ignored");
                 }
             };
-            let has_mark = has_mark || content.starts_with(BYTE_ORDER_MARK);
+            let text = Arc::new(Text::with_form(content, Form { has_mark, ..Form::PLAIN }));
             let saved = buffers.remove(&path).and_then(|earlier| earlier.saved);
-            buffers
-                .insert(path.clone(), Buffer { text: Arc::new(Text::new(content)), uri: uri.clone(), has_mark, saved });
+            buffers.insert(path.clone(), Buffer { text, uri: uri.clone(), saved });
         }
         self.publish(&path, buffers.get_mut(&path));
     }

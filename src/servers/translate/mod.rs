@@ -149,7 +149,7 @@ pub fn addition(
     dialect: Dialect,
     server: &str,
 ) -> Option<Outline> {
-    let reported = symbol.location.span(text);
+    let reported = symbol.location.span(text).ok()?;
     if counterpart(outline, &symbol.name, reported, dialect).is_some() {
         return None;
     }
