@@ -4,10 +4,11 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use crate::changes::{self, Class, Comparison, Extent, FilePair, Side, patch};
+use crate::lang::LANGUAGES;
+use crate::model::Text;
 use crate::model::key::{self, Key};
-use crate::model::{Dialect, Text, doc_comment};
 use crate::servers::framing::{Deframer, well_formed};
-use crate::syntax::{self, Grammar};
+use crate::syntax;
 use crate::workspace::decode;
 
 /// A key that parses is spelled again as a key that means the same.
@@ -43,26 +44,18 @@ pub fn framing(bytes: &[u8]) {
 /// The first byte picks the language. Spans nest and fall on characters, keys parse, a text equals itself, and what a
 /// change adds is what its reverse removes.
 pub fn outlines(bytes: &[u8]) {
-    use Dialect::{CSharp, Go, JavaScript, Python, Rust, TypeScript};
-    let languages = [
-        (TypeScript, "a.ts"),
-        (TypeScript, "a.tsx"),
-        (JavaScript, "a.js"),
-        (Rust, "a.rs"),
-        (Python, "a.py"),
-        (Go, "a.go"),
-        (CSharp, "a.cs"),
-    ];
     let Some((pick, source)) = bytes.split_first() else { return };
-    let (dialect, path) = languages[usize::from(*pick) % languages.len()];
-    let (Ok(text), Some(grammar)) =
-        (decode(path, source.to_vec(), Some(dialect), None), Grammar::for_file(dialect, path))
-    else {
-        return;
-    };
+    let embedded: Vec<_> = LANGUAGES.iter().filter_map(|definition| Some((definition, definition.grammar?))).collect();
+    let (definition, choose) = embedded[usize::from(*pick / 2) % embedded.len()];
+    let path = ["a", "a.tsx"][usize::from(*pick % 2)];
+    let Ok(text) = decode(path, source.to_vec(), Some(definition.files.stated_encoding), None) else { return };
     let side = |text: &Arc<Text>| {
-        let (outline, trivia) = syntax::outline_and_trivia(text, grammar);
-        Side::new(path.into(), text.clone(), Arc::new(outline), trivia, dialect, String::new())
+        let (outline, tokens) = syntax::outline_and_tokens(text, choose(path, text.as_str()));
+        let mut gaps = tokens
+            .iter()
+            .scan(0, |at, token| Some(&text.as_str()[std::mem::replace(at, token.span.end())..token.span.start()]));
+        assert!(gaps.all(|gap| gap.trim().is_empty()), "some text is in no token");
+        Side::new(path.into(), text.clone(), Arc::new(outline), tokens, *definition, String::new())
     };
     let text = Arc::new(text);
     let whole = side(&text);
@@ -71,10 +64,7 @@ pub fn outlines(bytes: &[u8]) {
         assert!(spans.into_iter().chain(declaration.body).all(|span| text.as_str().get(span.range()).is_some()));
         assert!(declaration.parent().is_none_or(|parent| parent.span.contains(declaration.span)));
         assert!(declaration.is_anonymous() || Key::parse(&key::in_root("r", "", &declaration.descriptors())).is_ok());
-        assert!(
-            doc_comment(text.as_str(), declaration.statement.start(), dialect)
-                .is_none_or(|doc| doc.end() <= declaration.span.start())
-        );
+        assert!(declaration.doc.is_none_or(|doc| doc.end() <= declaration.span.start()));
     }
     let compare = |before: Option<&Arc<Text>>, after: Option<&Arc<Text>>| {
         changes::compare(&[FilePair { before: before.map(side), after: after.map(side), extent: Extent::Whole }])
@@ -100,13 +90,15 @@ mod tests {
 
     #[test]
     fn what_the_fuzzer_found_stays_fixed() {
-        super::outlines(include_bytes!("../tests/findings/outlines-error-at-the-end"));
+        let finding = include_bytes!("../tests/findings/outlines-error-at-the-end");
+        (0..2 * super::LANGUAGES.len() as u8)
+            .for_each(|language| super::outlines(&[&[language], &finding[1..]].concat()));
     }
 
     proptest! {
         #![proptest_config(crate::seeded(1000))]
         #[test]
-        fn any_source_has_a_sound_outline(language in 0..7u8, source in PIECES) {
+        fn any_source_has_a_sound_outline(language in 0..=u8::MAX, source in PIECES) {
             super::outlines(&[&[language], source.as_bytes()].concat());
         }
 

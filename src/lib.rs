@@ -10,6 +10,7 @@ mod frontends;
 #[doc(hidden)]
 pub mod fuzz;
 mod index;
+mod lang;
 mod limits;
 mod model;
 mod servers;

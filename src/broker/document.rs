@@ -5,12 +5,11 @@ use std::sync::Arc;
 
 use super::call::{Need, unavailable};
 use super::{Backend, Call, Repo, count};
-use crate::config::Language;
 use crate::index::{IndexedFile, Job};
-use crate::model::lexer::{self, Token};
-use crate::model::{Declaration, Error, ErrorCode, Outline, Result, Span, Text, key};
+use crate::lang::Language;
+use crate::model::{Declaration, Error, ErrorCode, Outline, Result, Text, guarded, key};
 use crate::servers::{Failure, Session, Shown, translate};
-use crate::syntax::{self, Grammar};
+use crate::syntax;
 use crate::workspace::RelativePath;
 
 #[derive(Clone)]
@@ -118,18 +117,6 @@ impl Part {
     }
 }
 
-pub(super) fn grammar_of(language: &Language, path: &str) -> Option<Grammar> {
-    Grammar::for_file(language.dialect, path).filter(|_| language.has_grammar)
-}
-
-/// The comments and literals of a text: exact with a grammar, and otherwise as a lexer sees them.
-pub(super) fn trivia_of(language: &Language, path: &str, text: &Text) -> Vec<Token> {
-    match grammar_of(language, path) {
-        Some(grammar) => syntax::trivia(text, grammar),
-        None => lexer::scan(text.as_str(), Span::new(0, text.len()), language.dialect),
-    }
-}
-
 pub(super) fn translated(
     session: &Session<'_>,
     shown: Shown,
@@ -137,14 +124,14 @@ pub(super) fn translated(
     language: &Language,
 ) -> Result<Outline, Failure> {
     let symbols = session.symbols(&[shown])?.concat();
-    Ok(translate::outline(&symbols, text, language.dialect, session.server_name()))
+    translate::outline(&symbols, text, &language.definition, session.server_name())
 }
 
 impl Call<'_> {
     /// The file as it is now. This never waits for the index.
     pub fn document(&self, repo: &Arc<Repo>, path: &RelativePath) -> Result<Document> {
         let text = repo.root.read(path);
-        let language = repo.config.language_of(path, || Some(text.as_ref().ok()?.lines().next()?.to_owned()));
+        let language = repo.catalog.language_of(path, || Some(text.as_ref().ok()?.lines().next()?.to_owned()));
         match (language, text) {
             (Some(language), Ok(text)) => self.document_of(repo, path, language, text),
             (Some(_), Err(error)) => Err(error),
@@ -203,8 +190,8 @@ impl Call<'_> {
     /// Outlines any text as the content of `path`.
     pub(super) fn outline(&self, repo: &Repo, path: &str, language: &Language, text: &Arc<Text>) -> Result<Outline> {
         self.count(|effort| &effort.files_parsed);
-        if let Some(grammar) = grammar_of(language, path) {
-            return Ok(syntax::outline(text, grammar));
+        if let Some(grammar) = language.grammar_for(path, text) {
+            return guarded(path, || syntax::outline(text, grammar));
         }
         // It takes reading many headers, which is wasted where no server will answer.
         let may_answer = self.backend != Backend::Syntax && self.broker.pool.could_start(&repo.root, language);
@@ -254,7 +241,7 @@ impl Call<'_> {
             Ok(answer) => answer,
             Err(failure) => return self.fall_back(&failure, false),
         };
-        let lost = translate::unmatched(&symbols, outline, language.dialect)
+        let lost = translate::unmatched(&symbols, outline, &language.definition)
             .filter(|symbol| outline.has_problem_in(symbol.span));
         let lost: Vec<String> = lost
             .take(10)

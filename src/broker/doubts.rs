@@ -6,7 +6,7 @@ use super::coverage::{Weight, listed};
 use super::{Call, Document, Scope};
 use crate::index::{Hit, Moment, NameQuery};
 use crate::limits::{MAX_NESTING, MAX_PARSE_TIME};
-use crate::model::{Obstacle, Span, lexer};
+use crate::model::{Obstacle, Span, words_of};
 use crate::workspace::{Hidden, PathFilter, Skip};
 
 fn shown(path: &str) -> &str {
@@ -39,8 +39,9 @@ impl Call<'_> {
                 self.gap_because(&effect, checkout.failure().unwrap_or_default());
             }
         }
-        let has_language =
-            |path: &str| repo.config.language_of(path, || None).is_none_or(|language| filter.admits_language(language));
+        let has_language = |path: &str| {
+            repo.catalog.language_of(path, || None).is_none_or(|language| filter.admits_language(language))
+        };
         for (path, skip) in repo.index.skipped() {
             // It holds another version of these same files, so it bears only on a search that asks for it.
             let is_twin = skip.reason == Skip::WORKTREE
@@ -63,7 +64,7 @@ impl Call<'_> {
         let (misread, broken): (Vec<_>, Vec<_>) = doubtful()
             .filter(|file| {
                 (file.outline.is_guessed && !query.is_ascii() && !read_well.contains(&*file.path))
-                    || lexer::words(&file.outline.doubtful_words).any(|word| query.could_match(word))
+                    || words_of(&file.outline.doubtful_words).any(|word| query.could_match(word))
             })
             .partition(|file| file.outline.is_guessed);
         self.note_misread(misread.iter().map(|file| &*file.path));

@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use super::coverage::{Weight, without_path};
 use super::{Call, Document, Repo};
-use crate::config::Language;
 use crate::index::Needle;
+use crate::lang::Language;
 use crate::model::{ErrorCode, Result};
 
 impl Call<'_> {
@@ -19,7 +19,7 @@ impl Call<'_> {
     ) -> Result<Vec<Document>> {
         let git = repo.root.git().map_err(|error| error.about("ref"))?;
         let mut files = git.files_at(&git.commit(revision).map_err(|error| error.about("ref"))?, "")?;
-        files.retain(|(path, _)| wanted(path, repo.config.language_of(path, || None).map(Arc::as_ref)));
+        files.retain(|(path, _)| wanted(path, repo.catalog.language_of(path, || None).map(Arc::as_ref)));
         let mut texts = Vec::new();
         git.read_blobs(&files.iter().map(|(_, id)| id.as_str()).collect::<Vec<_>>(), |index, bytes| {
             let path = &files[index].0;
@@ -36,7 +36,7 @@ impl Call<'_> {
         let mut documents = Vec::new();
         for (path, text) in texts.into_iter().take_while(|_| self.has_time_to_search()) {
             self.check_cancelled()?;
-            let Some(language) = repo.config.language_of_text(path, &text) else {
+            let Some(language) = repo.catalog.language_of_text(path, &text) else {
                 continue;
             };
             match self.outline(repo, path, language, &text) {

@@ -8,7 +8,6 @@ use std::time::{Duration, Instant};
 use rayon::prelude::*;
 
 use super::call::{Need, unavailable};
-use super::document::grammar_of;
 use super::{Backend, Broker, Call, Caller, Repo, count};
 use crate::index::{FileFilter, Job, Needle};
 use crate::model::{Result, Text, guarded};
@@ -32,7 +31,7 @@ fn read(repo: &Repo, job: &Job) -> Option<Arc<Text>> {
 }
 
 fn parse(repo: &Repo, job: &Job, text: &Text) {
-    let Some(grammar) = grammar_of(&job.language, &job.path) else { return };
+    let Some(grammar) = job.language.grammar_for(&job.path, text) else { return };
     let outline = guarded(&job.path, || Arc::new(syntax::skimmed_outline(text, grammar)));
     outline.iter().for_each(|outline| repo.index.remember(&job.path, outline));
     repo.index.submit(job, outline);
@@ -241,7 +240,11 @@ impl Call<'_> {
                 replies => replies?,
             };
             for (index, (job, symbols)) in jobs.iter().zip(replies).enumerate() {
-                let mut outline = translate::outline(&symbols, &texts[index], language.dialect, session.server_name());
+                let mut outline =
+                    match translate::outline(&symbols, &texts[index], &language.definition, session.server_name()) {
+                        Ok(outline) => outline,
+                        Err(failure) => return Ok(Err(failure)),
+                    };
                 outline.macro_context = contexts[index];
                 let outline = Arc::new(outline);
                 repo.index.remember(&job.path, &outline);

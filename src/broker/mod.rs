@@ -24,6 +24,11 @@ use std::sync::atomic::AtomicUsize;
 use parking_lot::{Mutex, RwLock};
 use serde::Deserialize;
 
+use crate::config::{self, Layer};
+use crate::lang::Catalog;
+use crate::model::{Error, ErrorCode, Result};
+use crate::servers::Pool;
+use crate::workspace::{RelativePath, Root, Trust};
 pub use call::{Call, Caller, Progress};
 pub use document::{Document, Part, Symbol};
 pub use repo::Repo;
@@ -31,11 +36,6 @@ pub use resolve::Selector;
 pub use search::Scope;
 pub use status::{Checkup, RepoStatus};
 pub use text_search::{TextPattern, TextPlace};
-
-use crate::config::{self, Config, Layer};
-use crate::model::{Error, ErrorCode, Result};
-use crate::servers::Pool;
-use crate::workspace::{RelativePath, Root, Trust};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -90,7 +90,7 @@ impl Broker {
         let is_trusted = |path: &Path| self.options.trusts_roots || user.trusts(path) || given.trusts(path);
         let root = Root::open(folder, slug, self.trust.clone(), is_trusted)?;
         let own = Layer::read_if_present(root.is_trusted.then(|| config::project_file(&root.path)).as_deref())?;
-        let repo = Arc::new(Repo::new(root, Config::merge(&[built_in, user, &own, given])?, self.options.is_resident));
+        let repo = Arc::new(Repo::new(root, Catalog::merge(&[built_in, user, &own, given])?, self.options.is_resident));
         let mut repos = self.repos.write();
         if let Some(twin) = repos.iter().find(|other| other.root.slug == repo.root.slug) {
             let (slug, first, second) = (&repo.root.slug, twin.root.path.display(), repo.root.path.display());

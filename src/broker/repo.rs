@@ -4,17 +4,17 @@ use std::sync::atomic::AtomicBool;
 
 use parking_lot::Mutex;
 
-use crate::config::{Config, Language, project_file};
+use crate::config::project_file;
 use crate::index::{Index, IndexedFile, Moment};
+use crate::lang::{Catalog, Language};
 use crate::model::{Declaration, Result, key};
 use crate::servers::{Pool, Project};
-use crate::workspace::git;
-use crate::workspace::{ChangeKind, RelativePath, Root};
+use crate::workspace::{ChangeKind, RelativePath, Root, git};
 
 /// A root, with all that is known of it.
 pub struct Repo {
     pub root: Arc<Root>,
-    pub config: Arc<Config>,
+    pub catalog: Arc<Catalog>,
     pub(super) index: Index,
     pub(super) is_parsing: AtomicBool,
     pub(super) is_asking_servers: AtomicBool,
@@ -25,18 +25,18 @@ pub struct Repo {
 }
 
 impl Repo {
-    pub(super) fn new(root: Root, config: Config, watches: bool) -> Self {
-        let config = Arc::new(config);
-        let languages = config.clone();
-        let root = Arc::new(root.with_dialects(Box::new(move |path, bytes| {
+    pub(super) fn new(root: Root, catalog: Catalog, watches: bool) -> Self {
+        let catalog = Arc::new(catalog);
+        let languages = catalog.clone();
+        let root = Arc::new(root.with_encoding_rules(Box::new(move |path, bytes| {
             let first_line =
                 || bytes.split(|&byte| byte == b'\n').next().map(|line| String::from_utf8_lossy(line).into());
-            languages.language_of(path, first_line).map(|language| language.dialect)
+            languages.language_of(path, first_line).map(|language| language.definition.files.stated_encoding)
         })));
         Self {
-            index: Index::new(root.clone(), config.clone(), watches),
+            index: Index::new(root.clone(), catalog.clone(), watches),
             root,
-            config,
+            catalog,
             is_parsing: AtomicBool::new(false),
             is_asking_servers: AtomicBool::new(false),
             project_samples: Mutex::default(),
@@ -55,7 +55,7 @@ impl Repo {
     }
 
     pub(super) fn project<'a>(&'a self, language: &'a Language, path: &'a str) -> Project<'a> {
-        Project { root: &self.root, config: &self.config, language, path }
+        Project { root: &self.root, catalog: &self.catalog, language, path }
     }
 
     /// Says so if the root has a servers.toml that is not read.

@@ -6,10 +6,10 @@ use std::time::{Duration, Instant};
 
 use super::call::Need;
 use super::{Backend, Call, Document, Part, Repo, Scope, Symbol};
-use crate::config::Language;
 use crate::index::{FileFilter, Hit, MatchMode, NameQuery, best_first};
+use crate::lang::{KeyScope, Language};
 use crate::model::key::{self, Descriptor, Key, Suffix};
-use crate::model::{Declaration, Dialect, Error, ErrorCode, Kind, Result, Span, lexer};
+use crate::model::{Declaration, Error, ErrorCode, Kind, Result, Span, occurrences};
 use crate::workspace::{RelativePath, parent_folder};
 
 const MAX_SUGGESTIONS: usize = 20;
@@ -137,7 +137,9 @@ impl Call<'_> {
         let name = descriptors.last().map_or("", Descriptor::plain_name);
         let mut documents =
             match (known.iter().find(|document| !document.parts_of(&key, name).is_empty()), selector.revision) {
-                (Some(document), _) if !document.file.language.dialect.has_packages() => vec![document.clone()],
+                (Some(document), _) if !document.file.language.definition.files.has_packages() => {
+                    vec![document.clone()]
+                }
                 (_, Some(revision)) => self.candidates_at(&repo, revision, &descriptors)?,
                 (_, None) => self.candidates(&repo, &descriptors, &key)?,
             };
@@ -210,7 +212,7 @@ impl Call<'_> {
             }
         }
         let name = descriptors.last().map_or("", Descriptor::plain_name);
-        let scope = Scope::of_languages(repo, |language| language.dialect.has_packages());
+        let scope = Scope::of_languages(repo, |language| language.definition.files.has_packages());
         let hits = self.named(&scope, name, None)?;
         let is_part = |hit: &&Hit| key.contains(&hit.file.scope) && repo.key_of(&hit.file, hit.declaration()) == key;
         let paths: BTreeSet<&RelativePath> = hits.iter().filter(is_part).map(|hit| &hit.file.path).collect();
@@ -222,9 +224,11 @@ impl Call<'_> {
         let (files, spelled) = (possible_files(descriptors), key::spell(descriptors));
         let needle =
             NameQuery::new(descriptors.last().map_or("", Descriptor::plain_name), MatchMode::Exact, None).needle();
-        let wanted = |path: &str, language: Option<&Language>| match language.map(|language| language.dialect) {
-            Some(Dialect::CSharp) => true,
-            Some(Dialect::Go) => spelled.starts_with(&key::path_scope(parent_folder(path).unwrap_or_default())),
+        let wanted = |path: &str, language: Option<&Language>| match language
+            .map(|language| language.definition.files.key_scope)
+        {
+            Some(KeyScope::Project { .. }) => true,
+            Some(KeyScope::Package) => spelled.starts_with(&key::path_scope(parent_folder(path).unwrap_or_default())),
             _ => files.iter().any(|file| file == path),
         };
         self.documents_at(repo, revision, needle.as_ref(), wanted)
@@ -233,11 +237,8 @@ impl Call<'_> {
     /// Asks the server again for what it alone knows to be in `document`.
     pub(super) fn made_by_macros(&self, document: &Document, name: &str) -> Vec<Document> {
         let (file, source) = (&document.file, document.text.as_str());
-        let is_invoked = document
-            .outline()
-            .invocations
-            .iter()
-            .any(|span| lexer::occurrences(span.of(source), name).next().is_some());
+        let is_invoked =
+            document.outline().invocations.iter().any(|span| occurrences(span.of(source), name).next().is_some());
         let may_add = file.language.has_added_symbols();
         if self.backend == Backend::Syntax
             || !(self.backend == Backend::Lsp || (may_add && (is_invoked || self.may_use_extras())))
@@ -317,23 +318,18 @@ fn is_named_after_its_type(declaration: Declaration<'_>) -> bool {
         && declaration.name_path().iter().nth_back(1).is_some_and(|owner| owner == declaration.name())
 }
 
-/// In C and C++ a key is one file's, so a function and its prototype in a header have two.
+/// Where a key is one file's, a function and its prototype in a header have two.
 fn drop_prototypes(hits: &mut Vec<(Arc<Repo>, Hit)>) {
-    let defined: Vec<Hit> = hits
-        .iter()
-        .map(|(_, hit)| hit)
-        .filter(|hit| hit.file.language.dialect.is_c_family() && hit.declaration().body.is_some())
-        .cloned()
-        .collect();
+    let defined: Vec<Hit> =
+        hits.iter().map(|(_, hit)| hit).filter(|hit| hit.declaration().body.is_some()).cloned().collect();
     hits.retain(|(_, hit)| {
-        let defines = |other: &Hit| {
-            other.file.language.dialect == Dialect::C
-                || other.declaration().descriptors_hash == hit.declaration().descriptors_hash
+        let prototype = hit.declaration();
+        let is_defined_by = |other: &Hit| {
+            let defines = other.file.language.definition.members.defines;
+            other.file.language.shares_symbols_with(&hit.file.language)
+                && defines.is_some_and(|defines| defines(other.declaration(), prototype))
         };
-        let is_prototype = hit.file.language.dialect.is_c_family()
-            && hit.declaration().kind.is_callable()
-            && hit.declaration().body.is_none();
-        !(is_prototype && defined.iter().any(defines))
+        !(prototype.kind.is_callable() && prototype.body.is_none() && defined.iter().any(is_defined_by))
     });
 }
 

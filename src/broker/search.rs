@@ -4,8 +4,8 @@ use std::sync::Arc;
 use std::time::Instant;
 
 use super::{Broker, Call, Repo};
-use crate::config::Language;
 use crate::index::{FileFilter, Hit, MatchMode, NameQuery};
+use crate::lang::Language;
 use crate::model::{Error, Kind, Outline, Result};
 use crate::workspace::{Hidden, PathFilter};
 
@@ -19,7 +19,7 @@ pub struct Scope {
 impl Scope {
     pub(super) fn of_languages(repo: &Arc<Repo>, wanted: impl Fn(&Language) -> bool) -> Self {
         let languages =
-            repo.config.languages.values().filter(|language| wanted(language)).map(|language| language.name.clone());
+            repo.catalog.languages.values().filter(|language| wanted(language)).map(|language| language.name.clone());
         Self { repo: repo.clone(), filter: FileFilter { path: PathFilter::Everything, languages: languages.collect() } }
     }
 
@@ -35,9 +35,9 @@ impl Broker {
         let repos = self.repos_named(repo)?;
         let language = language.map(str::to_lowercase).filter(|language| language != "any");
         if let Some(unknown) =
-            language.as_ref().filter(|name| !repos.iter().any(|repo| repo.config.languages.contains_key(*name)))
+            language.as_ref().filter(|name| !repos.iter().any(|repo| repo.catalog.languages.contains_key(*name)))
         {
-            let known: Vec<&str> = repos[0].config.languages.keys().map(String::as_str).collect();
+            let known: Vec<&str> = repos[0].catalog.languages.keys().map(String::as_str).collect();
             let error = Error::invalid("language", format!("there is no language {unknown}"));
             return Err(error.suggest(format!("Pass one of: any, {}.", known.join(", "))));
         }
@@ -90,13 +90,17 @@ impl Call<'_> {
         hits.iter().filter(|hit| !hit.file.language.has_grammar).for_each(|hit| self.credit(&hit.file.outline));
         if hits.is_empty() {
             let table = repo.index.table();
-            if table.has_pending(|language| language.dialect.is_c_family() && filter.admits_language(language)) {
+            if table
+                .has_pending(|language| language.definition.files.headers.is_some() && filter.admits_language(language))
+            {
                 self.note(
-                    "C and C++ files that do not spell it went unread; only a macro could declare it there.".to_owned(),
+                    "Files with macros that do not spell it went unread; only a macro could declare it there."
+                        .to_owned(),
                 );
             }
-            let has_only_servers =
-                |(name, _): &(String, _)| repo.config.languages.get(name).is_some_and(|language| !language.has_grammar);
+            let has_only_servers = |(name, _): &(String, _)| {
+                repo.catalog.languages.get(name).is_some_and(|language| !language.has_grammar)
+            };
             if table.languages().iter().any(has_only_servers) {
                 let served = table
                     .current_files()

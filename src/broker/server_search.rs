@@ -5,10 +5,11 @@ use std::path::Path;
 use std::sync::Arc;
 
 use super::call::{Need, unavailable};
+use super::coverage::Weight;
 use super::{Backend, Call, Document, Repo, Scope};
-use crate::config::Language;
 use crate::index::{Hit, NameQuery};
-use crate::model::Result;
+use crate::lang::Language;
+use crate::model::{Result, guarded};
 use crate::servers::{Failure, FailureKind, WorkspaceSymbol, translate};
 use crate::workspace::{PathFilter, RelativePath, parent_folder};
 
@@ -20,7 +21,7 @@ impl Call<'_> {
         }
         let repo = &scope.repo;
         let languages = repo.index.table().languages();
-        let languages = languages.iter().filter_map(|(name, _)| repo.config.languages.get(name));
+        let languages = languages.iter().filter_map(|(name, _)| repo.catalog.languages.get(name));
         let (mut additions, mut failures, mut has_answer) = (Vec::new(), Vec::new(), false);
         for language in languages.filter(|language| language.has_grammar && scope.filter.admits_language(language)) {
             let hit = found.iter().find(|hit| hit.file.language.name == language.name).map(|hit| &hit.file.path);
@@ -94,7 +95,7 @@ impl Call<'_> {
             samples.retain(|path| self.broker.pool.is_ready(repo.project(language, path)));
             samples.extend(samples.is_empty().then_some(first));
         }
-        samples.truncate(repo.config.max_servers);
+        samples.truncate(repo.catalog.max_servers);
         if bears_on_answer && samples.len() < total && language.has_added_symbols() {
             let (name, asked) = (&language.name, samples.len());
             self.note(format!(
@@ -131,7 +132,11 @@ impl Call<'_> {
                 continue;
             };
             let addition = |symbol: &&WorkspaceSymbol| {
-                translate::addition(symbol, &document.text, document.outline(), language.dialect, &server)
+                guarded(&document.file.path, || {
+                    translate::addition(symbol, &document.text, document.outline(), &language.definition, &server)
+                })
+                .map_err(|error| self.skipped(Weight::Gap, &document.file.path, &error.message))
+                .ok()?
             };
             made.extend(symbols.iter().filter_map(addition).map(|outline| document.with_outline(outline)));
         }
@@ -140,7 +145,7 @@ impl Call<'_> {
 }
 
 fn project_samples(Scope { repo, filter }: &Scope, language: &Language) -> Vec<RelativePath> {
-    let is_own = |path: &str| repo.config.language_of(path, || None).is_some_and(|own| own.name == language.name);
+    let is_own = |path: &str| repo.catalog.language_of(path, || None).is_some_and(|own| own.name == language.name);
     let mut paths = repo.index.paths(|path| filter.path.admits(path) && is_own(path));
     let (mut folders, mut projects) = (HashSet::new(), HashSet::new());
     paths.retain(|path| {

@@ -58,7 +58,7 @@ impl Call<'_> {
         }
         let is_complete = unparsed() == 0 && !repo.is_asking_servers.load(Ordering::SeqCst);
         let (skipped, reason_to_sweep) = (repo.index.skipped(), repo.index.reason_to_sweep());
-        let servers = repo.config.servers().flat_map(|spec| self.broker.pool.status(&repo.root, spec)).collect();
+        let servers = repo.catalog.servers().flat_map(|spec| self.broker.pool.status(&repo.root, spec)).collect();
         let table = repo.index.table();
         RepoStatus {
             is_complete,
@@ -76,7 +76,7 @@ impl Call<'_> {
         self.refresh(repo);
         let samples: BTreeMap<String, RelativePath> = repo.index.table().languages().into_iter().collect();
         let mut tried: BTreeMap<String, ServerCheckup> = BTreeMap::new();
-        let mut languages: Vec<_> = repo.config.languages.values().collect();
+        let mut languages: Vec<_> = repo.catalog.languages.values().collect();
         languages.sort_by_key(|language| !samples.contains_key(&language.name));
         let mut checkups = Vec::new();
         for language in languages {

@@ -83,7 +83,9 @@ impl TextPattern {
         let is_beyond_ascii = escapes || !pattern.is_ascii();
         builder.build(pattern).map(|matcher| Self { matcher, is_beyond_ascii }).map_err(|error| {
             let error = Error::invalid("pattern", format!("the pattern cannot be used: {error}"));
-            error.suggest("A match lies within one line. With regex true, the syntax is that of Rust's regex crate.")
+            error.suggest(
+                "A match lies within one line. With regex true, the syntax is that of the regex crate, as in ripgrep.",
+            )
         })
     }
 

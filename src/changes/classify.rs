@@ -7,8 +7,7 @@ use super::entry::{Caveat, Class, Reason, Verdict};
 use super::pairing::{Id, Pairing, Which};
 use super::side::Version;
 use super::tokens::{Words, with_plain_line_ends};
-use crate::model::lexer::{self, Class as TokenClass};
-use crate::model::{Declaration, Dialect, Kind, Span, Traits};
+use crate::model::{Declaration, Kind, Outline, Span, TokenKind, Traits, words_of};
 
 /// `None` where it is not to be listed.
 pub fn unpaired(pairing: &Pairing<'_>, id: Id) -> Option<Verdict> {
@@ -21,7 +20,7 @@ pub fn unpaired(pairing: &Pairing<'_>, id: Id) -> Option<Verdict> {
     if let Some(other) = id.which.other().of(&pairing.files[id.file]) {
         let is_shaken =
             !other.outline.problems.is_empty() || (!version.side.outline.problems.is_empty() && declaration.is_local());
-        let is_hidden = || lexer::words(&other.outline.doubtful_words).any(|word| word == declaration.name());
+        let is_hidden = || words_of(&other.outline.doubtful_words).any(|word| word == declaration.name());
         let is_displaced = || {
             other.versions().any(|there| {
                 there.declaration().name() == declaration.name()
@@ -62,17 +61,17 @@ impl<'a> Own<'a> {
         texts(self) == texts(other)
     }
 
-    fn words(&self, pieces: &[Span], wanted: impl Fn(TokenClass) -> bool) -> Words<'a> {
+    fn words(&self, pieces: &[Span], wanted: impl Fn(TokenKind) -> bool) -> Words<'a> {
         self.version.side.tokens().words(self.source(), pieces, wanted)
     }
 
     fn header(&self) -> Words<'a> {
-        let mut words = self.words(&[self.version.declaration().header], |class| class != TokenClass::Comment);
+        let mut words = self.words(&[self.version.declaration().header], |kind| kind != TokenKind::Comment);
         while words.pop_if(|last| matches!(&**last, ";" | "," | "=>")).is_some() {}
         words
     }
 
-    /// Up to its last token, since a Python header runs on to the first statement.
+    /// Up to its last token, since a header can run on to the first statement.
     fn header_text(&self) -> Cow<'a, str> {
         let header = self.version.declaration().header;
         with_plain_line_ends(self.version.slice(Span::new(header.start(), self.version.side.tokens().code_end(header))))
@@ -91,7 +90,7 @@ impl<'a> Own<'a> {
     }
 
     fn comments(&self) -> Words<'a> {
-        self.words(&self.pieces, |class| class == TokenClass::Comment)
+        self.words(&self.pieces, |kind| kind == TokenKind::Comment)
     }
 
     fn has_problem(&self) -> bool {
@@ -111,8 +110,10 @@ pub fn paired(pairing: &Pairing<'_>, before: Id, after: Id) -> Option<Verdict> {
     let signature_changed = Verdict::of(Class::SignatureChanged);
     if was.kind != is.kind || (!has_same_text && old.header() != new.header()) {
         // A server gave no body, so the whole text passes for the header.
-        let is_all_header =
-            is.kind.is_callable() && is.body.is_none() && matches!(new.version.side.dialect, Dialect::Other { .. });
+        let is_all_header = is.kind.is_callable()
+            && is.body.is_none()
+            && new.version.side.definition.served.may_miss_bodies
+            && new.version.side.outline.origin != Outline::SYNTAX;
         let is_below_first_line = is_all_header && old.header_text().lines().next() == new.header_text().lines().next();
         return Some(if is_below_first_line { Verdict::unknown(Reason::NoBodyBoundary) } else { signature_changed });
     }
@@ -170,8 +171,8 @@ fn changed_body(old: &Own<'_>, new: &Own<'_>) -> Verdict {
     // A local is compiled as part of what it stands in.
     let surrounding = is.ancestors().filter(|_| is.is_local()).fold(either, |traits, outer| traits | outer.traits);
     let is_untyped_field = |member: Declaration<'_>| member.traits.contains(Traits::INFERRED) && member.body.is_none();
-    let types_fields =
-        is.name() == "constructor" && is.parent().is_some_and(|class| class.children().any(is_untyped_field));
+    let types_fields = new.version.side.definition.members.is_constructor(is)
+        && is.parent().is_some_and(|kind| kind.children().any(is_untyped_field));
     let doubts = [
         (Reason::MacroBody, either.contains(Traits::EXPANDED)),
         (Reason::ValueAffectsTypes, either.contains(Traits::CONSTANT)),
@@ -193,24 +194,20 @@ fn changed_container(old: &Own<'_>, new: &Own<'_>) -> Verdict {
         let all = own.version.side.outline.invocations.iter();
         let own_ones: Vec<Span> =
             all.copied().filter(|span| own.pieces.iter().any(|piece| piece.holds(span.start()))).collect();
-        own.words(&own_ones, |class| class != TokenClass::Comment).concat()
+        own.words(&own_ones, |kind| kind != TokenKind::Comment).concat()
     };
-    // In a Python class, only these statements can decide which members there are.
-    let binding_statements = |own: &Own<'_>| {
-        const KEYWORDS: [&str; 14] = [
-            "if", "elif", "else", "try", "except", "finally", "for", "while", "with", "match", "case", "del", "import",
-            "from",
-        ];
+    let binding_statements = |own: &Own<'_>, keywords: &[&str]| {
         let words = own.body().1;
         let statements = words.split(|word| word.starts_with('\n') || word == ";");
         statements
-            .filter(|words| words.first().is_some_and(|first| KEYWORDS.contains(&&**first)))
+            .filter(|words| words.first().is_some_and(|first| keywords.contains(&&**first)))
             .map(|words| words.join(" "))
             .collect::<Vec<_>>()
     };
+    let has_same_members = |keywords| binding_statements(old, keywords) == binding_statements(new, keywords);
     match new.version.declaration().kind {
         _ if invocations(old) != invocations(new) => Verdict::unknown(Reason::MacroBody),
-        _ if new.version.side.dialect == Dialect::Python && binding_statements(old) == binding_statements(new) => {
+        _ if new.version.side.definition.changes.binding_statements.is_some_and(has_same_members) => {
             Verdict::of(Class::BodyOnly)
         }
         // A call signature, an index signature or an embedded interface.

@@ -4,7 +4,7 @@ use serde::Serialize;
 
 use super::LineRange;
 use super::side::Version;
-use crate::model::{Kind, SourceSpan, Span, one_line_with_preamble};
+use crate::model::{Kind, SourceSpan, Span};
 use crate::workspace::RelativePath;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -85,8 +85,9 @@ impl Verdict {
     }
 }
 
+/// Where a declaration stands on one side.
 #[derive(Clone, Debug, Serialize)]
-pub struct Place {
+pub struct Site {
     pub path: RelativePath,
     pub span: SourceSpan,
     pub signature: String,
@@ -121,9 +122,9 @@ pub struct Entry {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub ancestor: Option<Ancestor>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub before: Option<Place>,
+    pub before: Option<Site>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub after: Option<Place>,
+    pub after: Option<Site>,
 }
 
 impl Entry {
@@ -134,9 +135,9 @@ impl Entry {
             before.zip(after).is_some_and(|(old, new)| old.declaration().signature() == new.declaration().signature());
         let header = |version: Version<'_>| {
             let span = Span::new(version.declaration().span.start(), version.declaration().header.end());
-            one_line_with_preamble(version.side.text.as_str(), span, version.side.dialect)
+            version.side.one_line(span)
         };
-        let place = |version: Version<'_>| Place {
+        let place = |version: Version<'_>| Site {
             path: version.side.path.clone(),
             span: version.side.text.source_span(version.declaration().span),
             signature: version.declaration().signature().to_owned(),
@@ -164,7 +165,7 @@ impl Entry {
     }
 
     /// Where it is now, or last was.
-    pub fn place(&self) -> Option<&Place> {
+    pub fn place(&self) -> Option<&Site> {
         self.after.as_ref().or(self.before.as_ref())
     }
 }

@@ -12,8 +12,7 @@ mod side;
 mod tokens;
 mod unowned;
 
-pub use conditions::go_build_constraint;
-pub use entry::{Class, Entry, Place, Reason, UnmatchedHunk, Verdict};
+pub use entry::{Class, Entry, Reason, Site, UnmatchedHunk, Verdict};
 pub use hunks::{Hunks, LineRange, changed_lines};
 pub use ident::{ident_in, with_ident};
 pub use renames::find_renames;

@@ -7,7 +7,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::side::{Side, Version};
 use super::{Extent, FilePair, conditions};
-use crate::model::{Dialect, Kind, Span, fingerprint};
+use crate::model::{Kind, Span, fingerprint};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Which {
@@ -124,13 +124,12 @@ impl<'a> Pairing<'a> {
                 });
             }
         }
-        // A key changes with an overload's parameters, with `static`, or when a function becomes a variable. In Rust it
-        // changes with the trait or the type, and that is another item.
+        // A key changes with an overload's parameters, with `static`, or when a function becomes a variable.
         for by_body in [true, false] {
             self.pair_by(&mut open, |_, _, version| {
                 let declaration = version.declaration();
                 let body = declaration.body.filter(|_| by_body).map(|body| text_hash(version, body));
-                let is_candidate = version.side.dialect != Dialect::Rust && declaration.kind != Kind::Module;
+                let is_candidate = version.side.definition.changes.outlives_its_key && declaration.kind != Kind::Module;
                 is_candidate.then(|| {
                     (declaration.name_path(), declaration.kind.is_callable(), declaration.kind.is_type(), body)
                 })
@@ -138,11 +137,8 @@ impl<'a> Pairing<'a> {
         }
         // Where functions, classes and variables share their names, callers of a function that became a class still find it.
         self.pair_by(&mut open, |_, _, version| {
-            let (declaration, dialect) = (version.declaration(), version.side.dialect);
-            let is_value = matches!(declaration.kind, Kind::Function | Kind::Class | Kind::Variable);
-            let has_one_namespace =
-                matches!(dialect, Dialect::Python | Dialect::Go) || (dialect.is_ecmascript() && is_value);
-            has_one_namespace.then(|| declaration.name_path())
+            let declaration = version.declaration();
+            (version.side.definition.changes.is_in_shared_namespace)(declaration.kind).then(|| declaration.name_path())
         });
     }
 

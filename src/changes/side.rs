@@ -5,18 +5,19 @@ use std::sync::Arc;
 
 use super::LineRange;
 use super::tokens::FileTokens;
-use crate::model::lexer::Token;
-use crate::model::{Declaration, Dialect, Outline, Span, Text, Traits, doc_comment, trailing_comment};
+use crate::lang::LanguageDef;
+use crate::model::{Declaration, Outline, Span, Text, Token, TokenKind, Traits, tokens_within};
+use crate::syntax::one_line;
 use crate::workspace::RelativePath;
 
 pub struct Side {
     pub path: RelativePath,
     pub text: Arc<Text>,
     pub outline: Arc<Outline>,
-    pub dialect: Dialect,
+    pub definition: LanguageDef,
     /// What all its keys start with.
     key_prefix: String,
-    trivia: Vec<Token>,
+    all_tokens: Vec<Token>,
     tokens: OnceCell<FileTokens>,
     /// For each declaration, the text that it takes away from its owner.
     claims: Vec<Option<Span>>,
@@ -29,11 +30,11 @@ impl Side {
         path: RelativePath,
         text: Arc<Text>,
         outline: Arc<Outline>,
-        trivia: Vec<Token>,
-        dialect: Dialect,
+        all_tokens: Vec<Token>,
+        definition: LanguageDef,
         key_prefix: String,
     ) -> Self {
-        let claims = outline.iter().map(|declaration| claim(declaration, &text, dialect)).collect();
+        let claims = outline.iter().map(|declaration| claim(declaration, &text, &all_tokens)).collect();
         let mut counts = vec![0; outline.len() + 1];
         let mut ordinal = |declaration: Declaration<'_>| {
             let count = &mut counts[declaration.parent().map_or(outline.len(), |parent| parent.index)];
@@ -41,7 +42,7 @@ impl Side {
             *count
         };
         let ordinals = outline.iter().map(&mut ordinal).collect();
-        Self { path, text, outline, dialect, key_prefix, trivia, tokens: OnceCell::new(), claims, ordinals }
+        Self { path, text, outline, definition, key_prefix, all_tokens, tokens: OnceCell::new(), claims, ordinals }
     }
 
     pub(super) fn key(&self, declaration: Declaration<'_>) -> String {
@@ -49,7 +50,12 @@ impl Side {
     }
 
     pub(super) fn tokens(&self) -> &FileTokens {
-        self.tokens.get_or_init(|| FileTokens::new(self.text.as_str(), &self.trivia, self.dialect))
+        self.tokens.get_or_init(|| FileTokens::new(self.text.as_str(), &self.all_tokens, &self.definition))
+    }
+
+    /// With its decorators, attributes and `export`.
+    pub(super) fn one_line(&self, span: Span) -> String {
+        one_line(self.text.as_str(), span, |span| tokens_within(&self.all_tokens, span).to_vec(), |_| 0)
     }
 
     pub(super) fn version(&self, index: usize) -> Version<'_> {
@@ -68,13 +74,13 @@ impl Side {
 
 /// A named declaration has its statement, its comments and its separator. An anonymous one has only the lines that
 /// hold no other code, and may have none.
-fn claim(declaration: Declaration<'_>, text: &Text, dialect: Dialect) -> Option<Span> {
+fn claim(declaration: Declaration<'_>, text: &Text, tokens: &[Token]) -> Option<Span> {
     let (source, span) = (text.as_str(), declaration.statement);
     let after_separator = source[span.end()..].trim_start_matches([' ', '\t']).strip_prefix([',', ';']);
     let end = after_separator.map_or(span.end(), |rest| source.len() - rest.len());
-    let end = trailing_comment(source, span.end(), dialect).map_or(end, Span::end);
+    let end = trailing_comment(source, span.end(), tokens).map_or(end, Span::end);
     if !declaration.is_anonymous() {
-        return Some(Span::new(doc_comment(source, span.start(), dialect).unwrap_or(span).start(), end));
+        return Some(Span::new(declaration.doc.unwrap_or(span).start(), end));
     }
     let is_line_break = |character: Option<char>| character.is_none_or(|character| matches!(character, '\r' | '\n'));
     let opens_line = is_line_break(source[..span.start()].trim_end_matches([' ', '\t']).chars().next_back());
@@ -82,6 +88,15 @@ fn claim(declaration: Declaration<'_>, text: &Text, dialect: Dialect) -> Option<
     let start = if opens_line { span.start() } else { text.line_start(text.line_of(span.start()) + 1) };
     let end = if closes_line { end } else { text.line_start(text.line_of(span.end())) };
     (start < end).then(|| Span::new(start, end))
+}
+
+/// The comment that closes the line on which a declaration ends at `end`.
+fn trailing_comment(source: &str, end: usize, tokens: &[Token]) -> Option<Span> {
+    let start = source.len() - source[end..].trim_start_matches([' ', '\t', ',', ';']).len();
+    let comment =
+        tokens_within(tokens, Span::new(start, start + 1)).first().filter(|token| token.kind == TokenKind::Comment)?;
+    let after = source[comment.span.end()..].trim_start_matches([' ', '\t']);
+    (after.is_empty() || after.starts_with(['\r', '\n'])).then_some(comment.span)
 }
 
 fn subtract(whole: Span, mut holes: Vec<Span>) -> Vec<Span> {
@@ -125,7 +140,7 @@ impl<'a> Version<'a> {
         let (declaration, Some(claim)) = (self.declaration(), self.side.claims[self.index]) else { return Vec::new() };
         let (span, statement) = (declaration.span, declaration.statement);
         let inner: Vec<Span> = declaration.descendants().filter_map(|inner| self.side.claims[inner.index]).collect();
-        let trailing = trailing_comment(self.side.text.as_str(), statement.end(), self.side.dialect)
+        let trailing = trailing_comment(self.side.text.as_str(), statement.end(), &self.side.all_tokens)
             .filter(|comment| claim.contains(*comment));
         let wholes = if declaration.traits.contains(Traits::DECLARATOR) {
             [Some(Span::new(claim.start(), statement.start())), Some(span), trailing]

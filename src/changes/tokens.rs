@@ -2,21 +2,15 @@
 
 use std::borrow::Cow;
 
-use crate::model::lexer::{self, Class, Token, is_word_character};
-use crate::model::{Dialect, Span};
+use crate::lang::LanguageDef;
+use crate::model::{Span, Token, TokenKind, nesting};
 
 pub type Words<'a> = Vec<Cow<'a, str>>;
-
-/// Words before which a parenthesis groups, and does not call.
-const KEYWORDS: [&str; 22] = [
-    "return", "yield", "in", "not", "and", "or", "is", "if", "else", "let", "for", "match", "mut", "case", "assert",
-    "await", "from", "const", "dyn", "as", "elif", "while",
-];
 
 #[derive(Clone, Copy)]
 struct Annotated {
     token: Token,
-    /// Where a line break before the token means something: 1, plus in Python the depth of its block.
+    /// Where a line break before the token means something: 1, plus the depth of its block where indentation makes those.
     line_break: u16,
     is_trailing_comma: bool,
 }
@@ -24,54 +18,43 @@ struct Annotated {
 pub struct FileTokens(Vec<Annotated>);
 
 impl FileTokens {
-    pub fn new(source: &str, trivia: &[Token], dialect: Dialect) -> Self {
-        let tokens = lexer::tokenize(source, Span::new(0, source.len()), trivia);
+    pub fn new(source: &str, tokens: &[Token], definition: &LanguageDef) -> Self {
+        let (rules, is_indented) = (&definition.changes, definition.spelling.has_indented_blocks);
         let mut all: Vec<Annotated> =
-            tokens.into_iter().map(|token| Annotated { token, line_break: 0, is_trailing_comma: false }).collect();
+            tokens.iter().map(|&token| Annotated { token, line_break: 0, is_trailing_comma: false }).collect();
         // For each open bracket: whether a comma before its closer would make a tuple of one, and the `<`s open around it.
         let mut brackets: Vec<(bool, usize)> = Vec::new();
         let (mut indents, mut angles) = (vec![0], 0_usize);
-        let mut last: Option<usize> = None;
+        let (mut last, mut earlier) = (None::<usize>, "");
         for index in 0..all.len() {
-            let Token { span, class } = all[index].token;
-            if class == Class::Comment {
+            let Token { span, kind } = all[index].token;
+            if kind == TokenKind::Comment {
                 continue;
             }
             let previous = last.map_or(Span::default(), |last| all[last].token.span);
             let (word, before) = (span.of(source), previous.of(source));
             let gap = Span::new(previous.end(), span.start()).of(source);
             match gap.rfind(['\r', '\n']) {
-                Some(at) if dialect == Dialect::Python && brackets.is_empty() && before != "\\" => {
+                Some(at) if is_indented && brackets.is_empty() && before != "\\" => {
                     let indent = gap.len() - at - 1;
                     while indents.pop_if(|outer| *outer > indent).is_some() {}
                     indents.extend((indents.last() != Some(&indent)).then_some(indent));
                     all[index].line_break = u16::try_from(indents.len()).unwrap_or(u16::MAX);
                 }
-                // The break stands for a semicolon.
-                Some(_) if dialect.is_ecmascript() || dialect == Dialect::Go => {
-                    let ends_statement =
-                        matches!(before, "return" | "throw" | "yield" | "break" | "continue") && word != "}";
-                    all[index].line_break = u16::from(ends_statement || matches!(word, "++" | "--"));
-                }
-                _ => {}
+                Some(_) => all[index].line_break = u16::from((rules.ends_statement)(before, word)),
+                None => {}
             }
-            let is_lifetime = source[..previous.start()].ends_with('\'');
-            let is_name = before.ends_with(is_word_character) && !KEYWORDS.contains(&before) && !is_lifetime;
-            let ends_operand =
-                matches!(before, ")" | "]") || (dialect != Dialect::Python && matches!(before, ">" | "!"));
-            let is_operand = (is_name || ends_operand) && all[index].line_break == 0;
+            let lead = if all[index].line_break == 0 { [earlier, before] } else { ["", ""] };
             angles = match word {
-                "<" if dialect == Dialect::Rust => angles + 1,
-                ">" => angles.saturating_sub(1),
+                "<" if !is_indented => angles + 1,
+                ">" | ">>" => angles.saturating_sub(word.len()),
                 ";" | "{" => 0,
                 _ => angles,
             };
-            match (word, dialect) {
-                _ if class != Class::Punctuation => {}
-                ("(", Dialect::Python | Dialect::Rust) => brackets.push((!is_operand, angles)),
-                ("[", Dialect::Python) => brackets.push((is_operand, angles)),
-                ("(" | "[" | "{", _) => brackets.push((false, angles)),
-                (")" | "]" | "}" | ">", _) => {
+            match word {
+                _ if kind != TokenKind::Punctuation => {}
+                "(" | "[" | "{" => brackets.push(((rules.opens_tuple)(word, lead), angles)),
+                ")" | "]" | "}" | ">" => {
                     let makes_tuple = word != ">" && brackets.pop().is_some_and(|(makes_tuple, _)| makes_tuple);
                     if let Some(comma) = last.filter(|_| before == ",") {
                         all[comma].is_trailing_comma = !makes_tuple;
@@ -80,16 +63,16 @@ impl FileTokens {
                 _ => {}
             }
             // A second element settles that it is a tuple, with or without a last comma.
-            if before == "," && lexer::nesting(word, false) >= 0 {
-                let depth = brackets.len().saturating_sub(1 + usize::from(lexer::nesting(word, false) > 0));
+            if before == "," && nesting(word, false) >= 0 {
+                let depth = brackets.len().saturating_sub(1 + usize::from(nesting(word, false) > 0));
                 if let Some((makes_tuple, _)) = brackets.get_mut(depth).filter(|(_, around)| *around >= angles) {
                     *makes_tuple = false;
                 }
             }
-            last = Some(index);
+            (last, earlier) = (Some(index), before);
         }
         all.retain(|annotated| {
-            !annotated.is_trailing_comma && (dialect != Dialect::Python || annotated.token.span.of(source) != "\\")
+            !annotated.is_trailing_comma && (!is_indented || annotated.token.span.of(source) != "\\")
         });
         Self(all)
     }
@@ -100,17 +83,14 @@ impl FileTokens {
         let overlapping = self.0[first..]
             .iter()
             .take_while(move |annotated| annotated.token.span.start() < span.end() && !span.is_empty());
-        overlapping.map(move |annotated| {
-            let token = annotated.token.span;
-            (annotated, Span::new(token.start().max(span.start()), token.end().min(span.end())))
-        })
+        overlapping.map(move |annotated| (annotated, annotated.token.span.within(span)))
     }
 
-    /// The tokens of the classes that are `wanted`, without line breaks.
-    pub fn words<'a>(&self, source: &'a str, pieces: &[Span], wanted: impl Fn(Class) -> bool) -> Words<'a> {
+    /// The tokens of the kinds that are `wanted`, without line breaks.
+    pub fn words<'a>(&self, source: &'a str, pieces: &[Span], wanted: impl Fn(TokenKind) -> bool) -> Words<'a> {
         let tokens = pieces.iter().flat_map(|&piece| self.within(piece));
         tokens
-            .filter(|(annotated, _)| wanted(annotated.token.class))
+            .filter(|(annotated, _)| wanted(annotated.token.kind))
             .map(|(_, span)| with_plain_line_ends(span.of(source)))
             .collect()
     }
@@ -122,18 +102,18 @@ impl FileTokens {
             if annotated.line_break > 0 && span.start() != body_start {
                 words.push(Cow::Owned(format!("\n{}", annotated.line_break)));
             }
-            words.extend((annotated.token.class != Class::Comment).then(|| with_plain_line_ends(span.of(source))));
+            words.extend((annotated.token.kind != TokenKind::Comment).then(|| with_plain_line_ends(span.of(source))));
         }
         words
     }
 
     /// Where the last token of code in `span` ends.
     pub fn code_end(&self, span: Span) -> usize {
-        let code = self.within(span).filter(|(annotated, _)| annotated.token.class != Class::Comment);
+        let code = self.within(span).filter(|(annotated, _)| annotated.token.kind != TokenKind::Comment);
         code.last().map_or(span.start(), |(_, last)| last.end())
     }
 
-    /// How many Python blocks the statement that starts `span` is in.
+    /// How many indented blocks the statement that starts `span` is in.
     pub fn depth_at(&self, span: Span) -> u16 {
         self.within(span).next().map_or(0, |(annotated, _)| annotated.line_break.saturating_sub(1))
     }

@@ -2,8 +2,7 @@
 
 use super::side::Side;
 use super::{Extent, FilePair, LineRange, Reason, UnmatchedHunk, hunks};
-use crate::model::Span;
-use crate::model::lexer::Class;
+use crate::model::{Span, TokenKind};
 
 /// What is left of a line once the declarations are taken out.
 #[derive(Clone, Copy)]
@@ -31,7 +30,7 @@ fn runs(side: &Side, residues: &[Residue]) -> Vec<(LineRange, Reason)> {
         let span = first.span.cover(last.span);
         let reason = if side.outline.has_problem_in(span) {
             Reason::SyntaxError
-        } else if side.tokens().words(side.text.as_str(), &[span], |class| class != Class::Comment).is_empty() {
+        } else if side.tokens().words(side.text.as_str(), &[span], |kind| kind != TokenKind::Comment).is_empty() {
             Reason::Comment
         } else if side.outline.invocations.iter().any(|invocation| invocation.overlaps(span)) {
             Reason::MacroBody

@@ -7,7 +7,7 @@ use toml::Table;
 use toml::de::{DeTable, DeValue};
 
 use super::schema::File;
-use crate::model::{Dialect, Error, ErrorCode, Result, Text};
+use crate::model::{Error, ErrorCode, Result, Text};
 
 const LONGEST_SECONDS: f64 = 1e7;
 
@@ -65,12 +65,6 @@ impl Layer {
                 return Err(self.mistake(&["servers", name, "connect"], "must be HOST:PORT or unix:PATH"));
             }
         }
-        let lacks_grammar = |name: &str| !Dialect::named(name).is_some_and(Dialect::has_grammar);
-        if let Some((name, _)) =
-            file.languages.iter().find(|(name, spec)| spec.grammar == Some(true) && lacks_grammar(name))
-        {
-            return Err(self.mistake(&["languages", name, "grammar"], "symbroker has no grammar for this language"));
-        }
         if file.trusted_roots.iter().any(|root| !root.is_absolute() && !root.starts_with("~")) {
             return Err(self.mistake(&["trusted_roots"], "each must be absolute or start with ~/"));
         }
@@ -87,7 +81,7 @@ impl Layer {
         trusted.any(|trusted| root.starts_with(trusted))
     }
 
-    pub(super) fn sets(&self, key: &[&str]) -> bool {
+    pub fn sets(&self, key: &[&str]) -> bool {
         let (last, tables) = key.split_last().expect("a key has a name");
         let table = tables.iter().try_fold(&self.table, |table, name| table.get(*name)?.as_table());
         table.is_some_and(|table| table.contains_key(*last))
@@ -125,7 +119,8 @@ fn invalid(message: String) -> Error {
     Error::new(ErrorCode::InvalidConfiguration, message)
 }
 
-pub(super) fn merge(layers: &[&Layer]) -> Result<File> {
+/// Lays `layers` over one another in order, key by key.
+pub fn merge(layers: &[&Layer], has_grammar: impl Fn(&str) -> bool) -> Result<File> {
     let mut merged = Table::new();
     for layer in layers {
         // Saying how to reach a server replaces the other way to reach it.
@@ -138,7 +133,8 @@ pub(super) fn merge(layers: &[&Layer]) -> Result<File> {
         }
         overlay(&mut merged, &layer.table);
     }
-    let file: File = merged.try_into().map_err(|error: toml::de::Error| invalid(error.message().to_owned()))?;
+    let mut file: File = merged.try_into().map_err(|error: toml::de::Error| invalid(error.message().to_owned()))?;
+    file.servers.iter_mut().for_each(|(name, server)| server.name = name.clone());
     let blame = |key: &[&str], message: &str| {
         layers
             .iter()
@@ -151,6 +147,9 @@ pub(super) fn merge(layers: &[&Layer]) -> Result<File> {
         return Err(blame(&["servers", name], "needs either `command` or `connect`"));
     }
     for (name, language) in &file.languages {
+        if language.grammar == Some(true) && !has_grammar(name) {
+            return Err(blame(&["languages", name, "grammar"], "symbroker has no grammar for this language"));
+        }
         if let Some(unknown) = language.servers.iter().find(|server| !file.servers.contains_key(*server)) {
             return Err(blame(&["languages", name, "servers"], &format!("there is no [servers.{unknown}]")));
         }

@@ -8,8 +8,6 @@ use std::time::Duration;
 use serde::Deserialize;
 use serde_json::Value;
 
-use crate::model::LineComment;
-
 #[derive(Debug, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct File {
@@ -29,6 +27,27 @@ pub struct LanguageSpec {
     pub language_ids: BTreeMap<String, String>,
     pub line_comment: LineComment,
     pub overloads: bool,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Deserialize)]
+pub enum LineComment {
+    #[default]
+    #[serde(rename = "//")]
+    Slashes,
+    #[serde(rename = "#")]
+    Hash,
+    #[serde(rename = "--")]
+    Dashes,
+}
+
+impl LineComment {
+    pub fn marker(self) -> &'static str {
+        match self {
+            Self::Slashes => "//",
+            Self::Hash => "#",
+            Self::Dashes => "--",
+        }
+    }
 }
 
 #[derive(Debug, Default, Deserialize)]

@@ -1,7 +1,6 @@
 //! The names across a root, kept current and cached. It does not know who makes an outline.
 
 mod cache;
-mod includes;
 mod names;
 mod query;
 mod table;
@@ -12,19 +11,18 @@ use std::sync::{Arc, OnceLock};
 use dashmap::DashMap;
 use parking_lot::{Mutex, RwLock, RwLockReadGuard};
 
-pub use query::{FileFilter, Hit, MatchMode, NameQuery, Needle, best_first};
-pub use table::{IndexedFile, Job, Table};
-
-use crate::config::{Config, Language};
+use crate::lang::{Catalog, KeyScope, Language};
 use crate::model::{ErrorCode, Obstacle, Outline, Result, Text};
 use crate::workspace::{Change, ChangeKind, Checkout, Hidden, RelativePath, Root, Skip, Tracker};
+pub use query::{FileFilter, Hit, MatchMode, NameQuery, Needle, best_first};
+pub use table::{IndexedFile, Job, Table};
 
 /// A moment in the index's life: all that had changed before it is known.
 pub type Moment = u64;
 
 pub struct Index {
     root: Arc<Root>,
-    config: Arc<Config>,
+    catalog: Arc<Catalog>,
     tracker: Mutex<Tracker>,
     table: RwLock<Table>,
     /// The last outline of each file. Its hash says whether it still fits, so this needs no scan and no watcher.
@@ -38,11 +36,11 @@ pub struct Index {
 
 impl Index {
     /// Does no work until it is first refreshed.
-    pub fn new(root: Arc<Root>, config: Arc<Config>, watches: bool) -> Self {
+    pub fn new(root: Arc<Root>, catalog: Arc<Catalog>, watches: bool) -> Self {
         Self {
             tracker: Mutex::new(Tracker::new(root.clone(), watches)),
             root,
-            config,
+            catalog,
             table: RwLock::default(),
             outlines: DashMap::new(),
             scanned: OnceLock::new(),
@@ -61,7 +59,7 @@ impl Index {
     }
 
     pub fn language_of(&self, path: &str) -> Option<&Arc<Language>> {
-        self.config.language_of(path, || self.root.read_opening(path))
+        self.catalog.language_of(path, || self.root.read_opening(path))
     }
 
     /// Takes in every write that has finished. `notify` hears of them before any later refresh can return.
@@ -96,12 +94,17 @@ impl Index {
                 }
             }
         }
-        if changes.iter().any(|change| includes::is_header(&change.path)) {
+        let rules = || self.catalog.languages.values().map(|language| &language.definition.files);
+        let is_header = |path: &str| rules().filter_map(|rules| rules.headers).any(|headers| (headers.is_header)(path));
+        let is_manifest = |path: &str| {
+            rules().any(|rules| matches!(rules.key_scope, KeyScope::Project { is_manifest } if is_manifest(path)))
+        };
+        if changes.iter().any(|change| is_header(&change.path)) {
             let dependent: Vec<_> =
                 table.current_files().filter(|file| file.outline.macro_context != 0).cloned().collect();
             dependent.iter().for_each(|file| table.outdate(file.path.clone(), file.language.clone(), file.stamp));
         }
-        if changes.iter().any(|change| change.kind != ChangeKind::Modified && table::is_project_file(&change.path)) {
+        if changes.iter().any(|change| change.kind != ChangeKind::Modified && is_manifest(&change.path)) {
             table.rescope(&self.root);
         }
     }
@@ -124,13 +127,13 @@ impl Index {
     /// The outline of exactly this text, if one has been made.
     pub fn outline_of(&self, path: &str, text: &Text) -> Option<Arc<Outline>> {
         let outline = self.outlines.get(path).filter(|outline| outline.text_hash == text.hash())?.clone();
-        (outline.macro_context == 0 || outline.macro_context == includes::macro_context(&self.root, path, text))
-            .then_some(outline)
+        let context = || self.language_of(path).map(|language| self.macro_context(path, language, text));
+        (outline.macro_context == 0 || Some(outline.macro_context) == context()).then_some(outline)
     }
 
     /// To be taken before a server is asked for an outline, and kept in that.
     pub fn macro_context(&self, path: &str, language: &Language, text: &Text) -> u64 {
-        if language.dialect.is_c_family() { includes::macro_context(&self.root, path, text) } else { 0 }
+        language.definition.files.headers.map_or(0, |headers| (headers.macro_context)(&self.root, path, text))
     }
 
     pub fn remember(&self, path: &RelativePath, outline: &Arc<Outline>) {
@@ -173,7 +176,7 @@ impl Index {
 
     /// What is not listed or not indexed, but for what could never matter.
     pub fn skipped(&self) -> Vec<(RelativePath, Skip)> {
-        let is_source = |path: &str| self.config.language_of(path, || None).is_some();
+        let is_source = |path: &str| self.catalog.language_of(path, || None).is_some();
         let tracker = self.tracker.lock();
         let unlisted = tracker.skipped().filter(|(path, skip)| {
             skip.is_folder || skip.may_hide != Hidden::Nothing || is_source(path) || !path.contains('.')

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use crate::lang::Language;
 use crate::model::{Declaration, Kind, Outline, base_name};
 
 #[derive(Clone, Copy, Debug)]
@@ -37,12 +38,17 @@ pub fn letter_mask(text: &str) -> u64 {
 }
 
 /// Its name; and also `B` for `A.B`, its type's and its trait's for an `impl`, and `type` for `r#type`.
-pub fn searchable_names(declaration: Declaration<'_>) -> impl Iterator<Item = String> {
+pub fn searchable_names(declaration: Declaration<'_>, language: &Language) -> impl Iterator<Item = String> + use<> {
     let alias = matches!(declaration.kind, Kind::Impl | Kind::Module).then(|| declaration.name_path().pop()).flatten();
     let short = Some(declaration.short_name()).filter(|short| short.len() < declaration.name().len());
     let alias =
         alias.as_deref().map(base_name).or(short).filter(|alias| *alias != declaration.name()).map(str::to_owned);
-    let unescaped = ["r#", "@"].iter().find_map(|escape| declaration.name().strip_prefix(escape)).map(str::to_owned);
+    let unescaped = language
+        .definition
+        .members
+        .name_escape
+        .and_then(|escape| declaration.name().strip_prefix(escape))
+        .map(str::to_owned);
     let implemented = (declaration.kind == Kind::Impl).then(|| declaration.implemented()).flatten();
     Some(declaration.name().to_owned())
         .filter(|name| !name.is_empty())
@@ -52,9 +58,9 @@ pub fn searchable_names(declaration: Declaration<'_>) -> impl Iterator<Item = St
 }
 
 impl Names {
-    pub fn insert(&mut self, file: u32, outline: &Outline) {
+    pub fn insert(&mut self, file: u32, outline: &Outline, language: &Language) {
         for declaration in outline.iter() {
-            for name in searchable_names(declaration) {
+            for name in searchable_names(declaration, language) {
                 let id = self.ids.get(name.as_str()).copied().unwrap_or_else(|| self.intern(name.into()));
                 let postings = &mut self.entries[id as usize].postings;
                 // Most names are declared once, and a vector would start with room for four.
@@ -77,8 +83,8 @@ impl Names {
         id
     }
 
-    pub fn remove(&mut self, file: u32, outline: &Outline) {
-        for name in outline.iter().flat_map(searchable_names).collect::<FxHashSet<_>>() {
+    pub fn remove(&mut self, file: u32, outline: &Outline, language: &Language) {
+        for name in outline.iter().flat_map(|one| searchable_names(one, language)).collect::<FxHashSet<_>>() {
             let Some(&id) = self.ids.get(name.as_str()) else { continue };
             let postings = &mut self.entries[id as usize].postings;
             postings.retain(|posting| posting.file != file);

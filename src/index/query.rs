@@ -9,8 +9,8 @@ use serde::Deserialize;
 
 use super::names::{Name, letter_mask, searchable_names};
 use super::{IndexedFile, Moment, Table};
-use crate::config::Language;
-use crate::model::{Declaration, Kind, Text, base_name, lexer};
+use crate::lang::Language;
+use crate::model::{Declaration, Kind, Text, base_name, occurrences, words_of};
 use crate::workspace::PathFilter;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
@@ -31,7 +31,13 @@ pub struct FileFilter {
 
 impl FileFilter {
     pub fn admits_language(&self, language: &Language) -> bool {
-        self.names(language) || (language.name == "cpp" && self.languages.iter().any(|name| name == "c"))
+        self.names(language) || self.shared_extension(language).is_some()
+    }
+
+    /// The extension of the files that are read as `language`, and may be in one that is named.
+    fn shared_extension(&self, language: &Language) -> Option<&'static str> {
+        let (extension, other) = language.definition.files.shared_extension?;
+        self.languages.iter().any(|name| name == other).then_some(extension)
     }
 
     fn names(&self, language: &Language) -> bool {
@@ -39,8 +45,8 @@ impl FileFilter {
     }
 
     pub fn admits(&self, path: &str, language: &Language) -> bool {
-        // A `.h` file is read as C++, and may be C's.
-        (self.names(language) || (self.admits_language(language) && path.ends_with(".h"))) && self.path.admits(path)
+        let is_shared = || self.shared_extension(language).is_some_and(|extension| path.ends_with(extension));
+        (self.names(language) || is_shared()) && self.path.admits(path)
     }
 }
 
@@ -80,7 +86,7 @@ struct Rank {
     kind: u8,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 pub struct Hit {
     pub file: Arc<IndexedFile>,
     index: usize,
@@ -171,7 +177,7 @@ impl NameQuery {
 
     /// What a file must hold to declare a match; `None` where any file could.
     pub fn needle(&self) -> Option<Needle> {
-        let word = lexer::words(self.bare_name()).max_by_key(|word| word.len())?;
+        let word = words_of(self.bare_name()).max_by_key(|word| word.len())?;
         let pattern = match self.mode {
             MatchMode::Exact => return Some(Needle { word: word.to_owned(), pattern: None }),
             MatchMode::Prefix => regex::escape(word),
@@ -235,9 +241,10 @@ impl NameQuery {
         let owners = names.iter().rev().skip(1).map(|name| base_name(name));
         let mut modules = file.path.rsplit('/');
         let stem = modules.next().and_then(|name| name.split('.').next());
-        let module = match file.language.dialect.has_packages() {
+        let rules = &file.language.definition.files;
+        let module = match rules.has_packages() {
             true => Some(file.outline.package.as_str()).filter(|package| modules.clone().next() != Some(package)),
-            false => stem.filter(|stem| !matches!(*stem, "__init__" | "mod" | "lib" | "index")),
+            false => stem.filter(|stem| !rules.folder_stems.contains(stem)),
         };
         let mut enclosing = owners.chain(module).chain(modules);
         let fits =
@@ -278,10 +285,9 @@ impl NameQuery {
 
     /// The matches in one file that is not in the index.
     pub fn matches_in(&self, file: &Arc<IndexedFile>) -> Vec<Hit> {
-        let named = file
-            .outline
-            .iter()
-            .flat_map(|declaration| searchable_names(declaration).map(move |name| (name, declaration.index)));
+        let named = file.outline.iter().flat_map(|declaration| {
+            searchable_names(declaration, &file.language).map(move |name| (name, declaration.index))
+        });
         let hit = |(name, index): (String, usize)| {
             self.readings
                 .iter()
@@ -346,7 +352,7 @@ impl Needle {
     pub fn may_be_in(&self, text: &Text) -> bool {
         let is_spelled = match &self.pattern {
             Some(pattern) => pattern.is_match(text.as_str()),
-            None => lexer::occurrences(text.as_str(), &self.word).next().is_some(),
+            None => occurrences(text.as_str(), &self.word).next().is_some(),
         };
         is_spelled || (text.is_guessed() && !self.word.is_ascii())
     }

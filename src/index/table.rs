@@ -8,14 +8,14 @@ use rustc_hash::FxHashMap;
 
 use super::Moment;
 use super::names::{Names, Posting};
-use crate::config::Language;
+use crate::lang::{KeyScope, Language};
+use crate::model::Outline;
 use crate::model::key::{self, Descriptor, Suffix};
-use crate::model::{Dialect, Outline};
 use crate::workspace::{RelativePath, Root, Skip, Stamp, parent_folder};
 
 const STILL_VALID: Moment = Moment::MAX;
 
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 pub struct IndexedFile {
     pub path: RelativePath,
     pub language: Arc<Language>,
@@ -30,7 +30,7 @@ pub struct IndexedFile {
 
 impl IndexedFile {
     pub fn new(root: &Root, job: &Job, outline: Arc<Outline>) -> Self {
-        let scope = scope_of(root, &job.path, job.language.dialect, &outline);
+        let scope = scope_of(root, &job.path, job.language.definition.files.key_scope, &outline);
         Self {
             is_secondary: outline.is_generated || is_secondary_path(&job.path),
             scope_hash: xxhash_rust::xxh3::xxh3_64(format!("{} {scope}", root.slug).as_bytes()),
@@ -44,31 +44,27 @@ impl IndexedFile {
 }
 
 /// What the language scopes a file's names by, as descriptors.
-fn scope_of(root: &Root, path: &str, dialect: Dialect, outline: &Outline) -> String {
-    match dialect {
-        Dialect::Go => {
+fn scope_of(root: &Root, path: &str, key_scope: KeyScope, outline: &Outline) -> String {
+    match key_scope {
+        KeyScope::Package => {
             let folder = parent_folder(path).unwrap_or_default();
             let is_named_alike = outline.package.is_empty() || folder.rsplit('/').next() == Some(&outline.package);
             let package = (!is_named_alike).then(|| Descriptor::new(&outline.package, Suffix::Namespace));
             key::path_scope(folder) + &key::spell(&package)
         }
-        Dialect::CSharp => {
+        KeyScope::Project { is_manifest } => {
             let has_project = |folder: &Path| {
                 folder
                     .read_dir()
                     .into_iter()
                     .flatten()
                     .flatten()
-                    .any(|entry| is_project_file(&entry.file_name().to_string_lossy()))
+                    .any(|entry| is_manifest(&entry.file_name().to_string_lossy()))
             };
             key::path_scope(root.nearest_folder(path, has_project).unwrap_or_default())
         }
-        _ => key::path_scope(path),
+        KeyScope::File => key::path_scope(path),
     }
-}
-
-pub(super) fn is_project_file(path: &str) -> bool {
-    path.rsplit_once('.').is_some_and(|(_, extension)| extension.eq_ignore_ascii_case("csproj"))
 }
 
 fn is_secondary_path(path: &str) -> bool {
@@ -97,7 +93,7 @@ fn is_secondary_path(path: &str) -> bool {
 }
 
 /// A file that needs an outline.
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 pub struct Job {
     pub path: RelativePath,
     pub language: Arc<Language>,
@@ -156,7 +152,7 @@ impl Table {
     fn vacate(&mut self, path: &str) {
         let Some(id) = self.by_path.remove(path) else { return };
         if let Some(slot) = self.slots[id as usize].take() {
-            self.names.remove(id, &slot.file.outline);
+            self.names.remove(id, &slot.file.outline, &slot.file.language);
         }
         self.doubtful.remove(&id);
         self.free_slots.push(id);
@@ -176,7 +172,7 @@ impl Table {
             self.slots.push(None);
             self.slots.len() as u32 - 1
         });
-        self.names.insert(id, &file.outline);
+        self.names.insert(id, &file.outline, &file.language);
         if !file.outline.problems.is_empty() || file.outline.is_guessed {
             self.doubtful.insert(id);
         }
@@ -193,7 +189,12 @@ impl Table {
 
     /// For when a project file has come or gone.
     pub(super) fn rescope(&mut self, root: &Root) {
-        for slot in self.slots.iter_mut().flatten().filter(|slot| slot.file.language.dialect == Dialect::CSharp) {
+        for slot in self
+            .slots
+            .iter_mut()
+            .flatten()
+            .filter(|slot| matches!(slot.file.language.definition.files.key_scope, KeyScope::Project { .. }))
+        {
             let IndexedFile { path, language, stamp, outline, .. } = IndexedFile::clone(&slot.file);
             slot.file = Arc::new(IndexedFile::new(root, &Job { path, language, stamp, as_of: self.now }, outline));
         }

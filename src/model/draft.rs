@@ -1,4 +1,4 @@
-//! What a backend found, and how that becomes an [`Outline`]. Nesting, keys and signatures are decided here alone.
+//! What a backend found, and how that becomes an [`Outline`]. Nesting is decided here alone.
 
 use std::cmp::Reverse;
 use std::time::SystemTime;
@@ -7,7 +7,7 @@ use rustc_hash::FxHashSet;
 
 use super::key::{self, Descriptor};
 use super::outline::{Row, member_prefix};
-use super::{Dialect, Kind, Obstacle, Outline, Span, Text, Traits, identity, lexer, signature};
+use super::{Kind, Obstacle, Outline, Span, Text, Traits, words_of};
 use crate::limits::MAX_NESTING;
 
 /// Keeps a local that no function owns, such as one in a top-level callback, from sharing a key with a namesake.
@@ -29,6 +29,8 @@ pub struct Draft {
     pub signature: Vec<Span>,
     /// Owners that it is not nested in, as `Till` in `int Till::add()`.
     pub owners: Vec<Descriptor>,
+    /// What it extends or implements.
+    pub bases: Vec<Span>,
     pub shared_header: u32,
     pub shared_value: u32,
 }
@@ -47,6 +49,7 @@ impl Draft {
             statement: None,
             signature: Vec::new(),
             owners: Vec::new(),
+            bases: Vec::new(),
             shared_header: 0,
             shared_value: 0,
         }
@@ -77,14 +80,15 @@ impl Draft {
         self.statement = Some(statement);
         self.with(Traits::DECLARATOR, true)
     }
+}
 
-    fn signature_line(&self, text: &str, dialect: Dialect) -> String {
-        if self.signature.is_empty() {
-            return signature::one_line(text, Span::new(self.span.start(), self.header.end()), dialect);
-        }
-        let pieces = self.signature.iter().map(|&piece| signature::one_line(text, piece, dialect));
-        pieces.filter(|piece| !piece.is_empty()).collect::<Vec<_>>().join(" ")
-    }
+/// What the tokens at a draft's place say of it.
+pub struct Spelled {
+    /// What it adds to its owner's key; nothing if it is anonymous.
+    pub descriptors: Vec<Descriptor>,
+    pub signature: String,
+    pub bases: Vec<String>,
+    pub doc: Option<Span>,
 }
 
 /// Everything that a backend found in one text, in any order.
@@ -107,7 +111,7 @@ struct Open {
 }
 
 impl Drafts {
-    pub fn finish(mut self, text: &Text, dialect: Dialect, origin: &str) -> Outline {
+    pub fn finish(mut self, text: &Text, origin: &str, spell: impl Fn(&Draft) -> Spelled) -> Outline {
         let source = text.as_str();
         self.declarations.sort_by_key(|draft| (draft.span.start(), Reverse(draft.span.end())));
         let obstacle = match (self.is_unfinished, self.problems.is_empty()) {
@@ -130,18 +134,15 @@ impl Drafts {
             let parent = outer.map(|outer| &rows[outer.index]);
             adopt(&mut draft, parent);
             let in_named_function = outer.is_some_and(|outer| outer.in_named_function);
-            let mut own = String::new();
-            if !draft.name.is_empty() {
-                let is_local = draft.traits.contains(Traits::LOCAL);
-                own = key::spell(&identity::descriptors(&draft, source, dialect));
-                if is_local && !in_named_function {
-                    own.insert_str(0, LOCAL_MARKER);
-                }
+            let Spelled { descriptors, signature, bases, doc } = spell(&draft);
+            let mut own = key::spell(&descriptors);
+            if !own.is_empty() && draft.traits.contains(Traits::LOCAL) && !in_named_function {
+                own.insert_str(0, LOCAL_MARKER);
             }
             let scope_hash = outer.map_or(0, |outer| outer.members_hash);
             let descriptors_hash = extend_hash(scope_hash, &own);
-            let [own_descriptors, signature] =
-                [&own, &draft.signature_line(source, dialect)].map(|s| intern(&mut pool, s));
+            let [own_descriptors, signature, bases] =
+                [&own, &signature, &bases.join("\n")].map(|s| intern(&mut pool, s));
             let name = match own.rfind(&draft.name) {
                 Some(at) => Span::new(own_descriptors.start() + at, own_descriptors.start() + at + draft.name.len()),
                 None => intern(&mut pool, &draft.name),
@@ -162,6 +163,8 @@ impl Drafts {
                 name,
                 own_descriptors,
                 signature,
+                bases,
+                doc,
             });
             let shields_locals = draft.kind.is_callable() || draft.traits.contains(Traits::LOCAL);
             open.push(Open {
@@ -234,6 +237,6 @@ fn words_around(text: &Text, problems: &[Span]) -> String {
     };
     let lines = merged(problems.iter().map(whole_lines).collect());
     let mut seen = FxHashSet::default();
-    let words = lines.iter().flat_map(|&lines| lexer::words(text.slice(lines)));
+    let words = lines.iter().flat_map(|&lines| words_of(text.slice(lines)));
     words.filter(|word| seen.insert(*word)).collect::<Vec<_>>().join(" ")
 }

@@ -4,6 +4,8 @@ use std::fmt::{self, Display, Write};
 
 use super::{Error, ErrorCode, Result};
 
+/// Ends the key of a block of members that is written apart from their type.
+pub const IMPL: &str = "impl";
 const SCHEME: &str = "sb";
 /// SCIP's spelling of an empty field.
 const EMPTY: &str = ".";
@@ -34,7 +36,7 @@ impl Descriptor {
         Self { name: name.into(), suffix, disambiguator: String::new() }
     }
 
-    /// The name as a person would write it: without the arity that a generic C# type carries.
+    /// The name as a person would write it: without the arity that a generic type may carry.
     pub fn plain_name(&self) -> &str {
         match self.name.rsplit_once('`') {
             Some((name, arity)) if self.suffix == Suffix::Type && arity.parse::<u8>().is_ok() => name,

@@ -1,3 +1,4 @@
+use serde::de::value::StrDeserializer;
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -41,6 +42,10 @@ impl Kind {
 
     pub fn name(self) -> &'static str {
         Self::FILTERS[self as usize + 1]
+    }
+
+    pub fn named(name: &str) -> Option<Self> {
+        Self::deserialize(StrDeserializer::<serde::de::value::Error>::new(name)).ok()
     }
 
     pub fn is_callable(self) -> bool {

@@ -5,9 +5,8 @@ use std::time::SystemTime;
 
 use serde::{Deserialize, Serialize};
 
-use super::identity::IMPL;
-use super::key::{self, Descriptor, Suffix};
-use super::{Kind, Span, lexer};
+use super::key::{self, Descriptor, IMPL, Suffix};
+use super::{Kind, Span, base_name, is_word_character};
 
 bitflags::bitflags! {
     #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -24,11 +23,13 @@ bitflags::bitflags! {
         /// The compiler may evaluate its body, so a type can depend on it.
         const CONSTANT = 1 << 5;
         const GENERATOR = 1 << 6;
-        /// A Rust function whose result leaks the auto traits of its body.
+        /// A function whose result leaks the auto traits of its body.
         const LEAKS_AUTO_TRAITS = 1 << 7;
         const CONST_EVALUATED = 1 << 8;
         /// Its body is compiled as part of each caller.
         const EXPANDED = 1 << 9;
+        /// Its name may start with its owner's, as in `M.add` or `self.open`.
+        const OWNER_IN_NAME = 1 << 10;
     }
 }
 
@@ -44,6 +45,8 @@ pub struct Row {
     pub body: Option<Span>,
     /// The statement that it shares with other declarators; otherwise `span`.
     pub statement: Span,
+    /// The doc comment directly above `statement`.
+    pub doc: Option<Span>,
     /// The line of the name, from 1.
     pub line: u32,
     /// A fingerprint of what its signature takes from outside `header`, such as a shared type.
@@ -56,6 +59,7 @@ pub struct Row {
     pub(super) name: Span,
     pub(super) own_descriptors: Span,
     pub(super) signature: Span,
+    pub(super) bases: Span,
 }
 
 /// What caused an outline's problems.
@@ -73,12 +77,12 @@ pub enum Obstacle {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Outline {
     pub text_hash: u64,
-    /// For C and C++, a hash of the macros from headers that it depends on; otherwise 0.
+    /// A hash of the macros from headers that it depends on, or 0.
     pub macro_context: u64,
     /// `syntax`, or the name of a server.
     pub origin: String,
     pub generated_at: SystemTime,
-    /// A Go file's package.
+    /// The package that the file says it is in, where that is part of its keys.
     pub package: String,
     /// Whether the file says that a program wrote it.
     pub is_generated: bool,
@@ -159,11 +163,11 @@ impl<'a> Declaration<'a> {
         self.name.of(&self.outline.pool)
     }
 
-    /// What its uses spell. A server may put the owner into a name, as in Lua's `M.add` and Ruby's `self.open`.
+    /// What its uses spell.
     pub fn short_name(self) -> &'a str {
         let name = self.name();
-        let is_word = |part: &str| !part.is_empty() && part.chars().all(lexer::is_word_character);
-        let split = name.rsplit_once(['.', ':']).filter(|_| self.outline.origin != Outline::SYNTAX);
+        let is_word = |part: &str| !part.is_empty() && part.chars().all(is_word_character);
+        let split = name.rsplit_once(['.', ':']).filter(|_| self.traits.contains(Traits::OWNER_IN_NAME));
         split.filter(|(owners, _)| owners.split(['.', ':']).all(is_word)).map_or(name, |(_, own)| own)
     }
 
@@ -175,6 +179,11 @@ impl<'a> Declaration<'a> {
 
     pub fn signature(self) -> &'a str {
         self.signature.of(&self.outline.pool)
+    }
+
+    /// What it extends or implements, each as it is written but for its arguments.
+    pub fn bases(self) -> impl Iterator<Item = &'a str> {
+        self.bases.of(&self.outline.pool).lines()
     }
 
     pub fn is_anonymous(self) -> bool {
@@ -231,10 +240,10 @@ impl<'a> Declaration<'a> {
         if self.kind == Kind::Impl { self.name().to_owned() } else { self.name_path().join(".") }
     }
 
-    /// The trait or interface that a Rust `impl`, its member, or an explicit C# member is written for.
+    /// The trait or interface that an `impl`, its member, or an explicit member is written for.
     pub fn implemented(self) -> Option<String> {
         let named = self.path().into_iter().rfind(|step| step.suffix == Suffix::TypeParameter && step.name != "static");
-        named.map(|step| super::base_name(&step.name).to_owned())
+        named.map(|step| base_name(&step.name).to_owned())
     }
 
     /// The qualified name of what it is a member of.

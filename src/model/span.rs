@@ -61,6 +61,11 @@ impl Span {
         Self { start: self.start.min(other.start), end: self.end.max(other.end) }
     }
 
+    /// What it shares with `outer`.
+    pub fn within(self, outer: Self) -> Self {
+        Self::new(self.start().max(outer.start()), self.end().min(outer.end()))
+    }
+
     /// A span that does not fit was made for another text. That is a bug, which [`guarded`](super::guarded) reports.
     #[track_caller]
     pub fn of(self, text: &str) -> &str {

@@ -13,7 +13,8 @@ use super::launch::Launch;
 use super::server::Server;
 use super::slot::{Slot, State};
 use super::{Failure, FailureKind, Project, Session, WaitLimit};
-use crate::config::{Language, ServerSpec};
+use crate::config::ServerSpec;
+use crate::lang::Language;
 use crate::workspace::{Change, ChangeKind, Root};
 
 const ROOM_POLL: Duration = Duration::from_millis(50);
@@ -89,7 +90,7 @@ impl Pool {
     fn acquire(&self, project: Project<'_>, waits: bool, wait_limit: &WaitLimit) -> Result<Arc<Server>, Failure> {
         let mut failures = Vec::new();
         for slot in self.candidates(project) {
-            match self.acquire_from(&slot, project.config.max_servers, waits, wait_limit) {
+            match self.acquire_from(&slot, project.catalog.max_servers, waits, wait_limit) {
                 Err(failure) if !matches!(failure.kind, FailureKind::NotYet | FailureKind::Cancelled) => {
                     failures.push(failure)
                 }

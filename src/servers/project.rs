@@ -1,14 +1,15 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use crate::config::{Config, Language, ServerSpec};
+use crate::config::ServerSpec;
+use crate::lang::{Catalog, Language};
 use crate::workspace::{Root, folders_above};
 
 /// Where a server is wanted: for this file of this root.
 #[derive(Clone, Copy)]
 pub struct Project<'a> {
     pub root: &'a Arc<Root>,
-    pub config: &'a Config,
+    pub catalog: &'a Catalog,
     pub language: &'a Language,
     pub path: &'a str,
 }

@@ -5,8 +5,7 @@ use std::path::PathBuf;
 use serde::Deserialize;
 use serde_json::Value;
 
-use crate::model::lexer::word_at;
-use crate::model::{Encoding, Error, ErrorCode, Position, Result, Span, Text};
+use crate::model::{Encoding, Error, ErrorCode, Position, Result, Span, Text, word_at};
 use crate::workspace::uri;
 
 #[derive(Clone, Copy, Debug, Deserialize)]

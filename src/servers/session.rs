@@ -106,8 +106,8 @@ impl<'a> Session<'a> {
 
     /// Shows the file as it is now if it is this server's, or closes it if it is gone.
     fn show_present(&mut self, path: &str) {
-        let Project { root, config, .. } = self.project;
-        let language = config.language_of(path, || root.read_opening(path));
+        let Project { root, catalog, .. } = self.project;
+        let language = catalog.language_of(path, || root.read_opening(path));
         let language =
             language.filter(|language| language.servers.iter().any(|spec| spec.name == self.server.spec.name));
         match language.and_then(|language| Some((language, root.read(path).ok()?))) {

@@ -1,81 +1,72 @@
+//! All that it takes to read a language with tree-sitter.
+
 use std::cell::RefCell;
 use std::ops::ControlFlow;
 
 use tree_sitter::{Language, ParseOptions, ParseState, Parser, Point, Range, Tree};
 
 use super::budget::Budget;
-use super::walk::Rules;
-use super::{csharp, go, python, rust, typescript};
-use crate::model::{Dialect, Span};
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Grammar {
-    TypeScript,
-    Tsx,
-    JavaScript,
-    Rust,
-    Python,
-    Go,
-    CSharp,
-}
+use super::{Repair, Rules, Spelling};
+use crate::model::Span;
 
 thread_local! {
     static PARSER: RefCell<Parser> = RefCell::new(Parser::new());
 }
 
+#[derive(Clone, Copy)]
+pub struct Grammar {
+    /// No two grammars share one.
+    pub name: &'static str,
+    pub language: fn() -> Language,
+    pub spelling: &'static Spelling,
+    pub outline: Outliner,
+    /// The kinds of node that are text, but for the `holes` of code in them.
+    pub literals: &'static [&'static str],
+    pub holes: &'static [&'static str],
+    /// The kinds of node that hold code which the grammar does not look into.
+    pub unread: &'static [&'static str],
+    /// How a line starts when a top-level declaration starts on it. Parsing starts anew there after an open bracket.
+    pub item_starts: &'static [&'static str],
+    /// Whether nothing at the margin is inside another statement, however that one ends.
+    pub has_margin: bool,
+    /// Rewrites every text before it is parsed, keeping each offset.
+    pub prepare: fn(source: &str, bytes: &mut [u8]),
+    /// Tried in order, while there are errors.
+    pub repairs: &'static [Repair],
+    /// The text with what can declare nothing blanked out, for an outline that is sooner made.
+    pub hollow: fn(source: &str) -> Option<String>,
+}
+
+#[derive(Clone, Copy)]
+pub enum Outliner {
+    /// With the captures that docs/architecture.md lists.
+    Query(&'static str),
+    /// For where a query is too slow, or cannot say what is declared.
+    Walk(Rules),
+}
+
 impl Grammar {
-    pub fn for_file(dialect: Dialect, path: &str) -> Option<Self> {
-        let is_tsx = || path.rsplit_once('.').is_some_and(|(_, extension)| extension.eq_ignore_ascii_case("tsx"));
-        Some(match dialect {
-            // `<T>x` is a cast in one and an element in the other.
-            Dialect::TypeScript if is_tsx() => Self::Tsx,
-            Dialect::TypeScript => Self::TypeScript,
-            Dialect::JavaScript => Self::JavaScript,
-            Dialect::Rust => Self::Rust,
-            Dialect::Python => Self::Python,
-            Dialect::Go => Self::Go,
-            Dialect::CSharp => Self::CSharp,
-            Dialect::C | Dialect::Cpp | Dialect::Java | Dialect::Other { .. } => return None,
-        })
-    }
-
-    pub(super) fn dialect(self) -> Dialect {
-        match self {
-            Self::TypeScript | Self::Tsx => Dialect::TypeScript,
-            Self::JavaScript => Dialect::JavaScript,
-            Self::Rust => Dialect::Rust,
-            Self::Python => Dialect::Python,
-            Self::Go => Dialect::Go,
-            Self::CSharp => Dialect::CSharp,
+    pub const fn new(name: &'static str, language: fn() -> Language, spelling: &'static Spelling) -> Self {
+        Self {
+            name,
+            language,
+            spelling,
+            outline: Outliner::Query(""),
+            literals: &["string"],
+            holes: &[],
+            unread: &[],
+            item_starts: &[],
+            has_margin: false,
+            prepare: |_, _| {},
+            repairs: &[],
+            hollow: |_| None,
         }
-    }
-
-    pub(super) fn rules(self) -> &'static Rules {
-        match self {
-            Self::TypeScript | Self::Tsx | Self::JavaScript => &typescript::RULES,
-            Self::Rust => &rust::RULES,
-            Self::Python => &python::RULES,
-            Self::Go => &go::RULES,
-            Self::CSharp => &csharp::RULES,
-        }
-    }
-
-    fn language(self) -> Language {
-        Language::new(match self {
-            Self::TypeScript => tree_sitter_typescript::LANGUAGE_TYPESCRIPT,
-            Self::Tsx => tree_sitter_typescript::LANGUAGE_TSX,
-            Self::JavaScript => tree_sitter_javascript::LANGUAGE,
-            Self::Rust => tree_sitter_rust::LANGUAGE,
-            Self::Python => tree_sitter_python::LANGUAGE,
-            Self::Go => tree_sitter_go::LANGUAGE,
-            Self::CSharp => tree_sitter_c_sharp::LANGUAGE,
-        })
     }
 
     /// Parses `span` as if it were a whole file. Nodes keep their offsets in `source`. `None` once time is up.
-    pub(super) fn parse(self, source: &[u8], span: Span, budget: &Budget) -> Option<Tree> {
+    pub(super) fn parse(&self, source: &[u8], span: Span, budget: &Budget) -> Option<Tree> {
         PARSER.with_borrow_mut(|parser| {
-            parser.set_language(&self.language()).expect("the embedded grammars match the library");
+            parser.set_language(&(self.language)()).expect("the embedded grammars match the library");
             // Nothing here reads rows, but error recovery prices them, and aborts if they are absurd.
             let bytes = &source[span.range()];
             let last_line = memchr::memrchr(b'\n', bytes).map_or(0, |at| at + 1);

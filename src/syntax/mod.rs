@@ -1,39 +1,47 @@
-//! Text to outline by tree-sitter, with one file of rules per language.
+//! Runs a grammar and its queries, and recovers from what it rejects. It knows no language.
 
 mod budget;
-mod csharp;
-mod go;
+mod code;
 mod grammar;
-mod python;
+mod identity;
+mod leaves;
+mod lexer;
+mod node;
+mod outline_query;
+mod query;
 mod recovery;
-mod repairs;
-mod rust;
-mod skim;
-#[cfg(test)]
-mod tests;
-mod trivia;
-mod typescript;
+mod repair;
+mod signature;
+mod spelling;
+mod token_list;
 mod walk;
 
-use crate::model::lexer::Token;
-use crate::model::{Outline, Text};
-pub use grammar::Grammar;
+use crate::model::{Outline, Text, Token};
+pub use code::Code;
+pub use grammar::{Grammar, Outliner};
+pub use identity::{Header, Overload, bare_parameter, bracketed, join_tokens, parameter_type};
+pub use lexer::{Lexicon, escaped_length, length_through};
+pub use node::NodeExt;
+use query::compiled_query;
 use recovery::Parsed;
+pub use repair::{Attempt, Mask, Repair, compiled, fill};
+pub use signature::one_line;
+pub use spelling::{Spelling, decorator_length, is_starred_doc, is_starred_or_slashed_doc, length_past_brackets};
+pub use token_list::TokenList;
+pub use walk::{Clues, Item, Level, Rules, Walk};
 
 /// Broken source gives an outline with problems, never an error.
-pub fn outline(text: &Text, grammar: Grammar) -> Outline {
-    let source = text.for_parsing();
-    outline_of(&Parsed::new(&source, grammar), text, grammar)
+pub fn outline(text: &Text, grammar: &Grammar) -> Outline {
+    outline_of(&mut Parsed::new(&text.for_parsing(), grammar), text, grammar)
 }
 
 /// The same declarations as [`outline`] finds, sooner. It may not notice a syntax error that hides none.
-pub fn skimmed_outline(text: &Text, grammar: Grammar) -> Outline {
+pub fn skimmed_outline(text: &Text, grammar: &Grammar) -> Outline {
     const WORTH_SKIMMING: usize = 4096;
-    let hollow =
-        (grammar == Grammar::Python && text.len() >= WORTH_SKIMMING).then(|| skim::hollow_python(&text.for_parsing()));
-    match hollow.flatten().map(|source| Parsed::new(&source, grammar)).filter(|parsed| parsed.problems.is_empty()) {
-        Some(parsed) => {
-            let mut outline = outline_of(&parsed, text, grammar);
+    let hollow = (text.len() >= WORTH_SKIMMING).then(|| (grammar.hollow)(&text.for_parsing())).flatten();
+    match hollow.map(|source| Parsed::new(&source, grammar)).filter(|parsed| parsed.problems.is_empty()) {
+        Some(mut parsed) => {
+            let mut outline = outline_of(&mut parsed, text, grammar);
             outline.is_skimmed = true;
             outline
         }
@@ -41,19 +49,23 @@ pub fn skimmed_outline(text: &Text, grammar: Grammar) -> Outline {
     }
 }
 
-/// The comments and literals of `text`, in order.
-pub fn trivia(text: &Text, grammar: Grammar) -> Vec<Token> {
-    let source = text.for_parsing();
-    trivia::collect(&Parsed::new(&source, grammar), text.as_str())
+/// What a comparison needs, from one parse.
+pub fn outline_and_tokens(text: &Text, grammar: &Grammar) -> (Outline, Vec<Token>) {
+    let mut parsed = Parsed::new(&text.for_parsing(), grammar);
+    let outline = outline_of(&mut parsed, text, grammar);
+    (outline, Code::parsed(text.as_str(), grammar, &parsed.trees).all_tokens())
 }
 
-/// Both, from one parse.
-pub fn outline_and_trivia(text: &Text, grammar: Grammar) -> (Outline, Vec<Token>) {
-    let source = text.for_parsing();
-    let parsed = Parsed::new(&source, grammar);
-    (outline_of(&parsed, text, grammar), trivia::collect(&parsed, text.as_str()))
-}
-
-fn outline_of(parsed: &Parsed, text: &Text, grammar: Grammar) -> Outline {
-    walk::declarations(parsed, text.as_str(), grammar).finish(text, grammar.dialect(), Outline::SYNTAX)
+fn outline_of(parsed: &mut Parsed, text: &Text, grammar: &Grammar) -> Outline {
+    let source = text.as_str();
+    let mut drafts = match grammar.outline {
+        Outliner::Walk(rules) => walk::declarations(parsed, source, grammar, rules),
+        Outliner::Query(query) => {
+            let code = Code::parsed(source, grammar, &parsed.trees);
+            outline_query::declarations(parsed, &code, &compiled_query(grammar, query))
+        }
+    };
+    drafts.problems.extend(&parsed.problems);
+    drafts.is_unfinished = parsed.budget.was_exceeded();
+    Code::parsed(source, grammar, &parsed.trees).outline(drafts, text, Outline::SYNTAX)
 }

@@ -3,8 +3,9 @@
 use tree_sitter::{Node, Tree};
 
 use super::budget::Budget;
-use super::walk::NodeExt;
-use super::{Grammar, repairs};
+use super::leaves::{Leaves, Trees};
+use super::repair::hide_conflict_markers;
+use super::{Attempt, Grammar, NodeExt, Repair};
 use crate::limits::MAX_PARSE_TIME;
 use crate::model::Span;
 
@@ -13,47 +14,71 @@ const MAX_RESTARTS: usize = 8;
 
 /// A file as consecutive syntax trees: one, unless something was left open.
 pub struct Parsed {
-    pub trees: Vec<Tree>,
+    pub trees: Trees,
     pub problems: Vec<Span>,
     pub budget: Budget,
 }
 
+/// The best parse so far, and the bytes that gave it.
+struct Best<'a> {
+    source: &'a str,
+    grammar: &'a Grammar,
+    budget: &'a Budget,
+    bytes: Vec<u8>,
+    tree: Tree,
+}
+
+impl Best<'_> {
+    fn parse(&self, bytes: &[u8]) -> Option<Tree> {
+        self.grammar.parse(bytes, Span::new(0, bytes.len()), self.budget)
+    }
+
+    /// Returns whether the parse was replaced, and what the repair says is still hidden.
+    fn try_out(&mut self, repair: &Repair) -> (bool, Vec<Span>) {
+        let (mut trees, mut bytes) = (Trees::default(), self.bytes.clone());
+        trees.add(Span::new(0, bytes.len()), self.tree.clone());
+        let leaves = Leaves::new(self.source, self.grammar, &trees);
+        repair.masks.iter().for_each(|mask| mask.apply(self.source, &mut bytes));
+        let attempt = Attempt { source: self.source, tokens: &|span| leaves.tokens(span) };
+        let hidden = (repair.rewrite)(&attempt, &mut bytes);
+        let other = (bytes != self.bytes).then(|| self.parse(&bytes)).flatten();
+        let better = other.filter(|other| damage(other) <= damage(&self.tree));
+        (better.map(|tree| (self.tree, self.bytes) = (tree, bytes)).is_some(), hidden)
+    }
+}
+
 impl Parsed {
-    pub fn new(source: &str, grammar: Grammar) -> Self {
+    pub fn new(source: &str, grammar: &Grammar) -> Self {
         let (budget, whole) = (Budget::new(MAX_PARSE_TIME), Span::new(0, source.len()));
-        let (mut trees, mut problems) = (Vec::new(), Vec::new());
         let mut bytes = source.as_bytes().to_vec();
-        if grammar == Grammar::Python {
-            repairs::join_python_comments(source, &mut bytes);
-        }
-        let Some(mut tree) = grammar.parse(&bytes, whole, &budget) else {
-            return Self { trees, problems: vec![whole], budget };
+        (grammar.prepare)(source, &mut bytes);
+        let Some(tree) = grammar.parse(&bytes, whole, &budget) else {
+            return Self { trees: Trees::default(), problems: vec![whole], budget };
         };
-        for repair in repairs::for_grammar(grammar) {
-            if !tree.root_node().has_error() {
-                break;
-            }
-            let mut repaired = bytes.clone();
-            let hidden = repair(source, &mut repaired);
-            if repaired != bytes
-                && let Some(other) = grammar.parse(&repaired, whole, &budget)
-                && (!hidden.is_empty() || damage(&other) <= damage(&tree))
-            {
-                (tree, bytes) = (other, repaired);
-                problems.extend(hidden);
+        let mut best = Best { source, grammar, budget: &budget, bytes, tree };
+        let mut problems = Vec::new();
+        if best.tree.root_node().has_error() {
+            problems = hide_conflict_markers(source, &mut best.bytes);
+            if let Some(tree) = (!problems.is_empty()).then(|| best.parse(&best.bytes)).flatten() {
+                best.tree = tree;
             }
         }
-        let mut start = 0;
-        while trees.len() < MAX_RESTARTS
+        for repair in grammar.repairs {
+            if best.tree.root_node().has_error() {
+                problems.extend(best.try_out(repair).1);
+            }
+        }
+        let (Best { bytes, mut tree, .. }, mut trees, mut start) = (best, Trees::default(), 0);
+        while trees.all.len() < MAX_RESTARTS
             && let Some(cut) = restart_point(&tree, source, grammar)
             && let Some(head) = grammar.parse(&bytes, Span::new(start, cut), &budget)
             && let Some(rest) = grammar.parse(&bytes, Span::new(cut, source.len()), &budget)
         {
-            trees.push(head);
+            trees.add(Span::new(start, cut), head);
             (tree, start) = (rest, cut);
         }
-        trees.push(tree);
-        problems.extend(trees.iter().flat_map(|tree| errors(tree.root_node())));
+        trees.add(Span::new(start, source.len()), tree);
+        problems.extend(trees.all.iter().flat_map(|(_, tree)| errors(tree.root_node())));
         Self { trees, problems, budget }
     }
 }
@@ -81,7 +106,7 @@ fn damage(tree: &Tree) -> usize {
 }
 
 /// An unclosed bracket swallows all that follows it. This finds the first top-level declaration that was swallowed.
-fn restart_point(tree: &Tree, source: &str, grammar: Grammar) -> Option<usize> {
+fn restart_point(tree: &Tree, source: &str, grammar: &Grammar) -> Option<usize> {
     let root = tree.root_node();
     if !root.has_error() {
         return None;
@@ -97,8 +122,8 @@ fn restart_point(tree: &Tree, source: &str, grammar: Grammar) -> Option<usize> {
     suspects.into_iter().find_map(|suspect| {
         let mut offset = suspect.start();
         let mut follows_attribute = true;
-        for line in suspect.of(source).split_inclusive('\n') {
-            let starts_item = grammar.rules().item_starts.iter().any(|start| line.starts_with(start));
+        for line in source.get(suspect.range())?.split_inclusive('\n') {
+            let starts_item = grammar.item_starts.iter().any(|start| line.starts_with(start));
             let in_text = || {
                 root.descendant_for_byte_range(offset, offset + 1)
                     .is_some_and(|node| node.start_byte() < offset && node.child_count() == 0)
@@ -113,9 +138,9 @@ fn restart_point(tree: &Tree, source: &str, grammar: Grammar) -> Option<usize> {
     })
 }
 
-fn is_left_open(item: Node<'_>, grammar: Grammar) -> bool {
-    // In Python nothing at the margin is inside another statement, however that one ends.
-    let has_margin = matches!(grammar, Grammar::Python | Grammar::Go);
+fn is_left_open(item: Node<'_>, grammar: &Grammar) -> bool {
     item.has_error()
-        && (has_margin || item.is_error() || errors(item).iter().any(|error| error.end() + 1 >= item.end_byte()))
+        && (grammar.has_margin
+            || item.is_error()
+            || errors(item).iter().any(|error| error.end() + 1 >= item.end_byte()))
 }

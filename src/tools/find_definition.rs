@@ -5,7 +5,7 @@ use super::arguments::{Parameter, REPO, SKIP, Type};
 use super::reply::{Paging, Reply, shortened};
 use super::{Request, Tool};
 use crate::broker::Document;
-use crate::model::{Encoding, Error, Position, Result, Span, lexer};
+use crate::model::{Encoding, Error, Position, Result, Span, TokenKind, occurrences, word_at};
 
 pub const TOOL: Tool = Tool {
     name: "find_definition",
@@ -85,19 +85,21 @@ fn identifier(document: &Document, Arguments { line, name, column, .. }: &Argume
         (Some(column), _) => {
             let offset = text.offset(Position { line: (line - 1) as u32, character: column - 1 }, Encoding::Utf16);
             let is_on_line = text.position(whole.end(), Encoding::Utf16).character >= column - 1;
-            let word = lexer::word_at(text.as_str(), offset)
+            let word = word_at(text.as_str(), offset)
                 .filter(|word| is_on_line && name.as_ref().is_none_or(|name| name.ends_with(text.slice(*word))));
             word.ok_or_else(|| {
                 absent("column", format!("{} at column {column}", name.as_deref().unwrap_or("identifier")))
             })
         }
         (None, Some(name)) => {
-            let trivia = lexer::scan(text.as_str(), whole, document.file.language.dialect);
+            let trivia = document.file.language.definition.spelling.lexicon.tokens(text.as_str(), whole);
             // Of `a.b`, it is `b` that is meant.
-            let ends = lexer::occurrences(text.slice(whole), name).map(|found| whole.start() + found.end());
-            let words = ends.filter_map(|end| lexer::word_at(text.as_str(), end));
+            let ends = occurrences(text.slice(whole), name).map(|found| whole.start() + found.end());
+            let words = ends.filter_map(|end| word_at(text.as_str(), end));
             words
-                .min_by_key(|word| trivia.iter().any(|token| token.span.contains(*word)))
+                .min_by_key(|word| {
+                    trivia.iter().any(|token| token.kind != TokenKind::Word && token.span.contains(*word))
+                })
                 .ok_or_else(|| absent("name", format!("identifier {name}")))
         }
         (None, None) => Err(Error::invalid("name", "pass name or column to say which identifier on the line")),

@@ -9,7 +9,7 @@ use super::reply::{Paging, Reply, json_size, shortened};
 use super::selection::{FILE_PATH, LINE, NAME, SYMBOL_KEY, Selection};
 use super::{Request, Tool};
 use crate::broker::{Part, Symbol};
-use crate::model::{Declaration, Error, ErrorCode, Kind, Result, Span, Traits, doc_comment};
+use crate::model::{Declaration, Error, ErrorCode, Kind, Result, Span, Traits};
 
 const BODY_ONLY: Parameter = Parameter::new("bodyOnly", Type::Flag);
 const CONTEXT_LINES: Parameter = Parameter::new("contextLines", Type::Between(0, 20));
@@ -189,7 +189,7 @@ fn describe(request: &Request<'_>, arguments: &Arguments, part: &Part, index: us
     if (1..=MAX_INDENTATION).contains(&lead.len()) && lead.trim().is_empty() {
         entry["indentation"] = lead.into();
     }
-    if let Some(doc) = doc_comment(text.as_str(), declaration.statement.start(), document.file.language.dialect) {
+    if let Some(doc) = declaration.doc {
         entry["docComment"] = shortened(text.slice(doc), room / 6).into();
     }
     let lifted = |bound: Option<usize>, default: usize| {

@@ -3,9 +3,8 @@
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use encoding_rs::{UTF_8, UTF_16LE};
 
-use super::python_coding;
 use crate::limits::MAX_FILE_BYTES;
-use crate::model::{Charset, Dialect, Error, ErrorCode, Form, Result, Text};
+use crate::model::{Charset, Error, ErrorCode, Form, Result, Text};
 
 /// As much as git looks at to call a file binary.
 const SAMPLE_BYTES: usize = 8000;
@@ -17,10 +16,14 @@ pub(super) fn check_size(path: &str, size: usize) -> Result<()> {
     Err(Error::new(ErrorCode::FileTooLarge, format!("{path} is larger than the limit of {} MiB", MAX_FILE_BYTES >> 20)))
 }
 
-/// `sibling` is another version of the file. Two guesses at one file could differ, and would look like a change.
-pub fn decode(path: &str, bytes: Vec<u8>, dialect: Option<Dialect>, sibling: Option<&Text>) -> Result<Text> {
+/// A language's own way for a file to state its encoding.
+pub type StatedEncoding = fn(&[u8]) -> Option<&'static Charset>;
+
+/// `stated` is `None` for a file in no language. `sibling` is another version of the file.
+/// Two guesses at one file could differ, and would look like a change.
+pub fn decode(path: &str, bytes: Vec<u8>, stated: Option<StatedEncoding>, sibling: Option<&Text>) -> Result<Text> {
     check_size(path, bytes.len())?;
-    let declared = || dialect.filter(|dialect| *dialect == Dialect::Python).and_then(|_| python_coding::of(&bytes));
+    let declared = || stated?(&bytes);
     if let Some(charset) = Charset::for_bom(&bytes).map(|(charset, _)| charset).or_else(declared) {
         return Ok(decode_as(charset, &bytes));
     }
@@ -37,8 +40,8 @@ pub fn decode(path: &str, bytes: Vec<u8>, dialect: Option<Dialect>, sibling: Opt
                 Form { charset, has_mark: false, is_guessed: true },
             ))
         }
-        Ok(text) => Err(binary(path, text.as_bytes(), dialect)),
-        Err(error) => Err(binary(path, error.as_bytes(), dialect)),
+        Ok(text) => Err(binary(path, text.as_bytes(), stated.is_some())),
+        Err(error) => Err(binary(path, error.as_bytes(), stated.is_some())),
     }
 }
 
@@ -60,10 +63,10 @@ pub fn guess(bytes: &[u8]) -> &'static Charset {
 }
 
 /// A video called `a.ts` hides no code. What is valid Unicode may.
-fn binary(path: &str, bytes: &[u8], dialect: Option<Dialect>) -> Error {
+fn binary(path: &str, bytes: &[u8], is_source: bool) -> Error {
     let is_valid =
         |charset: &&'static Charset| charset.decode_without_bom_handling_and_without_replacement(bytes).is_some();
-    if dialect.is_none() || ![UTF_8, UTF_16LE].iter().any(is_valid) {
+    if !is_source || ![UTF_8, UTF_16LE].iter().any(is_valid) {
         return Error::new(ErrorCode::UnsupportedLanguage, format!("{path} is a binary file"));
     }
     Error::new(
@@ -77,20 +80,16 @@ fn binary(path: &str, bytes: &[u8], dialect: Option<Dialect>) -> Error {
 mod tests {
     use super::*;
 
-    fn decoded(bytes: &[u8], dialect: Dialect) -> Result<(String, bool), ErrorCode> {
-        let text = decode("f", bytes.to_vec(), Some(dialect), None).map_err(|error| error.code)?;
+    fn decoded(bytes: &[u8], stated: StatedEncoding) -> Result<(String, bool), ErrorCode> {
+        let text = decode("f", bytes.to_vec(), Some(stated), None).map_err(|error| error.code)?;
         Ok((text.as_str().to_owned(), text.is_guessed()))
     }
 
     #[test]
-    fn a_coding_line_is_python_s_rule_alone() {
-        let source = "# coding: latin-1\né";
-        assert_eq!(decoded(source.as_bytes(), Dialect::Python), Ok(("# coding: latin-1\nÃ©".to_owned(), false)));
-        assert_eq!(decoded(source.as_bytes(), Dialect::Go), Ok((source.to_owned(), false)));
-        assert_eq!(
-            decoded(b"# coding: utf-8\n\xe9", Dialect::Python),
-            Ok(("# coding: utf-8\n\u{fffd}".to_owned(), true))
-        );
+    fn a_stated_encoding_counts_even_where_the_bytes_suggest_another() {
+        assert_eq!(decoded("é".as_bytes(), |_| Some(encoding_rs::WINDOWS_1252)), Ok(("Ã©".to_owned(), false)));
+        assert_eq!(decoded("é".as_bytes(), |_| None), Ok(("é".to_owned(), false)));
+        assert_eq!(decoded(b"\xe9", |_| Some(UTF_8)), Ok(("\u{fffd}".to_owned(), true)));
     }
 
     #[test]
@@ -104,8 +103,8 @@ mod tests {
 
     #[test]
     fn one_nul_does_not_make_a_binary() {
-        assert_eq!(decoded(b"a = '\0'", Dialect::Python), Ok(("a = '\0'".to_owned(), false)));
-        assert_eq!(decoded(&(0..=255).collect::<Vec<u8>>(), Dialect::TypeScript), Err(ErrorCode::UnsupportedLanguage));
-        assert_eq!(decoded(b"a\0 \0=\0 \x001\0", Dialect::Python), Err(ErrorCode::FileUnreadable));
+        assert_eq!(decoded(b"a = '\0'", |_| None), Ok(("a = '\0'".to_owned(), false)));
+        assert_eq!(decoded(&(0..=255).collect::<Vec<u8>>(), |_| None), Err(ErrorCode::UnsupportedLanguage));
+        assert_eq!(decoded(b"a\0 \0=\0 \x001\0", |_| None), Err(ErrorCode::FileUnreadable));
     }
 }

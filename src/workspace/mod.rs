@@ -1,11 +1,11 @@
 //! Files: roots and their boundary, listing, decoding, unsaved buffers, watching and git. It knows no symbols.
 
+mod charsets;
 mod checkout;
 mod decode;
 mod filter;
 pub mod git;
 mod paths;
-mod python_coding;
 mod read;
 mod root;
 mod scan;
@@ -16,11 +16,13 @@ mod trust;
 pub mod uri;
 mod watcher;
 
+pub use charsets::charset_named;
 pub use checkout::Checkout;
-pub use decode::{decode, decode_as, guess};
+#[cfg(any(test, fuzzing))]
+pub use decode::decode;
+pub use decode::{StatedEncoding, decode_as, guess};
 pub use filter::PathFilter;
 pub use paths::{RelativePath, folders_above, git_top_level, is_version_control, joined, parent_folder};
-pub use python_coding::charset_named;
 pub use read::read_external;
 pub use root::Root;
 pub use skip::{Hidden, Skip};

@@ -4,10 +4,10 @@ use std::fs::File;
 use std::io::{self, ErrorKind, Read};
 use std::path::Path;
 
-use super::decode::check_size;
-use super::{Stamp, decode};
+use super::decode::{check_size, decode};
+use super::{Stamp, StatedEncoding};
 use crate::limits::MAX_FILE_BYTES;
-use crate::model::{Dialect, Error, ErrorCode, Result, Text};
+use crate::model::{Error, ErrorCode, Result, Text};
 
 const MAX_REREADS: usize = 5;
 
@@ -52,8 +52,8 @@ pub(super) fn open(path: &Path) -> io::Result<File> {
 }
 
 /// Reads a file outside every root. Only a path that a language server named may be passed.
-pub fn read_external(path: &Path, dialect: Dialect) -> Result<Text> {
+pub fn read_external(path: &Path, stated: StatedEncoding) -> Result<Text> {
     let name = path.to_string_lossy();
     let bytes = read_whole(&name, || open(path).map_err(|error| unreadable(&name, &error)))?;
-    decode(&name, bytes, Some(dialect), None)
+    decode(&name, bytes, Some(stated), None)
 }

@@ -8,15 +8,15 @@ use std::sync::Arc;
 use dashmap::DashMap;
 use parking_lot::Mutex;
 
-use super::decode::check_size;
+use super::decode::{check_size, decode};
 use super::git::Git;
 use super::paths::real_path;
 use super::read::{self, unreadable};
-use super::{Hidden, RelativePath, Trust, decode, folders_above};
-use crate::model::{Dialect, Error, ErrorCode, Result, Text};
+use super::{Hidden, RelativePath, StatedEncoding, Trust, folders_above};
+use crate::model::{Error, ErrorCode, Result, Text};
 
-/// The language of a file, by its path and its content.
-type DialectOf = dyn Fn(&str, &[u8]) -> Option<Dialect> + Send + Sync;
+/// By a file's path and content: `None` if it is in no language.
+type EncodingRuleOf = dyn Fn(&str, &[u8]) -> Option<StatedEncoding> + Send + Sync;
 
 pub struct Root {
     pub slug: String,
@@ -24,7 +24,7 @@ pub struct Root {
     pub path: PathBuf,
     pub is_trusted: bool,
     pub trust: Arc<Trust>,
-    dialect_of: Box<DialectOf>,
+    encoding_rule_of: Box<EncodingRuleOf>,
     buffers: DashMap<RelativePath, Arc<Text>>,
     edited_buffers: Mutex<Vec<RelativePath>>,
 }
@@ -43,21 +43,21 @@ impl Root {
         let slug = slug_of(slug.unwrap_or(&folder_name));
         let is_trusted = is_trusted(&path);
         trust.register(&path, is_trusted);
-        let dialect_of = Box::new(|_: &str, _: &[u8]| None);
+        let encoding_rule_of = Box::new(|_: &str, _: &[u8]| None);
         Ok(Self {
             slug,
             is_trusted,
             trust,
             path,
-            dialect_of,
+            encoding_rule_of,
             buffers: DashMap::new(),
             edited_buffers: Mutex::default(),
         })
     }
 
     /// A language can have its own rule for a file's encoding.
-    pub fn with_dialects(self, dialect_of: Box<DialectOf>) -> Self {
-        Self { dialect_of, ..self }
+    pub fn with_encoding_rules(self, encoding_rule_of: Box<EncodingRuleOf>) -> Self {
+        Self { encoding_rule_of, ..self }
     }
 
     pub fn git(&self) -> Result<Git> {
@@ -111,14 +111,14 @@ impl Root {
 
     /// Reads `bytes` as a version of the file at `path`, of which `sibling` is another.
     pub fn decode(&self, path: &str, bytes: Vec<u8>, sibling: Option<&Text>) -> Result<Text> {
-        let dialect = (self.dialect_of)(path, &bytes);
-        decode(path, bytes, dialect, sibling)
+        let stated = (self.encoding_rule_of)(path, &bytes);
+        decode(path, bytes, stated, sibling)
     }
 
     /// What a file of this name could hold. One without an extension could be a script, unless it is like `LICENSE`.
     pub fn may_hide(&self, path: &str) -> Hidden {
         let could_be_script = Path::new(path).extension().is_none() && !path.ends_with(char::is_uppercase);
-        if could_be_script || (self.dialect_of)(path, b"").is_some() { Hidden::Code } else { Hidden::Text }
+        if could_be_script || (self.encoding_rule_of)(path, b"").is_some() { Hidden::Code } else { Hidden::Text }
     }
 
     /// Enough of the file to hold a shebang.

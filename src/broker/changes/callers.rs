@@ -59,7 +59,7 @@ impl Call<'_> {
                     place.text.slice(place.text.line_span(place.text.line_of(place.span.start()))),
                 );
             }
-            let call = call_extent(&place.text, place.span, after.file.language.dialect);
+            let call = call_extent(&place.text, place.span, &after.file.language);
             let (first, last) = (place.text.line_of(call.start()) + 1, place.text.line_of(call.end()) + 1);
             // Lines that were only removed lie before `start_line` and after `end_line`.
             ranges.iter().any(|range| range.start_line <= last && first <= range.end_line)

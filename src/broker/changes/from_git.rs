@@ -14,7 +14,7 @@ pub fn from_git(repo: &Repo, comparison: &Comparison) -> Result<Vec<FileDiff>> {
     let git = repo.root.git()?;
     let mut entries = git.changes(comparison, &unsaved, repo.root.is_trusted)?;
     let is_left_by_server = |Version { path, content }: &Version| {
-        *content == Content::Workspace(None) && repo.config.is_server_s_own_file(path)
+        *content == Content::Workspace(None) && repo.catalog.is_server_s_own_file(path)
     };
     entries.retain(|entry| entry.before.is_some() || !entry.after.as_ref().is_some_and(is_left_by_server));
     diffs_of(repo, &git, entries, matches!(comparison.mode, Mode::Worktree | Mode::Unstaged))

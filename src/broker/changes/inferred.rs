@@ -7,8 +7,9 @@ use std::time::Duration;
 use super::super::call::Need;
 use super::super::{Call, Document, Repo};
 use super::{ChangeSet, ComparedFile};
-use crate::changes::{Class, Entry, Place, Reason, Verdict};
-use crate::model::{Dialect, Result, lexer};
+use crate::changes::{Class, Entry, Reason, Site, Verdict};
+use crate::lang::Language;
+use crate::model::{Result, occurrences, words_of};
 use crate::servers::{Failure, Session};
 
 /// A type can come from any changed file, so all are swapped together. Beyond this many that is too slow.
@@ -27,12 +28,13 @@ impl Call<'_> {
             let language = &document.file.language;
             language.servers.first().map(|spec| (spec.name.clone(), document.project().folder_for(spec)))
         };
-        for (index, entry) in set.entries.iter().enumerate().filter(|(_, entry)| can_be_settled(entry)) {
-            let after = entry.after.as_ref().and_then(|place| set.with_after(&place.path));
-            // clangd prints `auto` as it is written.
-            if let Some((_, document)) = after
-                .filter(|(_, document)| matches!(document.file.language.dialect, Dialect::TypeScript | Dialect::Go))
-            {
+        for (index, entry) in set.entries.iter().enumerate() {
+            let after = entry
+                .after
+                .as_ref()
+                .filter(|_| entry.verdict.reason == Some(Reason::InferredType))
+                .and_then(|place| set.with_after(&place.path));
+            if let Some((_, document)) = after.filter(|(_, document)| can_be_settled(entry, &document.file.language)) {
                 open.entry(project_of(document)).or_insert_with(|| (document.clone(), Vec::new())).1.push(index);
             }
         }
@@ -79,8 +81,18 @@ impl Call<'_> {
             for ((index, before), after) in indices.into_iter().zip(before).zip(after) {
                 let entry = &mut set.entries[index];
                 let header = entry.place().map_or("", |place| &place.signature);
+                let shows_type = |hover: &String| {
+                    sample
+                        .file
+                        .language
+                        .definition
+                        .changes
+                        .shows_inferred_type
+                        .is_some_and(|shows| shows(hover, header))
+                };
                 entry.verdict = before
-                    .zip(after)
+                    .filter(shows_type)
+                    .zip(after.filter(shows_type))
                     .and_then(|(before, after)| judge(&before, &after, header, &unstable))
                     .unwrap_or(entry.verdict);
             }
@@ -90,10 +102,10 @@ impl Call<'_> {
 }
 
 /// A constructor types its class's fields, which its own hover does not show.
-fn can_be_settled(entry: &Entry) -> bool {
-    entry.verdict.reason == Some(Reason::InferredType)
+fn can_be_settled(entry: &Entry, language: &Language) -> bool {
+    language.definition.changes.shows_inferred_type.is_some()
         && entry.before.is_some()
-        && entry.name.as_deref().is_some_and(|name| name != "constructor")
+        && entry.name.as_deref().is_some_and(|name| !language.definition.members.constructor_names.contains(&name))
 }
 
 fn hovers(
@@ -101,7 +113,7 @@ fn hovers(
     files: &[&ComparedFile],
     side: Pick,
     entries: &[&Entry],
-    place: fn(&Entry) -> Option<&Place>,
+    place: fn(&Entry) -> Option<&Site>,
 ) -> Result<Vec<Option<String>>, Failure> {
     let show = |document: &Document| {
         let file = &document.file;
@@ -135,22 +147,9 @@ fn unstable_type_names(set: &ChangeSet) -> BTreeSet<String> {
 
 /// `None` where the two texts prove nothing.
 fn judge(before: &str, after: &str, header: &str, unstable: &BTreeSet<String>) -> Option<Verdict> {
-    let count = |text: &str, word: &str| lexer::occurrences(text, word).count();
-    let is_vague = |hover: &str| {
-        let is_cut = hover
-            .split("...")
-            .skip(1)
-            .any(|rest| !rest.starts_with(|next| lexer::is_word_character(next) || next == '['));
-        is_cut
-            || count(hover, "any") > count(header, "any")
-            || ["invalid type", "(Anonymous", "typeof "].iter().any(|word| hover.contains(word))
-    };
-    let has_type = |hover: &str| hover.contains(':') || hover.starts_with("var ");
-    if [before, after].into_iter().any(|hover| is_vague(hover) || !has_type(hover)) {
-        return None;
-    }
+    let count = |text: &str, word: &str| occurrences(text, word).count();
     if before == after {
-        let hides_change = lexer::words(after)
+        let hides_change = words_of(after)
             .skip_while(|word| count(header, word) == 0)
             .any(|word| unstable.contains(word) && count(after, word) > count(header, word));
         return (!hides_change).then(|| Verdict::of(Class::BodyOnly));
@@ -178,8 +177,6 @@ mod tests {
         assert_eq!(class("(...args: []) => Box", "(...args: []) => Box"), Some(Class::BodyOnly));
         assert_eq!(class("number", "string"), Some(Class::SignatureChanged));
         assert_eq!(class("1 | 2", "2 | 1"), None);
-        for same in ["any[]", "{ a: 1; ... 9 more ...; z: 1 }", "Row[]"] {
-            assert_eq!(class(same, same), None, "{same}");
-        }
+        assert_eq!(class("Row[]", "Row[]"), None);
     }
 }

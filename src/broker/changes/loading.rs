@@ -4,17 +4,16 @@ use std::collections::BTreeMap;
 use std::path::Path;
 use std::sync::Arc;
 
-use super::super::document::{grammar_of, trivia_of};
 use super::super::doubts::cause_of;
 use super::super::{Call, Document, Repo};
 use super::from_git::stored_through;
 use super::inputs::{FileDiff, Hunk, Source, Version};
 use super::{ChangeSet, Uncompared};
 use crate::changes::{Extent, Hunks, LineRange, Reason, Side, UnmatchedHunk, find_renames, ident_in, with_ident};
-use crate::config::Language;
+use crate::lang::Language;
 use crate::limits::MAX_FILE_BYTES;
-use crate::model::{Error, ErrorCode, Obstacle, Result, Text, key};
-use crate::syntax;
+use crate::model::{Error, ErrorCode, Obstacle, Result, Text, guarded, key};
+use crate::syntax::{self, Code};
 use crate::workspace::{Hidden, RelativePath};
 
 pub struct Readable {
@@ -93,7 +92,7 @@ pub fn load(repo: &Repo, mut diffs: Vec<FileDiff>) -> Result<Loaded> {
 fn is_only_moved(repo: &Repo, FileDiff { before, after, .. }: &FileDiff) -> bool {
     let [before, after] = [before, after].map(|version| match version {
         Some(Version { path, source: Source::Blob(id) }) => {
-            Some((id, repo.config.language_of(path, || None).map(|language| &language.name)))
+            Some((id, repo.catalog.language_of(path, || None).map(|language| &language.name)))
         }
         _ => None,
     });
@@ -102,13 +101,17 @@ fn is_only_moved(repo: &Repo, FileDiff { before, after, .. }: &FileDiff) -> bool
 
 fn may_have_declarations(repo: &Repo, FileDiff { before, after, .. }: &FileDiff) -> bool {
     before.iter().chain(after).any(|Version { path, source }| match source {
-        Source::Text(text) => repo.config.language_of_text(path, text).is_some(),
+        Source::Text(text) => repo.catalog.language_of_text(path, text).is_some(),
         Source::Unreadable(_) if !repo.root.holds(path) => repo.root.may_hide(path) == Hidden::Code,
         Source::Unreadable(_) | Source::Missing => repo.index.language_of(path).is_some(),
-        Source::Binary(_) => {
-            let may_be_video = [".ts", ".mts"].iter().any(|extension| path.to_lowercase().ends_with(extension));
-            !may_be_video && repo.index.language_of(path).is_some()
-        }
+        Source::Binary(_) => repo.index.language_of(path).is_some_and(|language| {
+            !language
+                .definition
+                .files
+                .binary_extensions
+                .iter()
+                .any(|extension| path.to_lowercase().ends_with(extension))
+        }),
         Source::NoCode(_) | Source::Blob(_) => false,
     })
 }
@@ -141,7 +144,7 @@ fn set_aside_stored_forms(FileDiff { before, after, filter, .. }: &mut FileDiff)
 fn readable(repo: &Repo, Version { path, source }: Version) -> Result<Option<Readable>, Option<String>> {
     match source {
         Source::Text(text) => {
-            let language = repo.config.language_of_text(&path, &text).ok_or(None)?;
+            let language = repo.catalog.language_of_text(&path, &text).ok_or(None)?;
             Ok(Some(Readable { language: language.clone(), path, text }))
         }
         Source::NoCode(why) | Source::Binary(why) | Source::Unreadable(why) => Err(Some(why)),
@@ -163,7 +166,7 @@ fn read_blobs(repo: &Repo, diffs: &mut [FileDiff]) -> Result<()> {
         for (is_after, blob) in [(true, after), (false, before)] {
             let Some((path, id)) = blob else { continue };
             let may_be_source =
-                repo.config.language_of(path, || None).is_some() || Path::new(&**path).extension().is_none();
+                repo.catalog.language_of(path, || None).is_some() || Path::new(&**path).extension().is_none();
             if may_be_source || is_suspected {
                 wanted.push((index, is_after));
                 ids.push(id.clone());
@@ -253,7 +256,9 @@ impl LoadedFile {
 
 impl Call<'_> {
     pub(super) fn outline_sides(&self, repo: &Arc<Repo>, file: &LoadedFile) -> Result<[Option<(Document, Side)>; 2]> {
-        let side = |side: &Option<Readable>| side.as_ref().map(|side| self.outline_side(repo, side)).transpose();
+        let side = |side: &Option<Readable>| {
+            side.as_ref().map(|side| guarded(&side.path, || self.outline_side(repo, side))?).transpose()
+        };
         let [before, after] = &file.sides;
         let (before, after) =
             if file.has_grammar() { rayon::join(|| side(before), || side(after)) } else { (side(before), side(after)) };
@@ -261,12 +266,15 @@ impl Call<'_> {
     }
 
     fn outline_side(&self, repo: &Arc<Repo>, Readable { path, language, text }: &Readable) -> Result<(Document, Side)> {
-        let (outline, trivia) = match grammar_of(language, path) {
+        let (outline, tokens) = match language.grammar_for(path, text) {
             Some(grammar) => {
                 self.count(|effort| &effort.files_parsed);
-                syntax::outline_and_trivia(text, grammar)
+                syntax::outline_and_tokens(text, grammar)
             }
-            None => (self.outline(repo, path, language, text)?, trivia_of(language, path, text)),
+            None => (
+                self.outline(repo, path, language, text)?,
+                Code::lexed(text.as_str(), &language.definition.spelling).all_tokens(),
+            ),
         };
         if outline.obstacle == Obstacle::Time {
             return Err(Error::new(ErrorCode::FileTooLarge, format!("{path} reached {}", cause_of(Obstacle::Time))));
@@ -274,8 +282,14 @@ impl Call<'_> {
         self.credit(&outline);
         let document = Document::new(repo, path, language, text.clone(), Arc::new(outline));
         let key_prefix = key::in_root(&repo.root.slug, &document.file.scope, "");
-        let side =
-            Side::new(path.clone(), text.clone(), document.file.outline.clone(), trivia, language.dialect, key_prefix);
+        let side = Side::new(
+            path.clone(),
+            text.clone(),
+            document.file.outline.clone(),
+            tokens,
+            language.definition,
+            key_prefix,
+        );
         Ok((document, side))
     }
 }

@@ -14,16 +14,15 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 
 use rayon::prelude::*;
 
-pub use inputs::{BeforeFile, Hunk, Input};
-use loading::LoadedFile;
-
 use super::call::brief;
 use super::coverage::{Coverage, without_path};
 use super::doubts::cause_of;
 use super::{Backend, Call, Document, Repo};
 use crate::changes::{self, Comparison, Entry, Extent, FilePair, LineRange, Reason, UnmatchedHunk};
-use crate::model::{ErrorCode, Obstacle, Result};
+use crate::model::{ErrorCode, Obstacle, Result, guarded};
 use crate::workspace::RelativePath;
+pub use inputs::{BeforeFile, Hunk, Input};
+use loading::LoadedFile;
 
 const COMPARISONS_KEPT: usize = 4;
 const OUT_OF_TIME: &str = "time ran out; `symbroker changed` has no such limit";
@@ -171,11 +170,23 @@ impl Call<'_> {
             set.files.push(ComparedFile { before, after, named_lines });
         }
         let groups: Vec<Vec<FilePair>> = groups.into_values().collect();
-        for Comparison { entries, unmatched } in
-            groups.into_par_iter().map(|files| changes::compare(&files)).collect::<Vec<_>>()
-        {
-            set.entries.extend(entries);
-            set.unmatched.extend(unmatched);
+        let compare = |files: Vec<FilePair>| {
+            let newest = files.iter().filter_map(|file| file.after.as_ref().or(file.before.as_ref()));
+            (
+                newest.map(|side| side.path.clone()).collect::<Vec<_>>(),
+                guarded("comparing it", || changes::compare(&files)),
+            )
+        };
+        for (paths, compared) in groups.into_par_iter().map(compare).collect::<Vec<_>>() {
+            match compared {
+                Ok(Comparison { entries, unmatched }) => {
+                    set.entries.extend(entries);
+                    set.unmatched.extend(unmatched);
+                }
+                Err(error) => set
+                    .unsupported
+                    .extend(paths.iter().map(|path| (path.clone(), Uncompared::new(path, &error.message, true)))),
+            }
         }
         set.entries.sort_by_cached_key(|entry| {
             entry
@@ -199,7 +210,7 @@ impl Call<'_> {
 fn group_of(newest: &Document, before: Option<&Document>) -> String {
     let file = &newest.file;
     let stays_in_scope = before.is_none_or(|before| before.file.scope == file.scope);
-    match file.language.dialect.has_packages() && stays_in_scope {
+    match file.language.definition.files.has_packages() && stays_in_scope {
         true => format!("{} {}", file.language.name, file.scope),
         false => format!("/{}", file.path),
     }

@@ -3,11 +3,12 @@
 use std::collections::HashSet;
 
 use super::super::call::Need;
-use super::super::document::trivia_of;
 use super::super::{Backend, Call, Symbol};
 use super::Reference;
-use crate::model::lexer::{self, Class};
-use crate::model::{Declaration, Dialect, Kind, Result, Span, Text};
+use super::dialect::{Dialect, code, tokens_of};
+use crate::broker::Part;
+use crate::lang::Language;
+use crate::model::{Kind, Result, Span, Text, Token, TokenKind, closer, is_word_character, word_at};
 use crate::servers::Lookup;
 
 /// Type arguments and argument lists are followed this far.
@@ -18,37 +19,38 @@ const KEYWORDS: [&str; 22] = [
     "and", "or", "not", "await", "async", "typeof", "sizeof", "let", "yield",
 ];
 
-fn following(text: &Text, word: Span, bytes: usize, dialect: Dialect) -> Vec<lexer::Token> {
-    lexer::code(text.as_str(), Span::new(word.end(), text.as_str().floor_char_boundary(word.end() + bytes)), dialect)
+fn following(text: &Text, word: Span, bytes: usize, language: &Language) -> Vec<Token> {
+    code(text.as_str(), Span::new(word.end(), text.as_str().floor_char_boundary(word.end() + bytes)), language)
 }
 
 /// Whether the name at `word` is being called, constructed or invoked as a macro.
-pub fn is_call(text: &Text, word: Span, dialect: Dialect) -> bool {
+pub fn is_call(text: &Text, word: Span, language: &Language) -> bool {
+    let dialect = Dialect::of(language);
     let (before, after) = (text.as_str()[..word.start()].trim_end_matches(' '), &text.as_str()[word.end()..]);
-    let path_start = before.trim_end_matches(|character| lexer::is_word_character(character) || character == '.');
-    let is_element = dialect.is_ecmascript()
+    let path_start = before.trim_end_matches(|character| is_word_character(character) || character == '.');
+    let is_element = dialect == Dialect::Ecmascript
         && before.len() == word.start()
-        && path_start.strip_suffix('<').is_some_and(|lead| !lead.ends_with(lexer::is_word_character));
+        && path_start.strip_suffix('<').is_some_and(|lead| !lead.ends_with(is_word_character));
     let is_decorator = before.len() == word.start() && path_start.ends_with('@');
-    let is_constructed = lexer::word_at(before, before.len()).is_some_and(|last| last.of(before) == "new")
-        && !after.starts_with(['.', ':']);
-    let is_applied = dialect.is_ecmascript() && (after.starts_with(".call(") || after.starts_with(".apply("));
+    let is_constructed =
+        word_at(before, before.len()).is_some_and(|last| last.of(before) == "new") && !after.starts_with(['.', ':']);
+    let is_applied = dialect == Dialect::Ecmascript && (after.starts_with(".call(") || after.starts_with(".apply("));
     // Some languages that only a server knows call without parentheses.
     if after.starts_with('(')
         || is_element
         || is_decorator
         || is_constructed
         || is_applied
-        || matches!(dialect, Dialect::Other { .. })
+        || matches!(dialect, Dialect::Other)
     {
         return true;
     }
     if !after.trim_start().starts_with(['(', '<', '[', ':', '!', '?', '`', '/']) {
         return false;
     }
-    let tokens: Vec<&str> = following(text, word, 300, dialect).iter().map(|token| text.slice(token.span)).collect();
+    let tokens: Vec<&str> = following(text, word, 300, language).iter().map(|token| text.slice(token.span)).collect();
     let opens_after = |rest: &[&str], angles| {
-        lexer::closer(rest.iter().copied(), angles).is_some_and(|close| rest.get(close + 1) == Some(&"("))
+        closer(rest.iter().copied(), angles).is_some_and(|close| rest.get(close + 1) == Some(&"("))
     };
     match (&tokens[..], dialect) {
         (["(", ..], Dialect::Python | Dialect::Go) => after.trim_start_matches([' ', '\t']).starts_with('('),
@@ -58,24 +60,24 @@ pub fn is_call(text: &Text, word: Span, dialect: Dialect) -> bool {
         (["<", ..], _) => {
             !matches!(dialect, Dialect::Python | Dialect::Go | Dialect::Rust) && opens_after(&tokens, true)
         }
-        _ => dialect.is_ecmascript() && after.starts_with('`'),
+        _ => dialect == Dialect::Ecmascript && after.starts_with('`'),
     }
 }
 
 /// From the name to the end of its arguments, if it has any.
-pub fn call_extent(text: &Text, word: Span, dialect: Dialect) -> Span {
-    let tokens = following(text, word, LOOKAHEAD_BYTES, dialect);
+pub fn call_extent(text: &Text, word: Span, language: &Language) -> Span {
+    let tokens = following(text, word, LOOKAHEAD_BYTES, language);
     let texts = || tokens.iter().map(|token| text.slice(token.span));
-    let open = texts().position(|token| token == "(").filter(|_| is_call(text, word, dialect));
-    let close = open.and_then(|open| Some(open + lexer::closer(texts().skip(open), false)?));
+    let open = texts().position(|token| token == "(").filter(|_| is_call(text, word, language));
+    let close = open.and_then(|open| Some(open + closer(texts().skip(open), false)?));
     close.map_or(word, |close| word.cover(tokens[close].span))
 }
 
 /// False for a getter, which is used like a field.
-pub fn is_used_by_calling(declaration: Declaration<'_>, text: &Text) -> bool {
-    let lead = text.slice(Span::new(declaration.span.start(), declaration.name_span.start()));
-    let is_accessor = lexer::words(lead).any(|word| matches!(word, "property" | "cached_property" | "setter"))
-        || matches!(lead.split_whitespace().next_back(), Some("get" | "set"));
+pub fn is_used_by_calling(part: &Part) -> bool {
+    let (declaration, document) = (part.declaration(), &part.document);
+    let lead = document.text.slice(Span::new(declaration.span.start(), declaration.name_span.start()));
+    let is_accessor = (document.file.language.definition.members.is_accessor)(lead);
     (declaration.kind.is_callable() && !is_accessor) || matches!(declaration.kind, Kind::Macro | Kind::Class)
 }
 
@@ -87,13 +89,12 @@ impl Call<'_> {
             let (document, declaration) = (&part.document, part.declaration());
             let (text, language) = (&document.text, &document.file.language);
             let body = declaration.body.unwrap_or(declaration.span);
-            let mut trivia = trivia_of(language, &document.file.path, text);
-            trivia.retain(|token| body.contains(token.span));
-            let words =
-                lexer::tokenize(text.as_str(), body, &trivia).into_iter().filter(|token| token.class == Class::Word);
+            let words = tokens_of(language, &document.file.path, text)
+                .into_iter()
+                .filter(|token| body.contains(token.span) && token.kind == TokenKind::Word);
             let is_callee = |word: &Span| {
                 !KEYWORDS.contains(&text.slice(*word))
-                    && is_call(text, *word, language.dialect)
+                    && is_call(text, *word, language)
                     && document.outline().named_at(word.start()).is_none()
             };
             let words: Vec<Span> = words.map(|token| token.span).filter(is_callee).collect();
@@ -111,29 +112,5 @@ impl Call<'_> {
             }
         }
         Ok(callees)
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    fn check(dialect: Dialect, calls: &[&str], others: &[&str]) {
-        for (source, expected) in calls.iter().map(|one| (one, true)).chain(others.iter().map(|one| (one, false))) {
-            let word = lexer::occurrences(source, "f").next().unwrap();
-            assert_eq!(is_call(&Text::new(*source), word, dialect), expected, "{source}");
-        }
-    }
-
-    #[test]
-    fn each_language_s_ways_to_call() {
-        check(
-            Dialect::TypeScript,
-            &["a.f (1)", "f<A<B>>(1)", "f?.(1)", "new f", "f.call(null)", "(<f x />)", "@f class A {}", "f`x`"],
-            &["g(f)", "f < 3", "Box<f>", "new f.A()"],
-        );
-        check(Dialect::Rust, &["f::<u8>(1)", "f![1]", "f!(1)"], &["f != (1)", "use f::g;", "f < a && b > (c)"]);
-        check(Dialect::Go, &["f[int](1)"], &["f[1]", "x = f\n(a)"]);
-        check(Dialect::Python, &["@a.f\ndef g(): ..."], &["import f\n(a)", "a @ f"]);
     }
 }

@@ -5,9 +5,10 @@ use std::sync::Arc;
 
 use super::super::call::{Need, brief};
 use super::super::{Backend, Call, Document, Part, Repo, TextPlace};
+use super::dialect::code;
 use super::guess::qualifier;
 use super::imports::is_in_import;
-use crate::model::{Kind, Outline, Result, Span, Text, lexer};
+use crate::model::{Kind, Outline, Result, Span, Text, is_word_character, word_at};
 use crate::servers::{FailureKind, Location, Lookup, translate};
 use crate::workspace::RelativePath;
 
@@ -136,9 +137,7 @@ impl Call<'_> {
                         .around(local.span.start())
                         .next()
                         .map_or(local.span, |function| function.span);
-                    let words = lexer::code(text.as_str(), scope, document.file.language.dialect)
-                        .into_iter()
-                        .map(|token| token.span);
+                    let words = code(text.as_str(), scope, &document.file.language).into_iter().map(|token| token.span);
                     let uses = words
                         .filter(|word| text.slice(*word) == local.name && qualifier(text.as_str(), *word).is_none());
                     uses.map(|word| TextPlace::in_document(document, word)).collect()
@@ -234,9 +233,9 @@ impl Call<'_> {
             return Definition::whole_file(document);
         }
         // Of `self.a`, it is `a` that is defined.
-        let is_path = span.of(source).chars().all(|character| lexer::is_word_character(character) || character == '.');
-        let word = lexer::word_at(source, if is_path { span.end() } else { span.start() }).unwrap_or(span);
-        // A link may select a whole declaration, or in Rust the name without its `r#`.
+        let is_path = span.of(source).chars().all(|character| is_word_character(character) || character == '.');
+        let word = word_at(source, if is_path { span.end() } else { span.start() }).unwrap_or(span);
+        // A link may select a whole declaration, or a name without its escape.
         let by_span = || {
             outline
                 .around(span.start())
@@ -260,8 +259,9 @@ impl Call<'_> {
         let name = word.of(source);
         if outline.invocations.iter().any(|invocation| invocation.holds(span.start())) {
             let made = self.made_by_macros(document, name);
-            let dialect = document.file.language.dialect;
-            let is_it = |made: &&Document| translate::counterpart(made.outline(), name, Some(word), dialect).is_some();
+            let definition = &document.file.language.definition;
+            let is_it =
+                |made: &&Document| translate::counterpart(made.outline(), name, Some(word), definition).is_some();
             if let Some(made) = made.iter().find(is_it) {
                 return Definition::declared(&made.part(made.outline().get(0)), true);
             }

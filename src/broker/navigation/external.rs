@@ -10,10 +10,11 @@ use super::super::call::{Need, unavailable};
 use super::super::document::translated;
 use super::super::{Call, Document, Part, Repo, Symbol};
 use super::Definition;
-use crate::config::{Language, cache_folder, write_cache_file};
+use crate::config::{cache_folder, write_cache_file};
+use crate::lang::Language;
 use crate::model::key::Key;
-use crate::model::{Draft, Drafts, Error, ErrorCode, Kind, Outline, Result, Span, lexer};
-use crate::syntax::{self, Grammar};
+use crate::model::{Draft, Drafts, Error, ErrorCode, Kind, Outline, Result, Span, guarded, word_at};
+use crate::syntax::{self, Code};
 use crate::workspace::read_external;
 
 const MAX_OUTLINES_KEPT: usize = 64;
@@ -68,9 +69,13 @@ impl Externals {
 pub(super) fn line_as_declaration(document: &Document, word: Span) -> Part {
     let line = document.text.line_span(document.text.line_of(word.start()));
     let name = Some(document.text.slice(word)).filter(|name| !name.is_empty()).unwrap_or("?");
-    let drafts =
-        Drafts { declarations: vec![Draft::new(name, Kind::Variable, word, line.cover(word))], ..Drafts::default() };
-    let outline = drafts.finish(&document.text, document.file.language.dialect, &document.outline().origin);
+    only_declaration(document, Draft::new(name, Kind::Variable, word, line.cover(word)), &document.outline().origin)
+}
+
+/// The document, seen as declaring nothing else.
+fn only_declaration(document: &Document, draft: Draft, origin: &str) -> Part {
+    let code = Code::lexed(document.text.as_str(), &document.file.language.definition.spelling);
+    let outline = code.outline(Drafts { declarations: vec![draft], ..Drafts::default() }, &document.text, origin);
     Part { document: document.with_outline(outline), index: 0 }
 }
 
@@ -83,15 +88,19 @@ impl Call<'_> {
         sample: &str,
         path: &Path,
     ) -> Result<Document> {
-        let (name, text) = (path.to_string_lossy(), Arc::new(read_external(path, language.dialect)?));
-        let language =
-            repo.config.language_of(&name, || None).filter(|own| own.shares_symbols_with(language)).unwrap_or(language);
+        let (name, text) =
+            (path.to_string_lossy(), Arc::new(read_external(path, language.definition.files.stated_encoding)?));
+        let language = repo
+            .catalog
+            .language_of(&name, || None)
+            .filter(|own| own.shares_symbols_with(language))
+            .unwrap_or(language);
         let outlines = &self.broker.externals.outlines;
         let known =
             outlines.get(path).map(|outline| outline.clone()).filter(|outline| outline.text_hash == text.hash());
-        let outline = match (known, Grammar::for_file(language.dialect, &name)) {
+        let outline = match (known, language.definition.grammar.map(|choose| choose(&name, text.as_str()))) {
             (Some(outline), _) => outline,
-            (None, Some(grammar)) => Arc::new(syntax::outline(&text, grammar)),
+            (None, Some(grammar)) => Arc::new(guarded(&name, || syntax::outline(&text, grammar))?),
             (None, None) => {
                 let outlined = self.ask(repo.project(language, sample), Need::Answer, |session| {
                     let shown = session.show(path, language.id_for(&name), &text);
@@ -123,7 +132,7 @@ impl Call<'_> {
         let permit =
             self.broker.externals.permit(key).ok_or_else(|| unknown("no server has named this as a definition"))?;
         let repos = self.broker.repos_named(None)?;
-        let served = repos.iter().find_map(|repo| Some((repo, repo.config.languages.get(&permit.language)?)));
+        let served = repos.iter().find_map(|repo| Some((repo, repo.catalog.languages.get(&permit.language)?)));
         let (repo, language) = served.ok_or_else(|| unknown("its language is no longer configured"))?;
         // The path had no link in it when the server named it.
         if dunce::canonicalize(&permit.path).is_ok_and(|real| real != permit.path) {
@@ -133,13 +142,9 @@ impl Call<'_> {
         let mut parts = document.parts_of(key, "");
         if document.key_with("") == key {
             let whole = Draft::new(&permit.name, Kind::Module, Span::at(0), Span::new(0, document.text.len()));
-            let drafts = Drafts { declarations: vec![whole], ..Drafts::default() };
-            parts.push(Part {
-                document: document.with_outline(drafts.finish(&document.text, language.dialect, Outline::SYNTAX)),
-                index: 0,
-            });
+            parts.push(only_declaration(&document, whole, Outline::SYNTAX));
         }
-        let word = lexer::word_at(document.text.as_str(), permit.name_offset)
+        let word = word_at(document.text.as_str(), permit.name_offset)
             .filter(|word| document.text.slice(*word) == permit.name);
         parts.extend(word.filter(|_| parts.is_empty()).map(|word| line_as_declaration(&document, word)));
         if parts.is_empty() {

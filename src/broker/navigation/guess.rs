@@ -2,9 +2,10 @@
 
 use super::super::{Call, Document, Scope};
 use super::Definition;
-use super::imports::{imported_words, module_name, original_of};
+use super::dialect::{Dialect, code};
+use super::imports::{imported_words, original_of};
 use crate::index::{Hit, best_first};
-use crate::model::{Dialect, Kind, Result, Span, base_name, lexer};
+use crate::model::{Kind, Result, Span, base_name, is_word_character, word_at};
 use crate::workspace::parent_folder;
 
 const MAX_CANDIDATES: usize = 200;
@@ -29,18 +30,19 @@ pub(super) fn qualifier(source: &str, word: Span) -> Option<&str> {
         .into_iter()
         .find_map(|separator| before.strip_suffix(separator))
         .filter(|lead| !lead.ends_with('.'))?;
-    Some(lexer::word_at(lead, lead.len()).map_or("", |receiver| receiver.of(lead)))
+    Some(word_at(lead, lead.len()).map_or("", |receiver| receiver.of(lead)))
 }
 
 /// The parameter or local variable that a bare name would mean.
 fn local_binding(document: &Document, word: Span) -> Option<Span> {
-    let (source, dialect) = (document.text.as_str(), document.file.language.dialect);
+    let (source, language) = (document.text.as_str(), &document.file.language);
+    let dialect = Dialect::of(language);
     document.outline().around(word.start()).filter(|owner| owner.kind.is_callable()).find_map(|function| {
-        let tokens = lexer::code(source, Span::new(function.name_span.end(), function.span.end()), dialect);
+        let tokens = code(source, Span::new(function.name_span.end(), function.span.end()), language);
         let text = |index: usize| tokens.get(index).map_or("", |token| token.span.of(source));
         let binds = |&index: &usize| {
             let (before, after) = (text(index.wrapping_sub(1)), text(index + 1));
-            let is_typed_first = matches!(dialect, Dialect::CSharp | Dialect::C | Dialect::Cpp | Dialect::Java);
+            let is_typed_first = dialect == Dialect::TypesFirst;
             if function.header.contains(tokens[index].span) {
                 return if is_typed_first {
                     matches!(after, "," | ")" | "=")
@@ -50,7 +52,7 @@ fn local_binding(document: &Document, word: Span) -> Option<Span> {
             }
             let starts_line = source[..tokens[index].span.start()].trim_end_matches([' ', '\t']).ends_with('\n');
             let is_assigned = after == "=" && text(index + 2) != "=";
-            let follows_type = is_typed_first && before.ends_with(lexer::is_word_character);
+            let follows_type = is_typed_first && before.ends_with(is_word_character);
             matches!(before, "let" | "const" | "var" | "mut" | "for")
                 || (after, text(index + 2)) == (":", "=")
                 || (is_assigned && (follows_type || (starts_line && dialect == Dialect::Python)))
@@ -72,9 +74,12 @@ fn likelihood(document: &Document, word: Span, imports: &[&str], hit: &Hit) -> O
     let is_member = matches!(declaration.kind, Kind::Method | Kind::Field | Kind::Property);
     let here = document.outline().named_around(word.start()).map(|here| here.name_path()).unwrap_or_default();
     let is_own_member = is_member && owner.is_some_and(|owner| here.iter().any(|name| base_name(name) == owner));
-    let has_implicit_receiver = document.file.language.dialect.has_overloads();
-    let module =
-        if hit.file.outline.package.is_empty() { module_name(&hit.file.path) } else { &hit.file.outline.package };
+    let has_implicit_receiver = document.file.language.definition.members.has_implicit_receiver;
+    let module = if hit.file.outline.package.is_empty() {
+        hit.file.language.definition.files.module_name(&hit.file.path)
+    } else {
+        &hit.file.outline.package
+    };
     Some(match receiver {
         Some("self" | "this" | "Self" | "cls") if is_own_member => Likelihood::InScope,
         None if is_own_member && has_implicit_receiver => Likelihood::InScope,

@@ -6,9 +6,9 @@ use super::super::call::Need;
 use super::super::{Backend, Call, Document, Part, Scope, Symbol};
 use super::hierarchy::{MAX_RELATIVES, owner_of};
 use super::{Definition, Reference};
-use crate::changes::go_build_constraint;
 use crate::index::Hit;
-use crate::model::{Dialect, Kind, Result};
+use crate::lang::Subtyping;
+use crate::model::{Kind, Result};
 use crate::servers::Lookup;
 
 impl Call<'_> {
@@ -19,17 +19,19 @@ impl Call<'_> {
         }
         let answer =
             self.look_up(Lookup::Implementation, document, &[part.declaration().short_name_offset()], Need::Answer)?;
-        let is_go = document.file.language.dialect == Dialect::Go;
+        let is_by_methods = document.file.language.definition.members.subtyping == Subtyping::ByMethods;
         let is_settled = answer.is_some() && self.backend == Backend::Lsp;
-        // Method names prove little, so in Go they count only where the server's build may not have looked.
+        // Method names prove little, so they count only where the server's build may not have looked.
         let has_answer = answer.is_some();
-        let was_ruled_on =
-            |other: &Document| is_go && has_answer && is_in_every_build(other) && is_one_project(document, other);
+        let was_ruled_on = |other: &Document| {
+            is_by_methods && has_answer && is_in_every_build(other) && is_one_project(document, other)
+        };
         let mut found = self.targets(document, &answer.unwrap_or_default().concat());
         found.retain(|target| target.key != symbol.key);
         if !is_settled {
             let scope = Scope::shared_with(&document.repo, &document.file.language);
-            let hits = if is_go { self.by_method_sets(&scope, part)? } else { self.by_declared_bases(&scope, part)? };
+            let hits =
+                if is_by_methods { self.by_method_sets(&scope, part)? } else { self.by_declared_bases(&scope, part)? };
             for hit in hits {
                 let Some(home) = self.document(&scope.repo, &hit.file.path).ok().filter(|home| !was_ruled_on(home))
                 else {
@@ -47,12 +49,13 @@ impl Call<'_> {
     fn by_declared_bases(&self, scope: &Scope, part: &Part) -> Result<Vec<Hit>> {
         let declaration = part.declaration();
         let owner = owner_of(declaration).filter(|_| !declaration.kind.is_type());
-        if part.document.file.language.dialect == Dialect::Rust && matches!(declaration.kind, Kind::Struct | Kind::Enum)
+        if part.document.file.language.definition.members.subtyping == Subtyping::ByBlocks
+            && matches!(declaration.kind, Kind::Struct | Kind::Enum)
         {
             return self.named(scope, declaration.name(), Some(Kind::Impl));
         }
         let base = owner.clone().unwrap_or_else(|| declaration.name().to_owned());
-        let subtypes = self.subtypes(scope, &base, |_| true)?;
+        let subtypes = self.subtypes(scope, &base, &|_| true)?;
         if owner.is_none() {
             return Ok(subtypes);
         }
@@ -64,7 +67,7 @@ impl Call<'_> {
         Ok(self.named(scope, declaration.name(), None)?.into_iter().filter(overrides).collect())
     }
 
-    /// The Go types that have a method for each that the interface lists, or those types' versions of one of them.
+    /// The types that have a method for each that the interface lists, or those types' versions of one of them.
     fn by_method_sets(&self, scope: &Scope, part: &Part) -> Result<Vec<Hit>> {
         let declaration = part.declaration();
         let Some(interface) =
@@ -90,7 +93,7 @@ impl Call<'_> {
             );
         }
         self.note(
-            "Go types that are not exact match by the names of their own methods, without embedded ones.".to_owned(),
+            "Types that are not exact match by the names of their own methods, without embedded ones.".to_owned(),
         );
         let types = types.unwrap_or_default();
         if declaration.kind != Kind::Interface {
@@ -113,7 +116,9 @@ impl Call<'_> {
 }
 
 fn is_in_every_build(document: &Document) -> bool {
-    go_build_constraint(&document.file.path, &document.text).all(|constraint| constraint == "test")
+    (document.file.language.definition.files.build_constraints)(&document.file.path, &document.text)
+        .iter()
+        .all(|constraint| *constraint == "test")
 }
 
 fn is_one_project(one: &Document, other: &Document) -> bool {

@@ -1,6 +1,6 @@
 //! What imports say about names, read from the text alone.
 
-use crate::model::{Text, lexer};
+use crate::model::{Text, is_word_character, occurrences, word_at, words_of};
 
 const LONGEST_IMPORT_LINES: usize = 60;
 /// Imports are looked for this far into a file.
@@ -9,7 +9,7 @@ const OPENING_LINES: usize = 400;
 /// Whether `offset` is in a statement that brings names in from elsewhere.
 pub fn is_in_import(text: &Text, offset: usize) -> bool {
     let opens = |line: &str| {
-        let mut words = lexer::words(line).skip_while(|word| matches!(*word, "pub" | "crate" | "super" | "global"));
+        let mut words = words_of(line).skip_while(|word| matches!(*word, "pub" | "crate" | "super" | "global"));
         matches!(words.next(), Some("import" | "from" | "use" | "using" | "include")) || line.starts_with("export {")
     };
     let continues = |line: &str| line.trim_end().ends_with([',', '(', '{']);
@@ -21,17 +21,17 @@ pub fn is_in_import(text: &Text, offset: usize) -> bool {
 
 /// Each `b` in an import's `name as b`.
 pub fn aliases_of<'a>(text: &'a Text, name: &'a str) -> impl Iterator<Item = &'a str> {
-    lexer::occurrences(text.as_str(), name).filter_map(|word| {
+    occurrences(text.as_str(), name).filter_map(|word| {
         let rest = text.as_str()[word.end()..].strip_prefix(" as ").filter(|_| is_in_import(text, word.start()))?;
-        lexer::words(rest).next()
+        words_of(rest).next()
     })
 }
 
 /// The `a` in an import's `a as name`, or else `name`.
 pub fn original_of<'a>(text: &'a Text, name: &'a str) -> &'a str {
-    let original = lexer::occurrences(text.as_str(), name).find_map(|word| {
+    let original = occurrences(text.as_str(), name).find_map(|word| {
         let lead = text.as_str()[..word.start()].strip_suffix(" as ").filter(|_| is_in_import(text, word.start()))?;
-        lexer::word_at(lead, lead.len()).map(|original| original.of(lead))
+        word_at(lead, lead.len()).map(|original| original.of(lead))
     });
     original.unwrap_or(name)
 }
@@ -47,9 +47,9 @@ pub fn module_name(path: &str) -> &str {
 pub fn default_imports<'a>(text: &'a Text, module: &'a str) -> impl Iterator<Item = &'a str> {
     text.lines().take(OPENING_LINES).filter_map(move |line| {
         let (bound, from) = line.strip_prefix("import ")?.rsplit_once(" from ")?;
-        let is_default = bound.starts_with(lexer::is_word_character)
-            && module_name(from.trim_matches(['"', '\'', ';', ' '])) == module;
-        lexer::words(bound).find(|word| *word != "type").filter(|_| is_default)
+        let is_default =
+            bound.starts_with(is_word_character) && module_name(from.trim_matches(['"', '\'', ';', ' '])) == module;
+        words_of(bound).find(|word| *word != "type").filter(|_| is_default)
     })
 }
 
@@ -60,7 +60,7 @@ pub fn imported_words<'a>(text: &'a Text, name: &'a str) -> Vec<&'a str> {
         .filter(is_import)
         .map(|line| text.slice(text.line_span(line)))
         .collect();
-    let is_whole = |line: &&str| lexer::occurrences(line, name).next().is_some() && lexer::words(line).count() > 2;
+    let is_whole = |line: &&str| occurrences(line, name).next().is_some() && words_of(line).count() > 2;
     let naming: Vec<&str> = lines.iter().copied().filter(is_whole).collect();
-    if naming.is_empty() { lines } else { naming }.into_iter().flat_map(lexer::words).collect()
+    if naming.is_empty() { lines } else { naming }.into_iter().flat_map(words_of).collect()
 }

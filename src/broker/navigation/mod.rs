@@ -2,6 +2,7 @@
 
 mod calls;
 mod definition;
+mod dialect;
 mod external;
 mod guess;
 mod hierarchy;

@@ -7,12 +7,11 @@ use parking_lot::Mutex;
 use rayon::prelude::*;
 
 use super::super::call::Need;
-use super::super::document::trivia_of;
 use super::super::{Backend, Call, Document, Part, Repo, Scope, TextPlace};
-use super::sought::is_constructor;
+use super::dialect::{Dialect, tokens_of};
 use super::{Reference, Sought};
-use crate::model::lexer::{self, Token};
-use crate::model::{Declaration, Dialect, Kind, Outline, Result, Span, Text};
+use crate::lang::Language;
+use crate::model::{Declaration, Kind, Outline, Result, Span, Text, Token, TokenKind, word_at};
 use crate::servers::{Location, Lookup};
 use crate::workspace::{Hidden, RelativePath};
 
@@ -49,9 +48,11 @@ impl Call<'_> {
 
     /// A class with no constructor of its own is constructed by its base's.
     fn add_heirs(&self, scope: &Scope, sought: &mut Sought<'_>) -> Result<()> {
-        let inherits = sought.dialect() == Dialect::Python || sought.dialect().is_ecmascript();
+        let inherits = sought.members().inherits_constructors;
         let Some(base) = sought.constructed.clone().filter(|_| inherits) else { return Ok(()) };
-        for heir in self.subtypes(scope, base.declaration().name(), |heir| !heir.children().any(is_constructor))? {
+        let members = *sought.members();
+        let has_no_constructor = |heir: Declaration<'_>| !heir.children().any(|member| members.is_constructor(member));
+        for heir in self.subtypes(scope, base.declaration().name(), &has_no_constructor)? {
             sought.spellings.insert(heir.declaration().name().to_owned());
             sought.keys.insert(scope.repo.key_of(&heir.file, heir.declaration()));
         }
@@ -72,7 +73,7 @@ impl Call<'_> {
                     .get(words.partition_point(|word| word.start() < span.start()))
                     .copied()
                     .filter(|word| span.contains(*word));
-                let is_other_word = !words.is_empty() && lexer::word_at(text.as_str(), span.start()) == Some(span);
+                let is_other_word = !words.is_empty() && word_at(text.as_str(), span.start()) == Some(span);
                 let word = spelled.or(is_other_word.then_some(span)).filter(|word| sought.admits(&text, *word));
                 let word =
                     word.filter(|word| !document.as_ref().is_some_and(|document| is_declaration(document, *word)));
@@ -118,8 +119,8 @@ impl Call<'_> {
             }
             words
                 .retain(|word| outermost.is_none_or(|owner| owner.span.contains(*word)) && sought.admits(&text, *word));
-            let trivia = if words.is_empty() { Vec::new() } else { trivia_of(language, path, &text) };
-            words.retain(|word| is_code(&text, &trivia, *word, language.dialect));
+            let trivia = if words.is_empty() { Vec::new() } else { tokens_of(language, path, &text) };
+            words.retain(|word| is_code(&text, &trivia, *word, language));
             // Waiting for a server would tie up a thread that other calls parse with.
             let document =
                 (language.has_grammar && !words.is_empty()).then(|| self.enclosing_document(repo, path, &text));
@@ -147,19 +148,21 @@ impl Call<'_> {
     }
 }
 
-fn is_code(text: &Text, trivia: &[Token], word: Span, dialect: Dialect) -> bool {
+fn is_code(text: &Text, trivia: &[Token], word: Span, language: &Language) -> bool {
     let around = trivia
         .get(trivia.partition_point(|token| token.span.end() <= word.start()))
         .filter(|token| token.span.holds(word.start()));
-    let is_format_argument = dialect == Dialect::Rust
+    let is_format_argument = Dialect::of(language) == Dialect::Rust
         && text.as_str()[..word.start()].ends_with('{')
         && text.as_str()[word.end()..].starts_with(['}', ':']);
-    around.is_none_or(|token| token.class == lexer::Class::Literal && is_format_argument)
+    around.is_none_or(|token| {
+        token.kind != TokenKind::Comment && (token.kind != TokenKind::Literal || is_format_argument)
+    })
 }
 
 /// A Go field that embeds a type both declares its name and uses it.
 fn is_declaration(document: &Document, word: Span) -> bool {
-    let is_go = document.file.language.dialect == Dialect::Go;
+    let is_go = Dialect::of(&document.file.language) == Dialect::Go;
     let embeds = |field: Declaration<'_>| {
         is_go && field.kind == Kind::Field && field.name_span.end() == field.span.end() && field.statement == field.span
     };

@@ -9,7 +9,7 @@ use super::super::{Backend, Call, Scope, TextPlace, count};
 use super::hierarchy::owner_of;
 use super::imports::is_in_import;
 use super::{Reference, Sought};
-use crate::model::{Dialect, Kind, Result};
+use crate::model::{Kind, Result};
 use crate::servers::{Location, Lookup};
 
 const SIFTING_TIME: Duration = Duration::from_secs(20);
@@ -67,8 +67,7 @@ impl Call<'_> {
             return Ok(BTreeSet::new());
         };
         // A mixin is reached through the other bases of the classes that mix it in.
-        let heirs =
-            if sought.dialect() == Dialect::Python { self.subtypes(scope, &owner, |_| true)? } else { Vec::new() };
+        let heirs = if sought.members().has_mixins { self.subtypes(scope, &owner, &|_| true)? } else { Vec::new() };
         let names: BTreeSet<String> = heirs.iter().map(|heir| heir.declaration().name().to_owned()).collect();
         let mut family = self.ancestors(scope, names.iter().cloned().chain([owner.clone()]).collect())?;
         family.retain(|name| !names.contains(name) && *name != owner);
@@ -80,7 +79,7 @@ impl Call<'_> {
         let (own, home) = (sought.parts[0].declaration(), &sought.parts[0].document);
         let Ok(document) = self.aside(self.backend).document_at(home, location) else { return Tie::Possible };
         let Ok(target) = self.aside(Backend::Syntax).target(&document, location) else { return Tie::Possible };
-        let dialect = document.file.language.dialect;
+        let members = &document.file.language.definition.members;
         let is_member = owner_of(own).is_some() && sought.constructed.is_none();
         let Some(declaration) = target.index.map(|index| target.document.outline().get(index)) else {
             let at = target.span.start();
@@ -88,14 +87,13 @@ impl Call<'_> {
                 .outline()
                 .around(at)
                 .next()
-                .is_some_and(|around| dialect.is_ecmascript() && around.header.holds(at));
+                .is_some_and(|around| members.has_type_literals && around.header.holds(at));
             // An import that leads nowhere resolves to itself.
             let is_open = target.is_local && (is_in_import(&document.text, at) || (is_member && in_type_literal));
             return if is_open { Tie::Possible } else { Tie::Unrelated };
         };
         let is_structural = declaration.parent().is_some_and(|owner| {
-            let is_protocol = dialect == Dialect::Python && owner.signature().contains("Protocol");
-            is_protocol || (owner.kind == Kind::Interface && (dialect.is_ecmascript() || !sought.is_present))
+            (members.is_structural)(owner) || (owner.kind == Kind::Interface && !sought.is_present)
         });
         // The call that a diff forgot no longer fits the overload that it was written for.
         let is_namesake = declaration.name_path() == own.name_path();

@@ -5,7 +5,8 @@ use std::collections::BTreeSet;
 use super::super::Part;
 use super::calls::{is_call, is_used_by_calling};
 use super::imports;
-use crate::model::{Declaration, Dialect, Kind, Span, Text, lexer};
+use crate::lang::{LanguageDef, MemberRules};
+use crate::model::{Kind, Span, Text, is_word_character, occurrences};
 
 pub struct Sought<'a> {
     pub(super) parts: &'a [Part],
@@ -22,21 +23,16 @@ pub struct Sought<'a> {
     exporting_module: Option<String>,
 }
 
-pub(super) fn is_constructor(declaration: Declaration<'_>) -> bool {
-    let is_named_as_one = |owner: Declaration<'_>| {
-        owner.kind.is_type() && [owner.name(), "__init__", "__new__", "constructor"].contains(&declaration.name())
-    };
-    declaration.kind == Kind::Method && declaration.parent().is_some_and(is_named_as_one)
-}
-
 impl<'a> Sought<'a> {
     pub fn of(parts: &'a [Part], only_calls: bool) -> Self {
         let (Part { document, .. }, declaration) = (&parts[0], parts[0].declaration());
-        let constructed = declaration.parent().filter(|_| is_constructor(declaration));
+        let LanguageDef { members, files, .. } = &document.file.language.definition;
+        let constructed = declaration.parent().filter(|_| members.is_constructor(declaration));
         let named = || std::iter::once(declaration).chain(constructed);
-        let is_field_like = declaration.kind.is_callable() && !is_used_by_calling(declaration, &document.text);
+        let is_field_like = declaration.kind.is_callable() && !is_used_by_calling(&parts[0]);
         let is_default_export = named().any(|one| document.text.slice(one.span).starts_with("export default "));
-        let spellings = named().map(|one| one.short_name().trim_start_matches("r#").to_owned());
+        let spellings =
+            named().map(|one| one.short_name().trim_start_matches(members.name_escape.unwrap_or_default()).to_owned());
         Self {
             parts,
             is_present: true,
@@ -44,25 +40,25 @@ impl<'a> Sought<'a> {
             spellings: spellings.filter(|name| !is_default_export || name != "default").collect(),
             keys: named().map(|one| document.key_of(one)).collect(),
             constructed: constructed.map(|owner| document.part(owner)),
-            exporting_module: is_default_export.then(|| imports::module_name(&document.file.path).to_owned()),
+            exporting_module: is_default_export.then(|| files.module_name(&document.file.path).to_owned()),
         }
     }
 
     /// Calls where it is called, and otherwise all references.
     pub fn as_callers_see_it(parts: &'a [Part]) -> Self {
         let declaration = parts[0].declaration();
-        Self::of(parts, declaration.kind != Kind::Class && is_used_by_calling(declaration, &parts[0].document.text))
+        Self::of(parts, declaration.kind != Kind::Class && is_used_by_calling(&parts[0]))
     }
 
-    pub(super) fn dialect(&self) -> Dialect {
-        self.parts[0].document.file.language.dialect
+    pub(super) fn members(&self) -> &MemberRules {
+        &self.parts[0].document.file.language.definition.members
     }
 
-    /// Whether code can use it without spelling a call of its name, as in `a < b` or C++'s `Till till{1}`.
+    /// Whether code can use it without spelling a call of its name, as in `a < b` or `Till till{1}`.
     pub(super) fn is_used_implicitly(&self) -> bool {
         let name = self.parts[0].declaration().short_name();
-        (self.constructed.is_some() && self.dialect() == Dialect::Cpp)
-            || !name.trim_start_matches(['#', '@']).chars().all(|one| lexer::is_word_character(one) || one == '#')
+        (self.constructed.is_some() && self.members().constructs_implicitly)
+            || !name.trim_start_matches(['#', '@']).chars().all(|one| is_word_character(one) || one == '#')
     }
 
     /// Where `text` spells it, under its own names or those that the file imports it by. In order.
@@ -71,13 +67,14 @@ impl<'a> Sought<'a> {
         let aliases = self.spellings.iter().flat_map(|name| imports::aliases_of(text, name));
         let defaults = self.exporting_module.iter().flat_map(|module| imports::default_imports(text, module));
         let names: BTreeSet<&str> = self.spellings.iter().map(String::as_str).chain(aliases).chain(defaults).collect();
-        let mut words: Vec<Span> = names.into_iter().flat_map(|name| lexer::occurrences(source, name)).collect();
+        let mut words: Vec<Span> = names.into_iter().flat_map(|name| occurrences(source, name)).collect();
         words.sort_unstable();
         words
     }
 
     pub(super) fn admits(&self, text: &Text, word: Span) -> bool {
-        let names_the_type = self.constructed.is_some() && !matches!(text.slice(word), "__init__" | "__new__");
-        !(self.only_calls || names_the_type) || is_call(text, word, self.dialect())
+        let names_the_type =
+            self.constructed.is_some() && !self.members().constructor_names.contains(&text.slice(word));
+        !(self.only_calls || names_the_type) || is_call(text, word, &self.parts[0].document.file.language)
     }
 }

@@ -6,11 +6,11 @@ use super::editor::Editor;
 use crate::broker::navigation::{Definition, Relation};
 use crate::broker::{Call, Document, Part, Selector, Symbol, TextPlace};
 use crate::frontends::text::pen::fence_for;
-use crate::model::{Dialect, Kind, Result, Span, doc_comment, lexer};
+use crate::model::{Kind, Result, Span, TokenKind, word_at};
 
-fn word_at(editor: &Editor, call: &Call<'_>, at: &TextDocumentPositionParams) -> Result<Option<(Document, Span)>> {
+fn name_at(editor: &Editor, call: &Call<'_>, at: &TextDocumentPositionParams) -> Result<Option<(Document, Span)>> {
     let document = editor.document(call, &at.text_document.uri)?;
-    let word = lexer::word_at(document.text.as_str(), editor.offset_in(&document, at.position)?);
+    let word = word_at(document.text.as_str(), editor.offset_in(&document, at.position)?);
     Ok(word.map(|word| (document, word)))
 }
 
@@ -19,7 +19,7 @@ fn location_of(editor: &Editor, found: &Definition) -> Option<Location> {
 }
 
 pub fn definition(editor: &Editor, call: &Call<'_>, at: &TextDocumentPositionParams) -> Result<Vec<Location>> {
-    let Some((document, word)) = word_at(editor, call, at)? else { return Ok(Vec::new()) };
+    let Some((document, word)) = name_at(editor, call, at)? else { return Ok(Vec::new()) };
     Ok(call.definitions(&document, word)?.iter().filter_map(|found| location_of(editor, found)).collect())
 }
 
@@ -30,7 +30,7 @@ pub fn related(
     relation: Relation,
     with_declaration: bool,
 ) -> Result<Vec<Location>> {
-    let Some((document, word)) = word_at(editor, call, at)? else { return Ok(Vec::new()) };
+    let Some((document, word)) = name_at(editor, call, at)? else { return Ok(Vec::new()) };
     let Some(meant) = call.meaning(&document, word)? else { return Ok(Vec::new()) };
     let places: Vec<TextPlace> = match meant.part() {
         Some(part) => {
@@ -62,18 +62,18 @@ fn docstring(part: &Part) -> Option<&str> {
     let (declaration, text) = (part.declaration(), &part.document.text);
     let body = declaration
         .body
-        .filter(|_| part.document.file.language.dialect == Dialect::Python && declaration.kind != Kind::Variable)?;
-    let first = lexer::scan(text.as_str(), body, Dialect::Python).into_iter().next()?;
-    (first.span.start() == body.start()).then(|| text.slice(first.span))
+        .filter(|_| part.document.file.language.name == "python" && declaration.kind != Kind::Variable)?;
+    let first =
+        part.document.file.language.definition.spelling.lexicon.tokens(text.as_str(), body).into_iter().next()?;
+    (first.kind == TokenKind::Literal).then(|| text.slice(first.span))
 }
 
 pub fn hover(editor: &Editor, call: &Call<'_>, at: &TextDocumentPositionParams) -> Result<Option<Hover>> {
-    let Some((document, word)) = word_at(editor, call, at)? else { return Ok(None) };
+    let Some((document, word)) = name_at(editor, call, at)? else { return Ok(None) };
     let Some(meant) = call.without_waiting(&document).meaning(&document, word)? else { return Ok(None) };
     let Some(part) = meant.part() else { return Ok(None) };
     let (declaration, home) = (part.declaration(), &part.document);
-    let doc = doc_comment(home.text.as_str(), declaration.statement.start(), home.file.language.dialect);
-    let doc = doc.into_iter().flat_map(|doc| home.text.slice(doc).lines().map(str::trim_start));
+    let doc = declaration.doc.into_iter().flat_map(|doc| home.text.slice(doc).lines().map(str::trim_start));
     let docstring = docstring(&part).into_iter().flat_map(|docstring| docstring.lines().map(str::trim_start));
     let code = doc.chain([declaration.signature()]).chain(docstring).collect::<Vec<_>>().join("\n");
     let is_guess = !meant.exact && document.outline().named_at(word.start()).is_none();

@@ -4,6 +4,7 @@ use serde_json::Value;
 
 use super::pen::{BOLD, DIM, GOOD, PATH, Pen, Reader, WARNING};
 use super::{items, lines, number, path_of, qualified, string};
+use crate::model::occurrences;
 
 /// On a terminal, the exit status and silence say so.
 fn nothing(pen: &mut Pen, list: &[Value], what: &str) {
@@ -56,7 +57,7 @@ pub fn outline(pen: &mut Pen, reply: &Value) {
         {
             pen.write(DIM, format_args!("({owner}) "));
         }
-        match crate::model::lexer::occurrences(signature, name).next() {
+        match occurrences(signature, name).next() {
             Some(at) => pen.plain(&signature[..at.start()]).write(BOLD, name).plain(&signature[at.end()..]),
             None => pen.write(BOLD, name).plain(": ").plain(signature),
         };

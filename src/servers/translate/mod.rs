@@ -1,31 +1,28 @@
 //! A server's symbols to an outline.
-//!
-//! Servers disagree on names, kinds and ranges. So a symbol only says where to look, and the rest is read from the
-//! tokens there, by the same rules as the grammars follow.
 
-mod defines;
-mod names;
 mod shape;
-mod tokens;
 
 use std::cmp::Reverse;
 
 use lsp_types::SymbolKind;
 
-use super::WorkspaceSymbol;
 use super::replies::Symbol;
+use super::{Failure, FailureKind, WorkspaceSymbol};
+use crate::lang::{LanguageDef, ServedRules};
 use crate::model::key::{Descriptor, Suffix};
 use crate::model::{
-    Declaration, Dialect, Draft, Drafts, Kind, Outline, Span, Text, Traits, base_name, fingerprint, lexer,
+    Declaration, Draft, Drafts, Kind, Outline, Span, Text, Traits, base_name, fingerprint, guarded, words_of,
 };
-use tokens::Tokens;
+use crate::syntax::{Code, TokenList};
 
-pub fn outline(symbols: &[Symbol], text: &Text, dialect: Dialect, server: &str) -> Outline {
-    let tokens = Tokens::new(text.as_str(), dialect);
-    let mut drafts = Drafts::default();
-    if dialect == Dialect::Go && tokens.text(0) == "package" {
-        drafts.package = tokens.text(1).to_owned();
-    }
+pub fn outline(symbols: &[Symbol], text: &Text, definition: &LanguageDef, server: &str) -> Result<Outline, Failure> {
+    guarded(&format!("reading {server}'s symbols"), || read(symbols, text, definition, server))
+        .map_err(|error| Failure::new(FailureKind::Failed, error.message))
+}
+
+fn read(symbols: &[Symbol], text: &Text, definition: &LanguageDef, server: &str) -> Outline {
+    let code = Code::lexed(text.as_str(), &definition.spelling);
+    let (tokens, mut drafts) = (TokenList::new(text.as_str(), code.all_tokens()), Drafts::default());
     let is_type = |name: &str| symbols.iter().any(|symbol| symbol.name == name && symbol.kind != SymbolKind::NAMESPACE);
     let mut found = Vec::new();
     for symbol in symbols {
@@ -34,21 +31,15 @@ pub fn outline(symbols: &[Symbol], text: &Text, dialect: Dialect, server: &str) 
             SymbolKind::NULL => drafts.invocations.push(symbol.span),
             SymbolKind::FILE | SymbolKind::PACKAGE => {}
             _ if symbol.span.is_empty() => drafts.problems.push(symbol.span),
-            _ => found.extend(shape::draft(symbol, &tokens, &is_type)),
+            _ => found.extend(shape::draft(symbol, &tokens, definition, &is_type)),
         }
     }
     found.sort_by_key(|draft| (draft.span.start(), Reverse(draft.span.end()), draft.name_span));
     found.dedup_by(|next, kept| next.name_span == kept.name_span && next.name == kept.name);
     separate_declarators(&mut found, text.as_str());
-    drafts.declarations = declarations_only(found, dialect);
-    if dialect.is_c_family() {
-        let defines = defines::drafts(&tokens, text);
-        let is_defined =
-            |draft: &Draft| defines.binary_search_by_key(&draft.name_span, |define| define.name_span).is_ok();
-        drafts.declarations.retain(|draft| !is_defined(draft));
-        drafts.declarations.extend(defines);
-    }
-    drafts.finish(text, dialect, server)
+    drafts.declarations = declarations_only(found, &definition.served);
+    (definition.served.complete)(&tokens, text, &mut drafts);
+    code.outline(drafts, text, server)
 }
 
 /// Servers give `a` and `b` in `int a, b` the same start. Each keeps its own declarator.
@@ -75,7 +66,7 @@ fn separate_declarators(drafts: &mut [Draft], source: &str) {
 }
 
 /// Drops parameters, local variables, keys of objects and the like.
-fn declarations_only(drafts: Vec<Draft>, dialect: Dialect) -> Vec<Draft> {
+fn declarations_only(drafts: Vec<Draft>, rules: &ServedRules) -> Vec<Draft> {
     let mut kept = Vec::new();
     let mut open: Vec<(Draft, bool)> = Vec::new();
     for mut draft in drafts {
@@ -83,15 +74,11 @@ fn declarations_only(drafts: Vec<Draft>, dialect: Dialect) -> Vec<Draft> {
         let is_function_or_type = draft.kind.is_callable() || draft.kind.is_container();
         let is_declaration = match open.iter().rfind(|(_, is_kept)| *is_kept).map(|(outer, _)| outer.kind) {
             None | Some(Kind::Module) => true,
-            Some(Kind::Type) if !dialect.is_c_family() => false,
-            Some(Kind::Variant) => dialect == Dialect::Java && is_function_or_type,
+            Some(Kind::Variant) => (rules.member_kind)(draft.kind, Kind::Variant).is_some(),
             Some(owner) if owner.has_methods() => {
-                draft.kind = match (draft.kind, owner, dialect) {
-                    (Kind::Variable, _, Dialect::Python) => Kind::Field,
-                    (Kind::Variable, Kind::Enum, Dialect::TypeScript) => Kind::Variant,
-                    (kind, ..) => kind,
-                };
-                open.last().is_some_and(|(_, is_kept)| *is_kept)
+                let kind = (rules.member_kind)(draft.kind, owner);
+                draft.kind = kind.unwrap_or(draft.kind);
+                kind.is_some() && open.last().is_some_and(|(_, is_kept)| *is_kept)
             }
             Some(_) => is_function_or_type,
         };
@@ -113,9 +100,9 @@ pub fn counterpart<'a>(
     outline: &'a Outline,
     name: &str,
     span: Option<Span>,
-    dialect: Dialect,
+    definition: &LanguageDef,
 ) -> Option<Declaration<'a>> {
-    let name = names::split(name, dialect).1;
+    let name = shape::split_name(name, Kind::Variable, &definition.served).1;
     let has_name = |declaration: &Declaration<'_>| {
         declaration.name() == name || declaration.name().rsplit('.').next() == name.rsplit('.').next()
     };
@@ -130,13 +117,17 @@ pub fn counterpart<'a>(
 }
 
 /// The functions and types among `symbols` that `outline` lacks.
-pub fn unmatched<'a>(symbols: &'a [Symbol], outline: &Outline, dialect: Dialect) -> impl Iterator<Item = &'a Symbol> {
+pub fn unmatched<'a>(
+    symbols: &'a [Symbol],
+    outline: &Outline,
+    definition: &LanguageDef,
+) -> impl Iterator<Item = &'a Symbol> {
     symbols.iter().filter(move |symbol| {
-        let is_named = !names::split(&symbol.name, dialect).1.is_empty();
-        let kind = shape::reported_kind(symbol.kind, dialect);
+        let kind = shape::reported_kind(symbol.kind, &definition.served);
+        let is_named = !shape::split_name(&symbol.name, kind, &definition.served).1.is_empty();
         is_named
             && (kind.is_callable() || kind.is_type())
-            && counterpart(outline, &symbol.name, Some(symbol.selection.unwrap_or(symbol.span)), dialect).is_none()
+            && counterpart(outline, &symbol.name, Some(symbol.selection.unwrap_or(symbol.span)), definition).is_none()
     })
 }
 
@@ -146,20 +137,21 @@ pub fn addition(
     symbol: &WorkspaceSymbol,
     text: &Text,
     outline: &Outline,
-    dialect: Dialect,
+    definition: &LanguageDef,
     server: &str,
 ) -> Option<Outline> {
     let reported = symbol.location.span(text).ok()?;
-    if counterpart(outline, &symbol.name, reported, dialect).is_some() {
+    if counterpart(outline, &symbol.name, reported, definition).is_some() {
         return None;
     }
     let at = reported.unwrap_or_default();
     let invocation =
         outline.invocations.iter().copied().filter(|span| span.holds(at.start())).min_by_key(|span| span.len());
-    let (kind, name) = (shape::reported_kind(symbol.kind, dialect), names::split(&symbol.name, dialect).1);
+    let kind = shape::reported_kind(symbol.kind, &definition.served);
+    let name = shape::split_name(&symbol.name, kind, &definition.served).1;
     let enclosing = outline.around(at.start()).next().filter(|_| reported.is_some());
     let lead = text.as_str()[text.line_start(text.line_of(at.start()))..at.start()].trim_start();
-    let is_import = lexer::words(lead).take(3).any(|word| matches!(word, "use" | "import" | "from" | "extern"));
+    let is_import = words_of(lead).take(3).any(|word| matches!(word, "use" | "import" | "from" | "extern"));
     let is_declaration = enclosing.is_none_or(|owner| owner.kind.is_container()) && !is_import;
     if name.is_empty()
         || !is_declaration
@@ -184,5 +176,5 @@ pub fn addition(
         package: outline.package.clone(),
         ..Drafts::default()
     };
-    Some(drafts.finish(text, dialect, server))
+    Some(Code::lexed(text.as_str(), &definition.spelling).outline(drafts, text, server))
 }

@@ -1,0 +1,66 @@
+//! C#.
+
+mod directives;
+mod keys;
+mod outline;
+
+use super::definition::FileRules;
+use super::served::ServedRules;
+use super::{KeyScope, LanguageDef, MemberRules};
+use crate::model::Kind;
+use crate::syntax::{
+    Grammar, Lexicon, Outliner, Spelling, is_starred_or_slashed_doc, length_past_brackets, length_through,
+};
+
+pub const DEFINITION: LanguageDef = LanguageDef {
+    name: "csharp",
+    grammar: Some(|_, _| &GRAMMAR),
+    spelling: SPELLING,
+    files: FileRules { key_scope: KeyScope::Project { is_manifest }, ..FileRules::PLAIN },
+    members: MemberRules { name_escape: Some("@"), has_implicit_receiver: true, ..MemberRules::PLAIN },
+    served: ServedRules {
+        property_kind: Kind::Property,
+        body: |sketch, kind, _| {
+            if kind.is_callable() {
+                sketch.body_after_arrow(Some(sketch.name.end))
+            } else {
+                sketch.body_in_braces(kind)
+            }
+        },
+        ..ServedRules::BRACED
+    },
+    ..LanguageDef::PLAIN
+};
+
+const SPELLING: Spelling = Spelling {
+    lexicon: Lexicon {
+        own_literal: |before, rest| {
+            (before.ends_with('@') && rest.starts_with('"')).then(|| length_through(rest, 1, "\""))
+        },
+        ..Lexicon::WITH_CHARACTERS
+    },
+    is_doc: is_starred_or_slashed_doc,
+    preamble: |tokens| if tokens.first() == Some(&"[") { length_past_brackets(tokens, 0) } else { 0 },
+    descriptors: keys::descriptors,
+    ..Spelling::PLAIN
+};
+
+const GRAMMAR: Grammar = Grammar {
+    outline: Outliner::Walk(outline::RULES),
+    literals: &[
+        "string_literal",
+        "raw_string_literal",
+        "verbatim_string_literal",
+        "character_literal",
+        "interpolated_string_expression",
+        "interpolation_format_clause",
+    ],
+    holes: &["interpolation"],
+    unread: &["preproc_else"],
+    item_starts: &["public ", "internal ", "class ", "struct ", "record ", "interface ", "enum ", "namespace "],
+    ..Grammar::new("csharp", || tree_sitter_c_sharp::LANGUAGE.into(), &SPELLING)
+};
+
+fn is_manifest(path: &str) -> bool {
+    path.rsplit_once('.').is_some_and(|(_, extension)| extension.eq_ignore_ascii_case("csproj"))
+}

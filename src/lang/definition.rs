@@ -1,0 +1,198 @@
+//! What there is to say of a language. Each `PLAIN` says it of a plain one.
+
+use super::served::ServedRules;
+use crate::config::LanguageSpec;
+use crate::model::{Declaration, Kind, Text};
+use crate::syntax::{Grammar, Spelling, bare_parameter};
+use crate::workspace::{Root, StatedEncoding};
+
+#[derive(Clone, Copy)]
+pub struct LanguageDef {
+    /// As servers.toml has it.
+    pub name: &'static str,
+    /// Shared by the languages that can use each other's declarations.
+    pub family: Option<&'static str>,
+    /// Chooses by a file's path and text.
+    pub grammar: Option<fn(&str, &str) -> &'static Grammar>,
+    pub spelling: Spelling,
+    pub files: FileRules,
+    pub members: MemberRules,
+    pub changes: ChangeRules,
+    pub served: ServedRules,
+}
+
+impl LanguageDef {
+    pub const PLAIN: Self = Self {
+        name: "",
+        family: None,
+        grammar: None,
+        spelling: Spelling::PLAIN,
+        files: FileRules::PLAIN,
+        members: MemberRules::PLAIN,
+        changes: ChangeRules::PLAIN,
+        served: ServedRules::PLAIN,
+    };
+
+    /// For a language of which nothing is known but what servers.toml says.
+    pub(super) fn configured(spec: &LanguageSpec) -> Self {
+        let mut definition = Self::PLAIN;
+        definition.spelling.lexicon.line_comment = spec.line_comment.marker();
+        if spec.overloads {
+            definition.spelling.descriptors =
+                |header| vec![header.overload(|overload| overload.hash(bare_parameter, None))];
+            definition.members.has_implicit_receiver = true;
+        }
+        definition
+    }
+}
+
+/// What the keys of a file start with.
+#[derive(Clone, Copy)]
+pub enum KeyScope {
+    File,
+    /// Its folder, and its package if that has another name.
+    Package,
+    /// The nearest folder that holds a manifest.
+    Project {
+        is_manifest: fn(path: &str) -> bool,
+    },
+}
+
+/// For a language in which what a file declares can depend on other files' macros.
+#[derive(Clone, Copy)]
+pub struct Headers {
+    pub is_header: fn(path: &str) -> bool,
+    /// A hash of the macros that the file depends on, or 0 if there are none.
+    pub macro_context: fn(&Root, path: &str, &Text) -> u64,
+}
+
+#[derive(Clone, Copy)]
+pub struct FileRules {
+    pub key_scope: KeyScope,
+    /// The names, without extension, of the files that imports call by their folder's name.
+    pub folder_stems: &'static [&'static str],
+    pub stated_encoding: StatedEncoding,
+    /// Extensions of its own that some binary format has too.
+    pub binary_extensions: &'static [&'static str],
+    /// An extension of its own, and the other language that a file with it may be in.
+    pub shared_extension: Option<(&'static str, &'static str)>,
+    pub headers: Option<Headers>,
+    /// What keeps a file out of some builds. `test` alone means that only the tests' build has it.
+    pub build_constraints: for<'a> fn(path: &'a str, &'a Text) -> Vec<&'a str>,
+}
+
+impl FileRules {
+    pub const PLAIN: Self = Self {
+        key_scope: KeyScope::File,
+        folder_stems: &["index", "lib", "mod"],
+        stated_encoding: |_| None,
+        binary_extensions: &[],
+        shared_extension: None,
+        headers: None,
+        build_constraints: |_, _| Vec::new(),
+    };
+
+    /// Whether a key can have parts in several files.
+    pub fn has_packages(&self) -> bool {
+        !matches!(self.key_scope, KeyScope::File)
+    }
+
+    /// What imports call a file: its stem, or its folder's name where it stands for that.
+    pub fn module_name<'a>(&self, path: &'a str) -> &'a str {
+        let mut stems = path.rsplit('/').map(|component| component.split('.').next().unwrap_or(component));
+        let own = stems.clone().next().unwrap_or_default();
+        stems.find(|stem| !stem.is_empty() && !self.folder_stems.contains(stem)).unwrap_or(own)
+    }
+}
+
+/// How a type comes to be another's.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Subtyping {
+    /// It names its bases, and has theirs too.
+    Inherited,
+    /// An `impl` says so. A trait's bases are only required of whatever implements it.
+    ByBlocks,
+    /// It has an interface's methods.
+    ByMethods,
+}
+
+#[derive(Clone, Copy)]
+pub struct MemberRules {
+    /// What makes a keyword a name, and is no part of it.
+    pub name_escape: Option<&'static str>,
+    /// Beside the type's own.
+    pub constructor_names: &'static [&'static str],
+    pub inherits_constructors: bool,
+    /// Whether a variable's declaration can run a constructor without a call.
+    pub constructs_implicitly: bool,
+    /// Whether a bare name in a method can be a member.
+    pub has_implicit_receiver: bool,
+    /// Whether a class can call what only its heirs' other bases have.
+    pub has_mixins: bool,
+    /// Whether a header can declare members, as in `f(a: { b: T })`.
+    pub has_type_literals: bool,
+    pub subtyping: Subtyping,
+    /// Whether whatever has a type's members is of that type.
+    pub is_structural: fn(Declaration<'_>) -> bool,
+    /// Whether a function is used like a field, by the text before its name.
+    pub is_accessor: fn(lead: &str) -> bool,
+    /// Whether a function with a body is what a namesake without one, under another key, only announces.
+    pub defines: Option<fn(definition: Declaration<'_>, prototype: Declaration<'_>) -> bool>,
+}
+
+impl MemberRules {
+    pub const PLAIN: Self = Self {
+        name_escape: None,
+        constructor_names: &[],
+        inherits_constructors: false,
+        constructs_implicitly: false,
+        has_implicit_receiver: false,
+        has_mixins: false,
+        has_type_literals: false,
+        subtyping: Subtyping::Inherited,
+        is_structural: |_| false,
+        is_accessor: |lead| matches!(lead.split_whitespace().next_back(), Some("get" | "set")),
+        defines: None,
+    };
+
+    pub fn is_constructor(&self, declaration: Declaration<'_>) -> bool {
+        let name = declaration.name();
+        let is_named_as_one = |owner: Declaration<'_>| {
+            owner.kind.is_type() && (owner.name() == name || self.constructor_names.contains(&name))
+        };
+        declaration.kind == Kind::Method && declaration.parent().is_some_and(is_named_as_one)
+    }
+}
+
+#[derive(Clone, Copy)]
+pub struct ChangeRules {
+    /// Whether a line break between two tokens stands for a semicolon that would not be there without it.
+    pub ends_statement: fn(before: &str, after: &str) -> bool,
+    /// Whether one element and a comma make a tuple in this bracket, given the two tokens before it in its statement.
+    pub opens_tuple: fn(bracket: &str, before: [&str; 2]) -> bool,
+    /// Whether a declaration whose key has changed may still be the same one, as with an overload's parameters.
+    pub outlives_its_key: bool,
+    /// Whether this kind shares its names with the others, so that a function can become a class and keep its callers.
+    pub is_in_shared_namespace: fn(Kind) -> bool,
+    /// Where a class's body is code: how the statements start that can decide which members there are.
+    pub binding_statements: Option<&'static [&'static str]>,
+    /// Whether a server's hover spells out the type that was inferred for a declaration with this header.
+    pub shows_inferred_type: Option<fn(hover: &str, header: &str) -> bool>,
+}
+
+impl ChangeRules {
+    pub const PLAIN: Self = Self {
+        ends_statement: |_, _| false,
+        opens_tuple: |_, _| false,
+        outlives_its_key: true,
+        is_in_shared_namespace: |_| false,
+        binding_statements: None,
+        shows_inferred_type: None,
+    };
+}
+
+/// For a language that puts a semicolon at the end of a line where one can stand.
+pub fn ends_with_line(before: &str, after: &str) -> bool {
+    (matches!(before, "return" | "throw" | "yield" | "break" | "continue") && after != "}")
+        || matches!(after, "++" | "--")
+}

@@ -1,0 +1,33 @@
+//! Everything about each language, in a folder of its own. No other folder names one.
+
+mod c;
+mod catalog;
+mod cpp;
+mod csharp;
+mod definition;
+mod go;
+mod java;
+mod javascript;
+mod python;
+mod rust;
+mod served;
+#[cfg(test)]
+mod tests;
+mod typescript;
+
+pub use catalog::{Catalog, Language};
+pub use definition::{KeyScope, LanguageDef, MemberRules, Subtyping};
+pub use served::{ServedRules, Sketch};
+
+/// Any other language that servers.toml names is read through its server, by the plain rules.
+pub const LANGUAGES: &[LanguageDef] = &[
+    c::DEFINITION,
+    cpp::DEFINITION,
+    csharp::DEFINITION,
+    go::DEFINITION,
+    java::DEFINITION,
+    javascript::DEFINITION,
+    python::DEFINITION,
+    rust::DEFINITION,
+    typescript::DEFINITION,
+];

@@ -1,0 +1,64 @@
+//! Python.
+
+mod coding;
+mod outline;
+mod repairs;
+mod served;
+mod skim;
+
+use super::definition::{ChangeRules, FileRules};
+use super::{LanguageDef, MemberRules};
+use crate::model::{is_word_character, words_of};
+use crate::syntax::{Grammar, Lexicon, Outliner, Spelling};
+
+pub const DEFINITION: LanguageDef = LanguageDef {
+    name: "python",
+    grammar: Some(|_, _| &GRAMMAR),
+    spelling: SPELLING,
+    files: FileRules { folder_stems: &["__init__"], stated_encoding: coding::of, ..FileRules::PLAIN },
+    members: MemberRules {
+        constructor_names: &["__init__", "__new__"],
+        inherits_constructors: true,
+        has_mixins: true,
+        is_structural: |class| class.bases().any(|base| base.contains("Protocol")),
+        is_accessor: |lead| words_of(lead).any(|word| matches!(word, "property" | "cached_property" | "setter")),
+        ..MemberRules::PLAIN
+    },
+    changes: ChangeRules {
+        opens_tuple,
+        is_in_shared_namespace: |_| true,
+        binding_statements: Some(&[
+            "if", "elif", "else", "try", "except", "finally", "for", "while", "with", "match", "case", "del", "import",
+            "from",
+        ]),
+        ..ChangeRules::PLAIN
+    },
+    served: served::RULES,
+    ..LanguageDef::PLAIN
+};
+
+const SPELLING: Spelling =
+    Spelling { lexicon: Lexicon { line_comment: "#", ..Lexicon::PLAIN }, has_indented_blocks: true, ..Spelling::PLAIN };
+
+const GRAMMAR: Grammar = Grammar {
+    outline: Outliner::Walk(outline::RULES),
+    literals: &["string", "format_specifier"],
+    holes: &["interpolation", "format_expression"],
+    item_starts: &["def ", "async def ", "class ", "@"],
+    has_margin: true,
+    prepare: repairs::join_comments,
+    repairs: repairs::REPAIRS,
+    hollow: skim::hollow,
+    ..Grammar::new("python", || tree_sitter_python::LANGUAGE.into(), &SPELLING)
+};
+
+/// `(a,)` and `x[a,]`, but not `f(a,)` or `[a,]`.
+fn opens_tuple(bracket: &str, [_, before]: [&str; 2]) -> bool {
+    const KEYWORDS: [&str; 17] = [
+        "return", "yield", "in", "not", "and", "or", "is", "if", "else", "for", "match", "case", "assert", "await",
+        "from", "elif", "while",
+    ];
+    let follows_operand =
+        matches!(before, ")" | "]") || (before.ends_with(is_word_character) && !KEYWORDS.contains(&before));
+    bracket == if follows_operand { "[" } else { "(" }
+}

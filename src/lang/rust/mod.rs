@@ -1,0 +1,68 @@
+//! Rust.
+
+mod keys;
+mod outline;
+mod served;
+
+use super::definition::{ChangeRules, FileRules};
+use super::{LanguageDef, MemberRules, Subtyping};
+use crate::model::is_word_character;
+use crate::syntax::{
+    Grammar, Lexicon, Mask, Outliner, Repair, Spelling, escaped_length, is_starred_or_slashed_doc, length_through,
+};
+
+pub const DEFINITION: LanguageDef = LanguageDef {
+    name: "rust",
+    grammar: Some(|_, _| &GRAMMAR),
+    spelling: SPELLING,
+    files: FileRules { folder_stems: &["mod", "lib"], ..FileRules::PLAIN },
+    members: MemberRules { name_escape: Some("r#"), subtyping: Subtyping::ByBlocks, ..MemberRules::PLAIN },
+    // A key changes with the trait or the type, and that is another item.
+    changes: ChangeRules { opens_tuple, outlives_its_key: false, ..ChangeRules::PLAIN },
+    served: served::RULES,
+    ..LanguageDef::PLAIN
+};
+
+const SPELLING: Spelling = Spelling {
+    lexicon: Lexicon { own_literal: string_length, ..Lexicon::WITH_CHARACTERS },
+    is_doc: is_starred_or_slashed_doc,
+    descriptors: keys::descriptors,
+    ..Spelling::PLAIN
+};
+
+const GRAMMAR: Grammar = Grammar {
+    outline: Outliner::Walk(outline::RULES),
+    literals: &["string_literal", "raw_string_literal", "char_literal"],
+    item_starts: &[
+        "fn ", "pub ", "pub(", "async ", "struct ", "enum ", "trait ", "impl ", "impl<", "mod ", "#[", "///",
+    ],
+    repairs: &[Repair::masking(&[
+        // Syntax that is newer than the grammar.
+        Mask::blank(r#"\b(unsafe)\s+extern\s*(?:"[^"]*"\s*)?\{"#),
+        Mask::blank(r"\b(safe)\s+(?:fn|static)\b|\b(unsafe)\s+static\b"),
+        Mask::blank(r"\bimpl(?:<[^{;]*?>)?\s+(const)\s+[A-Za-z]|(~const|\[const\])\s"),
+        Mask::blank(r"\b(const|auto)\s+(?:unsafe\s+)?(?:trait|impl)\b"),
+        Mask::blank(r"(?m)^[ \t]*(?:pub\S*\s+)?struct\s+\w+\s*<[^{};()]*?>\s*(where\b[^{};]*);"),
+        // The grammar takes these for keywords where they name a macro or a variable.
+        Mask::as_name(r"\b(try|str|gen)!|&(raw)\s*[^\s\w]"),
+        // It has no lone `$` in a macro's rules.
+        Mask::as_name(r"(\$)\s*[)\]},;]"),
+    ])],
+    ..Grammar::new("rust", || tree_sitter_rust::LANGUAGE.into(), &SPELLING)
+};
+
+fn string_length(before: &str, rest: &str) -> Option<usize> {
+    let prefix = before.trim_end_matches('#');
+    rest.starts_with('"').then(|| match prefix.ends_with('r') {
+        true => length_through(rest, 1, &format!("\"{}", &before[prefix.len()..])),
+        false => escaped_length(rest, true),
+    })
+}
+
+/// `(a,)`, but not `f(a,)`.
+fn opens_tuple(bracket: &str, [earlier, before]: [&str; 2]) -> bool {
+    const KEYWORDS: [&str; 14] =
+        ["return", "break", "yield", "in", "if", "else", "let", "for", "match", "mut", "const", "dyn", "as", "while"];
+    let is_name = before.ends_with(is_word_character) && !KEYWORDS.contains(&before) && earlier != "'";
+    bracket == "(" && !is_name && !matches!(before, ")" | "]" | ">" | ">>" | "!")
+}

@@ -1,0 +1,34 @@
+//! Names in plain text.
+
+use super::Span;
+
+pub fn is_word_character(character: char) -> bool {
+    character.is_alphanumeric() || character == '_' || character == '$'
+}
+
+pub fn words_of(text: &str) -> impl Iterator<Item = &str> {
+    text.split(|character| !is_word_character(character)).filter(|word| !word.is_empty())
+}
+
+/// Where `word` stands in `text` as a whole word.
+pub fn occurrences<'a>(text: &'a str, word: &'a str) -> impl Iterator<Item = Span> + 'a {
+    let (opens, closes) = (word.starts_with(is_word_character), word.ends_with(is_word_character));
+    memchr::memmem::find_iter(text.as_bytes(), word)
+        .filter(move |_| !word.is_empty())
+        .map(move |at| Span::new(at, at + word.len()))
+        .filter(move |span| !(opens && text[..span.start()].ends_with(is_word_character)))
+        .filter(move |span| !(closes && text[span.end()..].starts_with(is_word_character)))
+}
+
+/// The word that holds `offset` or ends there.
+pub fn word_at(text: &str, offset: usize) -> Option<Span> {
+    let (before, after) = text.split_at_checked(offset)?;
+    let start = before.trim_end_matches(is_word_character).len();
+    let end = text.len() - after.trim_start_matches(is_word_character).len();
+    (start < end).then(|| Span::new(start, end))
+}
+
+/// The name that people call a type by: `Vec` for `&mut std::vec::Vec<u8>`.
+pub fn base_name(spelled: &str) -> &str {
+    words_of(spelled.split(['<', '(']).next().unwrap_or(spelled)).last().unwrap_or(spelled)
+}
