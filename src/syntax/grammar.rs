@@ -3,9 +3,10 @@
 use std::cell::RefCell;
 use std::ops::ControlFlow;
 
-use tree_sitter::{Language, ParseOptions, ParseState, Parser, Point, Range, Tree};
+use tree_sitter::{Language, Node, ParseOptions, ParseState, Parser, Point, Range, Tree};
 
 use super::budget::Budget;
+use super::repair::Rewrite;
 use super::{Repair, Rules, Spelling};
 use crate::model::Span;
 
@@ -33,6 +34,10 @@ pub struct Grammar {
     pub prepare: fn(source: &str, bytes: &mut [u8]),
     /// Tried in order, while there are errors.
     pub repairs: &'static [Repair],
+    /// Opens what the grammar passes over without an error. It is repeated for as long as it changes something.
+    pub reveal: Option<Rewrite>,
+    /// Whether the only fault of a node is a token that the grammar wants and the language does not.
+    pub tolerates: fn(Node<'_>, source: &str) -> bool,
     /// The text with what can declare nothing blanked out, for an outline that is sooner made.
     pub hollow: fn(source: &str) -> Option<String>,
 }
@@ -59,6 +64,8 @@ impl Grammar {
             has_margin: false,
             prepare: |_, _| {},
             repairs: &[],
+            reveal: None,
+            tolerates: |_, _| false,
             hollow: |_| None,
         }
     }

@@ -4,13 +4,15 @@ use tree_sitter::{Node, Tree};
 
 use super::budget::Budget;
 use super::leaves::{Leaves, Trees};
-use super::repair::hide_conflict_markers;
+use super::repair::{Rewrite, hide_conflict_markers};
 use super::{Attempt, Grammar, NodeExt, Repair};
 use crate::limits::MAX_PARSE_TIME;
 use crate::model::Span;
 
 /// Each restart parses the rest of the file again.
 const MAX_RESTARTS: usize = 8;
+/// What is revealed can hide more.
+const MAX_REVEALS: usize = 16;
 
 /// A file as consecutive syntax trees: one, unless something was left open.
 pub struct Parsed {
@@ -33,17 +35,44 @@ impl Best<'_> {
         self.grammar.parse(bytes, Span::new(0, bytes.len()), self.budget)
     }
 
-    /// Returns whether the parse was replaced, and what the repair says is still hidden.
-    fn try_out(&mut self, repair: &Repair) -> (bool, Vec<Span>) {
+    fn errors(&self, tree: &Tree) -> Vec<Span> {
+        errors(tree.root_node(), self.source, self.grammar)
+    }
+
+    /// The bytes as `repair` would have them, and where it says that declarations may still be hidden.
+    fn repaired(&self, repair: &Repair) -> (Vec<u8>, Vec<Span>) {
         let (mut trees, mut bytes) = (Trees::default(), self.bytes.clone());
         trees.add(Span::new(0, bytes.len()), self.tree.clone());
-        let leaves = Leaves::new(self.source, self.grammar, &trees);
+        let (leaves, errors) = (Leaves::new(self.source, self.grammar, &trees), &self.errors(&self.tree));
         repair.masks.iter().for_each(|mask| mask.apply(self.source, &mut bytes));
-        let attempt = Attempt { source: self.source, tokens: &|span| leaves.tokens(span) };
+        let attempt =
+            Attempt { source: self.source, root: self.tree.root_node(), errors, tokens: &|span| leaves.tokens(span) };
         let hidden = (repair.rewrite)(&attempt, &mut bytes);
-        let other = (bytes != self.bytes).then(|| self.parse(&bytes)).flatten();
-        let better = other.filter(|other| damage(other) <= damage(&self.tree));
-        (better.map(|tree| (self.tree, self.bytes) = (tree, bytes)).is_some(), hidden)
+        (bytes, hidden)
+    }
+
+    /// Takes `bytes` in place of its own unless they parse worse.
+    fn adopt(&mut self, bytes: &[u8]) -> bool {
+        let damage = |tree: &Tree| self.errors(tree).iter().map(|error| error.len() + 1).sum::<usize>();
+        let better = (bytes != self.bytes)
+            .then(|| self.parse(bytes))
+            .flatten()
+            .filter(|other| damage(other) <= damage(&self.tree));
+        better.map(|tree| (self.tree, self.bytes) = (tree, bytes.to_vec())).is_some()
+    }
+
+    /// Returns what stays hidden.
+    fn reveal(&mut self, rewrite: Rewrite) -> Vec<Span> {
+        let mut rounds = 0..MAX_REVEALS;
+        loop {
+            let (bytes, mut hidden) = self.repaired(&Repair::rewriting(rewrite));
+            if rounds.next().is_none() || !self.adopt(&bytes) {
+                let refused =
+                    (0..bytes.len()).filter(|&at| bytes[at] != self.bytes[at] && self.source.is_char_boundary(at));
+                hidden.extend(refused.map(|at| Span::new(at, self.source.ceil_char_boundary(at + 1))));
+                return hidden;
+            }
+        }
     }
 }
 
@@ -51,6 +80,8 @@ impl Parsed {
     pub fn new(source: &str, grammar: &Grammar) -> Self {
         let (budget, whole) = (Budget::new(MAX_PARSE_TIME), Span::new(0, source.len()));
         let mut bytes = source.as_bytes().to_vec();
+        // A lexer takes a NUL for the end of the file. This is text in a literal, and still an error in code.
+        memchr::memchr_iter(0, source.as_bytes()).for_each(|at| bytes[at] = 1);
         (grammar.prepare)(source, &mut bytes);
         let Some(tree) = grammar.parse(&bytes, whole, &budget) else {
             return Self { trees: Trees::default(), problems: vec![whole], budget };
@@ -64,10 +95,11 @@ impl Parsed {
             }
         }
         for repair in grammar.repairs {
-            if best.tree.root_node().has_error() {
-                problems.extend(best.try_out(repair).1);
+            if !best.errors(&best.tree).is_empty() {
+                best.adopt(&best.repaired(repair).0);
             }
         }
+        problems.extend(grammar.reveal.into_iter().flat_map(|rewrite| best.reveal(rewrite)));
         let (Best { bytes, mut tree, .. }, mut trees, mut start) = (best, Trees::default(), 0);
         while trees.all.len() < MAX_RESTARTS
             && let Some(cut) = restart_point(&tree, source, grammar)
@@ -78,13 +110,13 @@ impl Parsed {
             (tree, start) = (rest, cut);
         }
         trees.add(Span::new(start, source.len()), tree);
-        problems.extend(trees.all.iter().flat_map(|(_, tree)| errors(tree.root_node())));
+        problems.extend(trees.all.iter().flat_map(|(_, tree)| errors(tree.root_node(), source, grammar)));
         Self { trees, problems, budget }
     }
 }
 
 /// The stretches that the parser skipped, and the places where it had to invent a token.
-pub fn errors(root: Node<'_>) -> Vec<Span> {
+fn errors(root: Node<'_>, source: &str, grammar: &Grammar) -> Vec<Span> {
     let mut found = Vec::new();
     let mut pending = vec![root];
     while let Some(node) = pending.pop() {
@@ -92,17 +124,13 @@ pub fn errors(root: Node<'_>) -> Vec<Span> {
         if node.has_error() && !node.is_error() {
             pending.extend(node.children(&mut node.walk()).filter(|child| child.has_error()));
         }
-        if node.has_error() && pending.len() == before {
+        if node.has_error() && pending.len() == before && !(grammar.tolerates)(node, source) {
             // A missing token can be hidden from the tree; then only its parent shows that something is wrong.
             let is_hidden = !node.is_error() && !node.is_missing();
             found.push(if is_hidden { Span::at(node.end_byte()) } else { node.span() });
         }
     }
     found
-}
-
-fn damage(tree: &Tree) -> usize {
-    errors(tree.root_node()).iter().map(|error| error.len() + 1).sum()
 }
 
 /// An unclosed bracket swallows all that follows it. This finds the first top-level declaration that was swallowed.
@@ -117,7 +145,7 @@ fn restart_point(tree: &Tree, source: &str, grammar: &Grammar) -> Option<usize> 
         let first_debris = items.iter().find(|item| !item.is_named() || item.has_error())?;
         vec![Span::new(first_debris.start_byte(), root.end_byte())]
     } else {
-        items.into_iter().filter(|item| is_left_open(*item, grammar)).map(NodeExt::span).collect()
+        items.into_iter().filter(|item| is_left_open(*item, source, grammar)).map(NodeExt::span).collect()
     };
     suspects.into_iter().find_map(|suspect| {
         let mut offset = suspect.start();
@@ -138,9 +166,9 @@ fn restart_point(tree: &Tree, source: &str, grammar: &Grammar) -> Option<usize> 
     })
 }
 
-fn is_left_open(item: Node<'_>, grammar: &Grammar) -> bool {
+fn is_left_open(item: Node<'_>, source: &str, grammar: &Grammar) -> bool {
     item.has_error()
         && (grammar.has_margin
             || item.is_error()
-            || errors(item).iter().any(|error| error.end() + 1 >= item.end_byte()))
+            || errors(item, source, grammar).iter().any(|error| error.end() + 1 >= item.end_byte()))
 }

@@ -4,6 +4,7 @@ use std::sync::{Arc, LazyLock};
 
 use dashmap::DashMap;
 use regex::Regex;
+use tree_sitter::Node;
 
 use crate::model::{Span, Token, TokenKind};
 
@@ -33,6 +34,8 @@ impl Mask {
 /// The source, as the parse that is to be improved on has read it.
 pub struct Attempt<'a> {
     pub source: &'a str,
+    pub root: Node<'a>,
+    pub errors: &'a [Span],
     pub tokens: &'a dyn Fn(Span) -> Vec<Token>,
 }
 
@@ -40,6 +43,11 @@ impl Attempt<'_> {
     /// The tokens in `span` but for the comments.
     pub fn code_in(&self, span: Span) -> Vec<Token> {
         (self.tokens)(span).into_iter().filter(|token| token.kind != TokenKind::Comment).collect()
+    }
+
+    /// The spans of all its code, and their texts.
+    pub fn words(&self) -> (Vec<Span>, Vec<&str>) {
+        self.code().iter().map(|token| (token.span, token.span.of(self.source))).unzip()
     }
 
     pub fn code(&self) -> Vec<Token> {
@@ -60,6 +68,10 @@ pub struct Repair {
 impl Repair {
     pub const fn masking(masks: &'static [Mask]) -> Self {
         Self { masks, rewrite: |_, _| Vec::new() }
+    }
+
+    pub const fn rewriting(rewrite: Rewrite) -> Self {
+        Self { masks: &[], rewrite }
     }
 }
 

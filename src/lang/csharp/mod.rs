@@ -9,7 +9,7 @@ use super::served::ServedRules;
 use super::{KeyScope, LanguageDef, MemberRules};
 use crate::model::Kind;
 use crate::syntax::{
-    Grammar, Lexicon, Outliner, Spelling, is_starred_or_slashed_doc, length_past_brackets, length_through,
+    Grammar, Lexicon, Mask, Outliner, Repair, Spelling, is_starred_or_slashed_doc, length_past_brackets, length_through,
 };
 
 pub const DEFINITION: LanguageDef = LanguageDef {
@@ -58,6 +58,12 @@ const GRAMMAR: Grammar = Grammar {
     holes: &["interpolation"],
     unread: &["preproc_else"],
     item_starts: &["public ", "internal ", "class ", "struct ", "record ", "interface ", "enum ", "namespace "],
+    // Contextual keywords, where what follows shows them to be names.
+    repairs: &[Repair::masking(&[Mask::as_name(
+        r"(?x) \b(async|await|partial|record|file|scoped|required|extension|union|from|select|where|group|into|join|let|on|by
+            |equals|orderby|when|with|and|or|not|yield|global) \s* (?:[,;)\]}=.?]|&&|\|\||!=|:[^:])",
+    )])],
+    reveal: Some(directives::open_later_branches),
     ..Grammar::new("csharp", || tree_sitter_c_sharp::LANGUAGE.into(), &SPELLING)
 };
 

@@ -1,13 +1,14 @@
 //! Go.
 
 mod outline;
+mod repairs;
 mod served;
 
 use super::definition::{ChangeRules, FileRules, ends_with_line};
 use super::{KeyScope, LanguageDef, MemberRules, Subtyping};
 use crate::model::key::{Descriptor, Suffix};
 use crate::model::{Kind, Text, is_word_character};
-use crate::syntax::{Grammar, Header, Lexicon, Mask, Outliner, Repair, Spelling, bracketed, length_through};
+use crate::syntax::{Grammar, Header, Lexicon, Outliner, Repair, Spelling, bracketed, length_through};
 
 pub const DEFINITION: LanguageDef = LanguageDef {
     name: "go",
@@ -41,12 +42,8 @@ const GRAMMAR: Grammar = Grammar {
     literals: &["interpreted_string_literal", "raw_string_literal", "rune_literal"],
     item_starts: &["func ", "type ", "var ", "const "],
     has_margin: true,
-    repairs: &[Repair::masking(&[
-        // `new` takes an expression since Go 1.26.
-        Mask::as_name(r"\b(new)\("),
-        // The grammar wants a terminator even before the parenthesis that closes a group.
-        Mask { pattern: r"(?mR)^\s*(?:const|var)\s*\(.*[^;\s]( ) *\)$", filler: b';' },
-    ])],
+    repairs: &[Repair::rewriting(repairs::call_new_and_make_with_values)],
+    tolerates: repairs::is_group_closed_on_its_last_line,
     ..Grammar::new("go", || tree_sitter_go::LANGUAGE.into(), &SPELLING)
 };
 

@@ -3,13 +3,14 @@
 use super::LanguageDef;
 use super::definition::{ChangeRules, FileRules};
 use super::served::ServedRules;
+use super::typescript::repairs::{AMPERSANDS, KEYWORDS_AS_NAMES, MODULES, TYPES};
 use super::typescript::{self, TSX};
 use crate::model::Traits;
-use crate::syntax::Grammar;
+use crate::syntax::{Grammar, Mask, Repair, compiled};
 
 pub const DEFINITION: LanguageDef = LanguageDef {
     name: "javascript",
-    grammar: Some(|_, _| &GRAMMAR),
+    grammar: Some(|_, source| if has_flow_pragma(source) { &FLOW } else { &GRAMMAR }),
     files: FileRules { binary_extensions: &[], ..typescript::DEFINITION.files },
     changes: ChangeRules { shows_inferred_type: None, ..typescript::DEFINITION.changes },
     served: ServedRules {
@@ -20,5 +21,35 @@ pub const DEFINITION: LanguageDef = LanguageDef {
     ..typescript::DEFINITION
 };
 
-const GRAMMAR: Grammar =
-    Grammar { name: "javascript", language: || tree_sitter_javascript::LANGUAGE.into(), repairs: &[], ..TSX };
+const GRAMMAR: Grammar = Grammar {
+    name: "javascript",
+    language: || tree_sitter_javascript::LANGUAGE.into(),
+    repairs: &[AMPERSANDS, MODULES, KEYWORDS_AS_NAMES],
+    ..TSX
+};
+
+/// Flow's annotations are close enough to TypeScript's for its grammar, once these are hidden.
+const FLOW_TYPES: Repair = Repair::masking(&[
+    Mask::blank(r"\b(opaque)\s+type\b|\b(declare)\s+export\b|(%checks)\b"),
+    // Variance.
+    Mask::blank(r"(?m)(?:^|[{|,;<])[ \t]*(?:static\s+)?([+-])(?:\[[\w$]+|[A-Za-z_$][\w$]*)\??[:,>\]]"),
+]);
+
+/// An object type's `...Other,` and `...`, which an object's would be valid without too.
+const FLOW_SPREADS: Repair = Repair::masking(&[Mask::blank(
+    r"[{|,;]\s*(\.\.\.(?:[A-Z$][\w$.<>]*)?\s*,?)\s*\|?\}|[{|,;]\s*(\.\.\.[A-Z$][\w$.<>]*\s*,)",
+)]);
+
+const FLOW: Grammar = Grammar {
+    name: "flow",
+    repairs: &[AMPERSANDS, MODULES, TYPES, FLOW_TYPES, KEYWORDS_AS_NAMES, FLOW_SPREADS],
+    ..TSX
+};
+
+/// It stands in one of the comments that the file opens with.
+fn has_flow_pragma(source: &str) -> bool {
+    let opening = &source[..source.floor_char_boundary(4096)];
+    opening.contains("flow")
+        && compiled(r"\A(?:\s|#!.*|//.*|/\*(?s:.*?)\*/)*(?://|/\*(?:[^*]|\*+[^*/])*\**)[ \t]*@(?:no)?flow\b")
+            .is_match(opening)
+}

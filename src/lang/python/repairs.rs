@@ -1,10 +1,31 @@
 use crate::model::{Span, Token, TokenKind, nesting};
 use crate::syntax::{Attempt, Mask, Repair, fill};
 
-pub const REPAIRS: &[Repair] = &[Repair {
-    masks: &[Mask::blank(r"\b(?:def|class|type)\s+\w+\[[^=\]\n]*(=[^\n]*?)\]\s*[(:=]")],
-    rewrite: join_lines_in_brackets,
-}];
+pub const REPAIRS: &[Repair] = &[
+    // The grammar reads `:=` in `f"{a:=^9}"`, where the colon starts a format.
+    Repair::masking(&[Mask { pattern: r"\{[^{}()\n]*(?:\([^{}\n]*\)[^{}()\n]*)?:(=)[^{}\n]*[{}]", filler: b'<' }]),
+    Repair::rewriting(hide_type_parameter_defaults),
+    Repair::rewriting(join_lines_in_brackets),
+];
+
+fn hide_type_parameter_defaults(attempt: &Attempt<'_>, bytes: &mut [u8]) -> Vec<Span> {
+    let (spans, words) = attempt.words();
+    for keyword in (0..words.len()).filter(|&index| matches!(words[index..], ["def" | "class" | "type", _, "[", ..])) {
+        let (mut depth, mut default) = (0, None);
+        for index in keyword + 2..words.len() {
+            depth += nesting(words[index], false);
+            if depth == 0 || (depth, words[index]) == (1, ",") {
+                default.take().into_iter().for_each(|start| fill(bytes, Span::new(start, spans[index].start()), b' '));
+            } else if (depth, words[index]) == (1, "=") {
+                default.get_or_insert(spans[index].start());
+            }
+            if depth == 0 {
+                break;
+            }
+        }
+    }
+    Vec::new()
+}
 
 /// The grammar sometimes takes their indentation for the end of a block.
 fn join_lines_in_brackets(attempt: &Attempt<'_>, bytes: &mut [u8]) -> Vec<Span> {

@@ -2,14 +2,13 @@
 
 mod keys;
 mod outline;
+mod repairs;
 mod served;
 
 use super::definition::{ChangeRules, FileRules};
 use super::{LanguageDef, MemberRules, Subtyping};
 use crate::model::is_word_character;
-use crate::syntax::{
-    Grammar, Lexicon, Mask, Outliner, Repair, Spelling, escaped_length, is_starred_or_slashed_doc, length_through,
-};
+use crate::syntax::{Grammar, Lexicon, Outliner, Spelling, escaped_length, is_starred_or_slashed_doc, length_through};
 
 pub const DEFINITION: LanguageDef = LanguageDef {
     name: "rust",
@@ -36,18 +35,7 @@ const GRAMMAR: Grammar = Grammar {
     item_starts: &[
         "fn ", "pub ", "pub(", "async ", "struct ", "enum ", "trait ", "impl ", "impl<", "mod ", "#[", "///",
     ],
-    repairs: &[Repair::masking(&[
-        // Syntax that is newer than the grammar.
-        Mask::blank(r#"\b(unsafe)\s+extern\s*(?:"[^"]*"\s*)?\{"#),
-        Mask::blank(r"\b(safe)\s+(?:fn|static)\b|\b(unsafe)\s+static\b"),
-        Mask::blank(r"\bimpl(?:<[^{;]*?>)?\s+(const)\s+[A-Za-z]|(~const|\[const\])\s"),
-        Mask::blank(r"\b(const|auto)\s+(?:unsafe\s+)?(?:trait|impl)\b"),
-        Mask::blank(r"(?m)^[ \t]*(?:pub\S*\s+)?struct\s+\w+\s*<[^{};()]*?>\s*(where\b[^{};]*);"),
-        // The grammar takes these for keywords where they name a macro or a variable.
-        Mask::as_name(r"\b(try|str|gen)!|&(raw)\s*[^\s\w]"),
-        // It has no lone `$` in a macro's rules.
-        Mask::as_name(r"(\$)\s*[)\]},;]"),
-    ])],
+    repairs: repairs::REPAIRS,
     ..Grammar::new("rust", || tree_sitter_rust::LANGUAGE.into(), &SPELLING)
 };
 

@@ -1,7 +1,7 @@
 //! TypeScript, with and without JSX.
 
 mod outline;
-mod repairs;
+pub mod repairs;
 mod served;
 
 use super::definition::{ChangeRules, FileRules, ends_with_line};
@@ -9,6 +9,7 @@ use super::{LanguageDef, MemberRules};
 use crate::model::key::{Descriptor, Suffix};
 use crate::model::{Kind, Traits, is_word_character, occurrences};
 use crate::syntax::{Grammar, Header, Lexicon, Outliner, Spelling, decorator_length, escaped_length, is_starred_doc};
+use repairs::{AMPERSANDS, KEYWORDS_AS_NAMES, MODULES, TYPES};
 
 pub const DEFINITION: LanguageDef = LanguageDef {
     name: "typescript",
@@ -50,11 +51,17 @@ const GRAMMAR: Grammar = Grammar {
     literals: &["string", "template_string", "template_literal_type", "regex", "jsx_text"],
     holes: &["template_substitution", "template_type"],
     item_starts: &["export ", "function ", "async ", "class ", "interface ", "type ", "const ", "enum ", "/**"],
-    repairs: repairs::REPAIRS,
+    prepare: repairs::join_modifiers,
+    repairs: &[MODULES, TYPES, KEYWORDS_AS_NAMES],
     ..Grammar::new("typescript", || tree_sitter_typescript::LANGUAGE_TYPESCRIPT.into(), &SPELLING)
 };
 
-pub const TSX: Grammar = Grammar { name: "tsx", language: || tree_sitter_typescript::LANGUAGE_TSX.into(), ..GRAMMAR };
+pub const TSX: Grammar = Grammar {
+    name: "tsx",
+    language: || tree_sitter_typescript::LANGUAGE_TSX.into(),
+    repairs: &[AMPERSANDS, MODULES, TYPES, KEYWORDS_AS_NAMES],
+    ..GRAMMAR
+};
 
 fn preamble(tokens: &[&str]) -> usize {
     match tokens {

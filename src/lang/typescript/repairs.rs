@@ -1,24 +1,84 @@
-use crate::model::{TokenKind, closer};
-use crate::syntax::{Attempt, Mask, Repair, compiled};
+use crate::model::{TokenKind, closer, is_word_character};
+use crate::syntax::{Attempt, Mask, Repair, compiled, fill};
 
-pub const REPAIRS: &[Repair] = &[Repair {
+/// Syntax of modules that is newer than the grammars.
+pub const MODULES: Repair = Repair::masking(&[
+    Mask::blank(r"\bexport\s+(type)\s*\*|\bimport\s+(defer)\s*\*|\bimport\s+(source)\s+[\w$]+\s+from\b"),
+    Mask::blank(r#"\b(?:from|import)\s*['"][^'"\n]*['"][ \t]*((?:with|assert)\s*\{[^}]*\})"#),
+]);
+
+/// Contextual keywords, where what follows shows them to be names.
+pub const KEYWORDS_AS_NAMES: Repair = Repair::masking(&[
+    Mask::as_name(
+        r"(?x) \b(type|using|declare|namespace|module|abstract|accessor|override|readonly|async|await|satisfies|unique|keyof|infer
+            |asserts|any|unknown|never|string|number|boolean|symbol|object) \s* [,;)}\]=.:?]",
+    ),
+    Mask::as_name(r#"[{,]\s*(type)\s+as\s+[\w$]+\s*[,}]|\bimport\s+(type)\s+from\s*['"]"#),
+]);
+
+/// In JSX the grammars want an entity after `&`. `|` is text there, and an operator wherever `&` is one.
+pub const AMPERSANDS: Repair = Repair::masking(&[Mask { pattern: "(&)", filler: b'|' }]);
+
+pub const TYPES: Repair = Repair {
     masks: &[
-        // Syntax that is newer than the grammar.
-        Mask::blank(r"[<,]\s*(?:/\*.*?\*/\s*|//.*\s*)*(?:const\s+)?(in\s+out|in|out)\s+[A-Z_]"),
-        Mask::blank(r"\bexport\s+(type)\s*\*|\bimport\s+(defer)\s*\*"),
         Mask::blank(r"\b(?:static|override|abstract)\s+(accessor)\s+[#A-Za-z_$]|\b(abstract)\s+override\b"),
-        Mask::blank(r#"\bfrom\s*['"][^'"\n]*['"][ \t]*((?:with|assert)\s*\{[^}]*\})"#),
-        // Keywords that are names here.
-        Mask::as_name(r"[(,]\s*(using)\??:|\((any|string|number)\)\s*=>"),
-        // An escape in a template literal type, and `import("m")` in places where the grammar wants a name.
-        Mask::as_name(r#"(\\[[:ascii:]&&[^*\r\n]])|\b(import\(['"][^'"\n]*['"]\))\."#),
+        // An escape in a template literal type.
+        Mask::as_name(r"(\\[[:ascii:]&&[^*\r\n]])"),
+        // `import("m")` is a type wherever a name is one.
+        Mask::as_name(r#"\b(import)\s*\(\s*['"][^'"\n]*['"]\s*(?:,\s*\{[^()]*\}\s*,?\s*)?\)"#),
+        Mask::blank(r#"\bimport\s*(\(\s*['"][^'"\n]*['"]\s*(?:,\s*\{[^()]*\}\s*,?\s*)?\))"#),
     ],
     rewrite: |attempt, bytes| {
+        hide_variance(attempt, bytes);
+        hide_type_arguments_of_tags(attempt.source, bytes);
         end_members_before_generic_signatures(attempt, bytes);
         name_default_functions(attempt.source, bytes);
         Vec::new()
     },
-}];
+};
+
+/// On a line of its own, the grammars take `export` or `static` for a name and end the statement there, with no error.
+pub fn join_modifiers(source: &str, bytes: &mut [u8]) {
+    let apart =
+        compiled(r"(?m)^[ \t]*(?:export(?:[ \t]+default)?|static)([ \t]*(?://.*)?\r?\n(?:\s|//.*\n)*)[A-Za-z_$#*{@]");
+    for gap in apart.captures_iter(source).filter_map(|captures| captures.get(1)) {
+        bytes[gap.range()].fill(b' ');
+    }
+}
+
+/// `in` and `out` before a type parameter.
+fn hide_variance(attempt: &Attempt<'_>, bytes: &mut [u8]) {
+    let (spans, words) = attempt.words();
+    for opener in (0..words.len()).filter(|&index| matches!(words[index], "<" | ",")) {
+        let first = opener + 1 + usize::from(words.get(opener + 1) == Some(&"const"));
+        let count = words[first..].iter().take(2).take_while(|word| matches!(**word, "in" | "out")).count();
+        if let [name, "," | ">" | "=" | "extends", ..] = words[first + count..]
+            && name.starts_with(is_word_character)
+        {
+            spans[first..first + count].iter().for_each(|modifier| fill(bytes, *modifier, b' '));
+        }
+    }
+}
+
+/// As in ``sql<Row>`…` ``.
+fn hide_type_arguments_of_tags(source: &str, bytes: &mut [u8]) {
+    const LONGEST: usize = 4000;
+    for close in
+        compiled(r"[^=]>[ \t]*`").find_iter(source).filter_map(|found| Some(found.start() + found.as_str().rfind('>')?))
+    {
+        let mut depth = 0;
+        let mut earlier = (close.saturating_sub(LONGEST)..=close).rev().take_while(|&at| source.as_bytes()[at] != b'`');
+        let open = earlier.find(|&at| {
+            let byte = source.as_bytes()[at];
+            depth += i32::from(byte == b'>' && !source[..at].ends_with('=')) - i32::from(byte == b'<');
+            depth == 0
+        });
+        if let Some(open) = open.filter(|&open| source[..open].ends_with(|last| is_word_character(last) || last == ')'))
+        {
+            bytes[open..=close].fill(b' ');
+        }
+    }
+}
 
 /// The grammar wants a name where there is no body, as in `export default function (): T;`.
 fn name_default_functions(source: &str, bytes: &mut [u8]) {
