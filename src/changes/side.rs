@@ -72,18 +72,20 @@ impl Side {
     }
 }
 
-/// A named declaration has its statement, its comments and its separator. An anonymous one has only the lines that
-/// hold no other code, and may have none.
+/// A named declaration has its statement, its comments and its separator. A function that is a value in an
+/// expression has only the lines that hold no other code, and may have none.
 fn claim(declaration: Declaration<'_>, text: &Text, tokens: &[Token]) -> Option<Span> {
     let (source, span) = (text.as_str(), declaration.statement);
     let after_separator = source[span.end()..].trim_start_matches([' ', '\t']).strip_prefix([',', ';']);
     let end = after_separator.map_or(span.end(), |rest| source.len() - rest.len());
     let end = trailing_comment(source, span.end(), tokens).map_or(end, Span::end);
-    if !declaration.is_anonymous() {
+    let borrows_name = declaration.traits.contains(Traits::BORROWS_NAME | Traits::LOCAL);
+    if !declaration.is_anonymous() && !borrows_name {
         return Some(Span::new(declaration.doc.unwrap_or(span).start(), end));
     }
     let is_line_break = |character: Option<char>| character.is_none_or(|character| matches!(character, '\r' | '\n'));
-    let opens_line = is_line_break(source[..span.start()].trim_end_matches([' ', '\t']).chars().next_back());
+    let opens_line =
+        !borrows_name && is_line_break(source[..span.start()].trim_end_matches([' ', '\t']).chars().next_back());
     let closes_line = is_line_break(source[end..].trim_start_matches([' ', '\t']).chars().next());
     let start = if opens_line { span.start() } else { text.line_start(text.line_of(span.start()) + 1) };
     let end = if closes_line { end } else { text.line_start(text.line_of(span.end())) };

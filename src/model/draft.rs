@@ -125,7 +125,9 @@ impl Drafts {
         let mut rows: Vec<Row> = Vec::with_capacity(self.declarations.len());
         let mut open: Vec<Open> = Vec::new();
         for mut draft in self.declarations {
-            while open.pop_if(|outer| !rows[outer.index].span.contains(draft.span)).is_some() {}
+            // In `a = b = f` the span of `a` holds that of `b`, and yet they are siblings.
+            let is_owner = |row: &Row| row.span.contains(draft.span) && draft.statement != Some(row.statement);
+            while open.pop_if(|outer| !is_owner(&rows[outer.index])).is_some() {}
             if open.len() >= MAX_NESTING {
                 self.problems.push(draft.name_span);
                 continue;
@@ -167,10 +169,11 @@ impl Drafts {
                 doc,
             });
             let shields_locals = draft.kind.is_callable() || draft.traits.contains(Traits::LOCAL);
+            let prefix = member_prefix(&own, draft.traits);
             open.push(Open {
                 index: rows.len() - 1,
-                members_hash: extend_hash(scope_hash, member_prefix(&own)),
-                in_named_function: in_named_function || (shields_locals && !own.is_empty()),
+                members_hash: extend_hash(scope_hash, prefix),
+                in_named_function: in_named_function || (shields_locals && !prefix.is_empty()),
             });
         }
         pool.shrink_to_fit();

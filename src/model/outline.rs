@@ -30,6 +30,8 @@ bitflags::bitflags! {
         const EXPANDED = 1 << 9;
         /// Its name may start with its owner's, as in `M.add` or `self.open`.
         const OWNER_IN_NAME = 1 << 10;
+        /// A function that is named after what it is assigned to. The keys of its locals do not mention it.
+        const BORROWS_NAME = 1 << 11;
     }
 }
 
@@ -219,7 +221,8 @@ impl<'a> Declaration<'a> {
 
     /// Its key without the scope that its file gives it.
     pub fn descriptors(self) -> String {
-        let mut pieces: Vec<&str> = self.ancestors().map(|owner| member_prefix(owner.own_descriptors())).collect();
+        let mut pieces: Vec<&str> =
+            self.ancestors().map(|owner| member_prefix(owner.own_descriptors(), owner.traits)).collect();
         pieces.reverse();
         pieces.push(self.own_descriptors());
         pieces.concat()
@@ -257,7 +260,10 @@ impl<'a> Declaration<'a> {
     }
 }
 
-/// The members of an `impl` belong to its type, not to the block.
-pub(super) fn member_prefix(own_descriptors: &str) -> &str {
+/// What a declaration adds to its members' keys. The members of an `impl` belong to its type, not to the block.
+pub(super) fn member_prefix(own_descriptors: &str, traits: Traits) -> &str {
+    if traits.contains(Traits::BORROWS_NAME) {
+        return "";
+    }
     own_descriptors.strip_suffix(':').and_then(|rest| rest.strip_suffix(IMPL)).unwrap_or(own_descriptors)
 }

@@ -1,16 +1,19 @@
 //! TypeScript, TSX and JavaScript, whose grammars share their node names.
 
+mod assigned;
+
 use tree_sitter::Node;
 
 use crate::model::key::{Descriptor, Suffix};
-use crate::model::{Draft, Kind, Span, Traits, fingerprint, is_word_character};
-use crate::syntax::{Item, Level, NodeExt, Rules, Walk};
+use crate::model::{Draft, Kind, Span, Traits, fingerprint};
+use crate::syntax::{Item, Level, NodeExt, Rules, Walk, compiled};
 
 pub const RULES: Rules =
     Rules { attribute: Some("decorator"), ..Rules::new(visit, &["=>", "{", "type", "return", "yield"]) };
 
 /// Deeper object literals are data, and their functions count as locals.
 const MAX_OBJECT_DEPTH: usize = 16;
+const NEVER_ENDS: &str = r"(?-u:\b)(?:throw(?-u:\b)|while\s*\(\s*true\s*\)|for\s*\([^;]*;\s*(?:true\s*)?;)";
 const DEFAULT: &str = "default";
 
 fn visit<'t>(walk: &mut Walk<'_, 't>, item: Item<'t>) {
@@ -54,7 +57,8 @@ fn visit<'t>(walk: &mut Walk<'_, 't>, item: Item<'t>) {
             }
             walk.enter_children(node, level);
         }
-        "expression_statement" if level == Level::Module && assigned_member(walk, item).is_some() => {}
+        "expression_statement" if level == Level::Module && assigned::members(walk, item).is_some() => {}
+        "pair" | "assignment_expression" if assigned::property_function(walk, item).is_some() => {}
         "expression_statement"
         | "statement_block"
         | "if_statement"
@@ -112,10 +116,7 @@ fn function<'t>(walk: &mut Walk<'_, 't>, draft: Draft, node: Node<'t>, is_typed:
     if let Some(body) = body.filter(|_| infers) {
         // A function expression that cannot end has the result `never`.
         let is_expression = || is_function(node) || node.parent().is_some_and(|parent| parent.kind() == "object");
-        let throws = || {
-            ["throw ", "while (true)", "while(true)", "(;;)"].iter().any(|way| walk.text(body).contains(way))
-                && is_expression()
-        };
+        let throws = || is_expression() && compiled(NEVER_ENDS).is_match(walk.text(body));
         draft = draft.with(Traits::INFERRED, body.kind() != "statement_block" || throws());
     }
     let index = walk.declare(draft);
@@ -314,34 +315,4 @@ fn object_functions<'t>(walk: &mut Walk<'_, 't>, object: Node<'t>, owners: &[Des
             _ => walk.enter(node, Level::Code(None)),
         }
     }
-}
-
-/// JavaScript's older ways to declare: `exports.f = …`, `module.exports = { … }` and `T.prototype.m = …`.
-fn assigned_member<'t>(walk: &mut Walk<'_, 't>, item: Item<'t>) -> Option<()> {
-    let assignment = item.node.named_child(0).filter(|node| node.kind() == "assignment_expression")?;
-    let (target, value) = (assignment.field("left")?, assignment.field("right")?);
-    let name = target.field("property").filter(|_| !has_types(walk))?;
-    let draft = walk.draft(item, name, Kind::Variable);
-    let path: Vec<&str> = walk.text(target).split('.').collect();
-    if matches!(path[..], ["exports", _] | ["module", "exports", ..]) {
-        let elements = if value.kind() == "object" { value.parts() } else { vec![value] };
-        for element in elements {
-            let exported = element.field("value").unwrap_or(element);
-            if matches!(exported.kind(), "identifier" | "shorthand_property_identifier") {
-                export_as(walk, exported, &[walk.text(target), walk.text(element)].concat());
-            }
-        }
-    }
-    match path[..] {
-        ["exports", _] | ["module", "exports", _] | ["module", "exports"] if value.kind() != "identifier" => {
-            let own_name = value.field("name").filter(|_| path == ["module", "exports"]);
-            binding(walk, own_name.map_or(draft, |name| walk.draft(item, name, Kind::Variable)), assignment);
-        }
-        [owner, "prototype", _] if is_function(value) && owner.chars().all(is_word_character) => {
-            let owners = vec![Descriptor::new(owner, Suffix::Type)];
-            function(walk, Draft { kind: Kind::Method, owners, ..draft }, value, false);
-        }
-        _ => return None,
-    }
-    Some(())
 }
