@@ -1,6 +1,8 @@
 //! Everything about each language, in a folder of its own. No other folder names one.
 
 mod c;
+#[cfg(test)]
+mod cases;
 mod catalog;
 mod cpp;
 mod csharp;
@@ -11,8 +13,6 @@ mod javascript;
 mod python;
 mod rust;
 mod served;
-#[cfg(test)]
-mod tests;
 mod typescript;
 
 pub use catalog::{Catalog, Language};
