@@ -26,7 +26,12 @@ impl Mask {
 
     pub fn apply(self, source: &str, bytes: &mut [u8]) {
         for captures in compiled(self.pattern).captures_iter(source) {
-            captures.iter().skip(1).flatten().for_each(|group| fill(bytes, group.range().into(), self.filler));
+            for group in captures.iter().skip(1).flatten() {
+                // What another repair has blanked stays so.
+                if !bytes[group.range()].trim_ascii().is_empty() {
+                    fill(bytes, group.range().into(), self.filler);
+                }
+            }
         }
     }
 }

@@ -44,6 +44,13 @@ fn typescript() {
             ("export /* «a|b» */ const a: number = 1;", &["a body-only true"]),
             ("const f = () => { if (a) { throw 1; } else { «throw 2|g()»; } };", &["f unknown inferred-type"]),
             ("const s: string | number = «1|'a'»;", &["s unknown value-affects-types"]),
+            ("const f = () => { «throw(new E())|g()»; };", &["f unknown inferred-type"]),
+            ("const f = () => { «for ( ; ; )|if (a)» g(); };", &["f unknown inferred-type"]),
+            ("«export\n|»function f(): void {}", &["f signature-changed"]),
+            ("function f(): string { return '\0' + «a|b»; }", &["f body-only"]),
+            ("function f(): string { return `${a«| »}` + sql<«A|A »>`b`; }", &["f body-only true"]),
+            ("function f(): void { g({ h: () => «1|2» }); }", &["f body-only"]),
+            ("function f(): void {\n  g({ h: (): void => {\n    «a|b»();\n  } });\n}", &["h body-only"]),
             ("type T = «1|2»;", &["T signature-changed"]),
             ("interface I {\n  (a: «1|2»): void\n}", &["I signature-changed"]),
             ("function f(): void {}\nexport { «f|» };", &["f signature-changed shared-header"]),
@@ -69,6 +76,7 @@ fn python() {
         "a.py",
         &[
             ("@retry(«2|3»)\ndef f(): pass", &["f signature-changed"]),
+            ("def f(): return f'{a:«| »9}'", &["f body-only"]),
             ("def f(a=«1|2»): pass", &["f signature-changed"]),
             ("def f():\n    «return|yield» 1", &["f unknown generator"]),
             ("def f():\n    if a:\n        b()\n    «|    »c()", &["f body-only"]),
@@ -97,6 +105,7 @@ fn rust() {
     check(
         "a.rs",
         &[
+            ("fn f() -> bool { a &«| »& b }", &["f body-only"]),
             ("«|pub »fn f() {}", &["f signature-changed"]),
             ("#[derive(«Clone|Debug»)]\nstruct S;", &["S signature-changed"]),
             ("const N: usize = «1|2»;", &["N unknown value-affects-types"]),

@@ -1,5 +1,7 @@
 //! `#if` and its branches.
 
+use tree_sitter::Node;
+
 use crate::model::{Span, fingerprint, nesting};
 use crate::syntax::{Attempt, compiled, fill};
 
@@ -74,7 +76,9 @@ fn open_group(attempt: &Attempt<'_>, directives: &[Span], bytes: &mut [u8]) -> O
                 depths[*index] <= 0 && matches!(branch[*index], ";" | "}") && branch.get(index + 1) != Some(&";")
             };
             let has_whole_member = (0..branch.len()).filter(ends_member).count() > usize::from(is_continuation);
-            return (list.kind() == "declaration_list" && has_whole_member)
+            let mut around = std::iter::successors(node_at(directives[0]), Node::parent).map(|node| node.kind());
+            let is_in_code = around.any(|kind| matches!(kind, "block" | "initializer_expression"));
+            return (has_whole_member && !is_in_code && !branch.contains(&"namespace"))
                 .then(|| Span::new(pair[0].start(), pair[1].start()));
         }
         fill(bytes, pair[0], b' ');

@@ -39,8 +39,9 @@ pub const TYPES: Repair = Repair {
 
 /// On a line of its own, the grammars take `export` or `static` for a name and end the statement there, with no error.
 pub fn join_modifiers(source: &str, bytes: &mut [u8]) {
-    let apart =
-        compiled(r"(?m)^[ \t]*(?:export(?:[ \t]+default)?|static)([ \t]*(?://.*)?\r?\n(?:\s|//.*\n)*)[A-Za-z_$#*{@]");
+    let apart = compiled(
+        r"(?m)^(?:[^/\n]*[{;}])?[ \t]*(?:export(?:[ \t]+default)?|static)([ \t]*(?://.*)?\r?\n(?:\s|//.*\n)*)(?:(?-u:\b)|[$#*{@])",
+    );
     for gap in apart.captures_iter(source).filter_map(|captures| captures.get(1)) {
         bytes[gap.range()].fill(b' ');
     }
