@@ -7,6 +7,7 @@ pub mod changes;
 mod coverage;
 mod document;
 mod doubts;
+mod facts;
 mod history;
 mod indexing;
 pub mod navigation;
@@ -65,6 +66,7 @@ pub struct Broker {
     /// How many calls are parsing files that they need now.
     urgent_work: AtomicUsize,
     externals: navigation::Externals,
+    facts: Mutex<facts::FactsCache>,
     /// The latest comparisons by fingerprint, for their later pages.
     comparisons: Mutex<Vec<(u64, Arc<changes::ChangeSet>)>>,
 }
@@ -81,6 +83,7 @@ impl Broker {
             trust: Arc::default(),
             urgent_work: AtomicUsize::new(0),
             externals: navigation::Externals::default(),
+            facts: Mutex::default(),
             comparisons: Mutex::default(),
         }))
     }

@@ -3,6 +3,9 @@
 //! `NAME.EXTENSION.outline` has `^` under a declaration's name, `=` under its body and `-` under the rest of its span.
 //! The descriptors beside them are users' saved keys, and must never change.
 //!
+//! `NAME.EXTENSION.facts` has `^` under a name, `-` under a use's receiver or an import's module, `=` under its arguments
+//! or its stated type, and `*` under a use that has none of these. `-> N:M` leads to a use's binding, by line and column.
+//!
 //! With `REDRAW=1` set, the test writes the drawings in place of checking them.
 
 use std::fmt::Write;
@@ -10,7 +13,7 @@ use std::path::Path;
 
 use super::Catalog;
 use crate::config::Layer;
-use crate::model::{Declaration, Outline, Span, Text};
+use crate::model::{Declaration, ExportedAs, FileFacts, Outline, Span, Text, Use};
 use crate::syntax::{self, Grammar};
 
 /// One line of a drawing: the spans to mark on the line of `at`, earlier ones on top, and what to say of them.
@@ -52,6 +55,69 @@ fn outline_drawing(text: &Text, grammar: &Grammar) -> String {
     drawn(text, &outline, &outline.iter().flat_map(|one| declaration_marks(one, text)).collect::<Vec<_>>())
 }
 
+fn use_marks(one: &Use, facts: &FileFacts, text: &Text) -> Option<Marks> {
+    let binding = facts.binding_of(text, one.name).map(|binding| text.source_span(binding.name));
+    let mut spans = vec![(one.name, '^'), (one.receiver.unwrap_or_default(), '-')];
+    spans.extend(one.call.iter().flat_map(|call| &call.arguments).map(|argument| (*argument, '=')));
+    let label = one.call.as_ref().map_or("use".to_owned(), |call| format!("call with {}", call.arguments.len()));
+    let target = binding.map(|at| format!(" -> {}:{}", at.start_line, at.start_column)).unwrap_or_default();
+    (one.call.is_some() || one.receiver.is_some() || binding.is_some()).then(|| Marks {
+        at: one.name.start(),
+        spans,
+        label: label + &target,
+    })
+}
+
+fn facts_drawing(text: &Text, grammar: &Grammar) -> String {
+    let facts = syntax::facts(text, grammar).unwrap();
+    let mut marks = Vec::new();
+    let mut mark = |name: Span, others: &[Span], other_mark: char, label: String| {
+        let spans = std::iter::once((name, '^')).chain(others.iter().map(|other| (*other, other_mark))).collect();
+        marks.push(Marks { at: name.start(), spans, label });
+    };
+    for import in &facts.imports {
+        let alias = import.alias.map(|alias| format!(" as {}", text.slice(alias))).unwrap_or_default();
+        mark(import.item, &import.module, '-', format!("import {:?}{alias}", import.kind));
+    }
+    for export in &facts.exports {
+        let exported_as = match export.exported_as {
+            ExportedAs::Itself => String::new(),
+            ExportedAs::Alias(alias) => format!(" as {}", text.slice(alias)),
+            ExportedAs::Default => " by default".to_owned(),
+        };
+        mark(export.item, &[], ' ', format!("export{exported_as}"));
+    }
+    for binding in &facts.bindings {
+        mark(binding.name, binding.stated_type.as_slice(), '=', format!("{:?}", binding.role));
+    }
+    for declaration in facts.outline.iter().filter(|one| one.bases().next().is_some()) {
+        mark(
+            declaration.name_span,
+            &[],
+            ' ',
+            format!("extends {}", declaration.bases().collect::<Vec<_>>().join(", ")),
+        );
+    }
+    for declaration in facts.outline.iter() {
+        declaration.doc.into_iter().for_each(|doc| mark(doc, &[], ' ', format!("doc of {}", declaration.name())));
+    }
+    facts.docstrings.iter().for_each(|docstring| mark(*docstring, &[], ' ', "docstring".to_owned()));
+    let mut plain = vec![Vec::new(); text.line_count()];
+    for one in &facts.uses {
+        match use_marks(one, &facts, text) {
+            Some(own) => marks.push(own),
+            None => plain[text.line_of(one.name.start())].push((one.name, '*')),
+        }
+    }
+    marks.sort_by_key(|marks| marks.at);
+    marks.extend(plain.into_iter().filter(|spans| !spans.is_empty()).map(|spans| Marks {
+        at: spans[0].0.start(),
+        spans,
+        label: "uses".to_owned(),
+    }));
+    drawn(text, &facts.outline, &marks)
+}
+
 /// Returns how many cases of this kind the folder has.
 fn check(folder: &Path, kind: &str, catalog: &Catalog, draw: fn(&Text, &Grammar) -> String) -> usize {
     let paths = folder.read_dir().unwrap().map(|entry| entry.unwrap().path());
@@ -83,4 +149,9 @@ fn check_every_language(kind: &str, draw: fn(&Text, &Grammar) -> String) {
 #[test]
 fn outlines() {
     check_every_language("outline", outline_drawing);
+}
+
+#[test]
+fn facts() {
+    check_every_language("facts", facts_drawing);
 }

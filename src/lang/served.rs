@@ -6,7 +6,7 @@
 use std::ops::Range;
 
 use crate::model::{Draft, Drafts, Kind, Span, Text, Traits};
-use crate::syntax::TokenList;
+use crate::syntax::{FlatRules, TokenList};
 
 #[derive(Clone, Copy)]
 pub struct ServedRules {
@@ -36,6 +36,7 @@ pub struct ServedRules {
     pub traits: fn(&Sketch<'_>, Kind, body: usize) -> Traits,
     /// The kind of a symbol directly inside `owner`, if it is a member at all.
     pub member_kind: fn(Kind, owner: Kind) -> Option<Kind>,
+    pub uses: FlatRules,
     /// Adds what the server does not report.
     pub complete: fn(&TokenList<'_>, &Text, &mut Drafts),
 }
@@ -57,8 +58,13 @@ impl ServedRules {
         base_brackets: Some(&[]),
         traits: |_, kind, _| value_traits(kind),
         member_kind: |kind, owner| (!matches!(owner, Kind::Type | Kind::Variant)).then_some(kind),
+        uses: FlatRules { calls_without_parentheses: false, types_come_first: false },
         complete: |_, _, _| {},
     };
+
+    /// The same, where a declaration starts with its type.
+    pub const TYPES_FIRST: Self =
+        Self { uses: FlatRules { types_come_first: true, ..Self::BRACED.uses }, ..Self::BRACED };
 
     pub const PLAIN: Self = Self {
         property_kind: Kind::Property,
@@ -67,6 +73,7 @@ impl ServedRules {
             _ => sketch.body_in_braces(kind),
         },
         may_miss_bodies: true,
+        uses: FlatRules { calls_without_parentheses: true, types_come_first: false },
         ..Self::BRACED
     };
 }
@@ -148,10 +155,8 @@ impl Sketch<'_> {
     /// Where `end` closes a block that no bracket opens, it starts on the header's next line, or after its parameters.
     fn body_before_end(&self) -> Option<usize> {
         let tokens = self.tokens;
-        let starts_statement = |&index: &usize| {
-            let gap = Span::new(tokens.span(index - 1..index).end(), tokens.span(index..index + 1).start());
-            tokens.before(index) == ";" || (gap.of(tokens.source).contains(['\r', '\n']) && tokens.before(index) != ",")
-        };
+        let starts_statement =
+            |&index: &usize| tokens.before(index) == ";" || (tokens.starts_line(index) && tokens.before(index) != ",");
         let after_parameters = || Some(tokens.partner(tokens.find_outermost(self.rest(), "(")?) + 1);
         let start = tokens.outermost(self.rest()).filter(|&index| index > 0).find(starts_statement);
         start.or_else(after_parameters).filter(|&start| start < self.whole.end)

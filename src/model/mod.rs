@@ -2,6 +2,7 @@
 
 mod draft;
 mod error;
+mod facts;
 mod guard;
 pub mod key;
 mod kind;
@@ -13,6 +14,9 @@ mod words;
 
 pub use draft::{Draft, Drafts, Spelled};
 pub use error::{Error, ErrorCode, Result};
+pub use facts::{
+    Binding, CallSite, Export, ExportedAs, FileFacts, Import, ImportKind, LexicalScope, Role, ScopeKind, Use,
+};
 pub use guard::guarded;
 pub use kind::Kind;
 pub use outline::{Declaration, Obstacle, Outline, Traits};

@@ -135,7 +135,11 @@ impl Outline {
 
     /// The declaration whose name stands at `offset`.
     pub fn named_at(&self, offset: usize) -> Option<Declaration<'_>> {
-        self.around(offset).find(|declaration| declaration.name_span.holds(offset) && declaration.kind != Kind::Impl)
+        // `a.f = () => {}` and `impl T` also use the names that they go by.
+        let gives_name = |one: &Declaration<'_>| {
+            one.kind != Kind::Impl && !one.traits.contains(Traits::BORROWS_NAME | Traits::LOCAL)
+        };
+        self.around(offset).find(|declaration| declaration.name_span.holds(offset) && gives_name(declaration))
     }
 
     pub fn has_problem_in(&self, span: Span) -> bool {

@@ -21,6 +21,8 @@ pub struct Grammar {
     pub language: fn() -> Language,
     pub spelling: &'static Spelling,
     pub outline: Outliner,
+    /// The query for its scopes, bindings, imports, exports, receivers and calls.
+    pub facts: &'static str,
     /// The kinds of node that are text, but for the `holes` of code in them.
     pub literals: &'static [&'static str],
     pub holes: &'static [&'static str],
@@ -57,6 +59,7 @@ impl Grammar {
             language,
             spelling,
             outline: Outliner::Query(""),
+            facts: "",
             literals: &["string"],
             holes: &[],
             unread: &[],

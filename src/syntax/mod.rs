@@ -2,6 +2,7 @@
 
 mod budget;
 mod code;
+mod facts;
 mod grammar;
 mod identity;
 mod leaves;
@@ -16,14 +17,18 @@ mod spelling;
 mod token_list;
 mod walk;
 
-use crate::model::{Outline, Text, Token};
+use std::sync::Arc;
+
+use crate::model::{FileFacts, Obstacle, Outline, Text, Token};
+use query::compiled_query;
+use recovery::Parsed;
+
 pub use code::Code;
+pub use facts::{FlatRules, flat_facts, may_be_keyword};
 pub use grammar::{Grammar, Outliner};
 pub use identity::{Header, Overload, bare_parameter, bracketed, join_tokens, parameter_type};
 pub use lexer::{Lexicon, escaped_length, length_through};
 pub use node::NodeExt;
-use query::compiled_query;
-use recovery::Parsed;
 pub use repair::{Attempt, Mask, Repair, compiled, fill};
 pub use signature::one_line;
 pub use spelling::{Spelling, decorator_length, is_starred_doc, is_starred_or_slashed_doc, length_past_brackets};
@@ -47,6 +52,14 @@ pub fn skimmed_outline(text: &Text, grammar: &Grammar) -> Outline {
         }
         None => outline(text, grammar),
     }
+}
+
+/// Everything, from one parse.
+pub fn facts(text: &Text, grammar: &Grammar) -> Result<FileFacts, Obstacle> {
+    let mut parsed = Parsed::new(&text.for_parsing(), grammar);
+    let outline = Arc::new(outline_of(&mut parsed, text, grammar));
+    let facts = facts::of_trees(&parsed, outline, text, grammar);
+    if parsed.budget.was_exceeded() { Err(Obstacle::Time) } else { Ok(facts) }
 }
 
 /// What a comparison needs, from one parse.

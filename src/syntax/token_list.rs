@@ -35,6 +35,17 @@ impl<'a> TokenList<'a> {
         self.tokens.get(index).map_or("", |token| token.span.of(self.source))
     }
 
+    /// Those that are no keywords, as far as that is known.
+    pub fn words(&self) -> impl Iterator<Item = Span> {
+        self.tokens.iter().filter(|token| token.kind == TokenKind::Word).map(|token| token.span)
+    }
+
+    pub fn starts_line(&self, index: usize) -> bool {
+        index == 0
+            || self.source[self.span(index - 1..index).end()..self.span(index..index + 1).start()]
+                .contains(['\r', '\n'])
+    }
+
     pub fn before(&self, index: usize) -> &'a str {
         self.text(index.wrapping_sub(1))
     }

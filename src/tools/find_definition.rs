@@ -5,7 +5,7 @@ use super::arguments::{Parameter, REPO, SKIP, Type};
 use super::reply::{Paging, Reply, shortened};
 use super::{Request, Tool};
 use crate::broker::Document;
-use crate::model::{Encoding, Error, Position, Result, Span, TokenKind, occurrences, word_at};
+use crate::model::{Encoding, Error, FileFacts, Position, Result, Span, occurrences, word_at};
 
 pub const TOOL: Tool = Tool {
     name: "find_definition",
@@ -40,7 +40,7 @@ fn run(request: &Request<'_>) -> Result<Reply> {
     let (arguments, call): (Arguments, _) = (request.arguments()?, request.call);
     let document =
         call.locate_document(arguments.repo.as_deref(), &arguments.path).map_err(|error| error.about("path"))?;
-    let definitions = call.definitions(&document, identifier(&document, &arguments)?)?;
+    let definitions = call.definitions(&document, identifier(&document, &*call.facts_of(&document)?, &arguments)?)?;
     if definitions.is_empty() {
         call.note(NOT_FOUND.to_owned());
     }
@@ -73,7 +73,11 @@ fn run(request: &Request<'_>) -> Result<Reply> {
     )
 }
 
-fn identifier(document: &Document, Arguments { line, name, column, .. }: &Arguments) -> Result<Span> {
+fn identifier(
+    document: &Document,
+    facts: &FileFacts,
+    Arguments { line, name, column, .. }: &Arguments,
+) -> Result<Span> {
     let text = &document.text;
     document.check_line(*line)?;
     let whole = text.line_span(line - 1);
@@ -92,14 +96,11 @@ fn identifier(document: &Document, Arguments { line, name, column, .. }: &Argume
             })
         }
         (None, Some(name)) => {
-            let trivia = document.file.language.definition.spelling.lexicon.tokens(text.as_str(), whole);
             // Of `a.b`, it is `b` that is meant.
             let ends = occurrences(text.slice(whole), name).map(|found| whole.start() + found.end());
             let words = ends.filter_map(|end| word_at(text.as_str(), end));
             words
-                .min_by_key(|word| {
-                    trivia.iter().any(|token| token.kind != TokenKind::Word && token.span.contains(*word))
-                })
+                .min_by_key(|word| !facts.mentions(*word) && facts.outline.named_at(word.start()).is_none())
                 .ok_or_else(|| absent("name", format!("identifier {name}")))
         }
         (None, None) => Err(Error::invalid("name", "pass name or column to say which identifier on the line")),

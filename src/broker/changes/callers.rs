@@ -2,11 +2,11 @@
 
 use std::collections::HashMap;
 
-use super::super::navigation::{Reference, Sought, call_extent, in_order};
+use super::super::navigation::{Reference, ReferenceQuery, in_order};
 use super::super::{Backend, Call, Document, Selector};
 use super::ChangeSet;
 use crate::changes::{Class, Entry, LineRange, changed_lines};
-use crate::model::{ErrorCode, Kind, Result};
+use crate::model::{ErrorCode, Kind, Result, Span};
 
 impl Call<'_> {
     /// Each use in the workspace, and whether the diff touched it. `None` for an entry that breaks no caller.
@@ -35,14 +35,16 @@ impl Call<'_> {
             resolved => resolved.and_then(Result::ok),
         };
         let parts = present.as_ref().map_or(&as_compared, |symbol| &symbol.parts);
-        let mut sought = if entry.verdict.change == Class::Removed {
-            Sought::of(parts, false)
+        let home = self.facts_of(&parts[0].document)?;
+        let mut query = if entry.verdict.change == Class::Removed {
+            ReferenceQuery::of(parts, &home, false)
         } else {
-            Sought::as_callers_see_it(parts)
+            ReferenceQuery::as_callers_see_it(parts, &home)
         };
-        sought.is_present = present.is_some();
+        query.is_present = present.is_some();
 
         let mut changed: HashMap<_, Vec<LineRange>> = HashMap::new();
+        let mut facts = HashMap::new();
         let mut is_touched = |reference: &Reference| {
             let place = &reference.place;
             let Some((file, after)) = set.with_after(&place.path) else { return false };
@@ -59,7 +61,9 @@ impl Call<'_> {
                     place.text.slice(place.text.line_span(place.text.line_of(place.span.start()))),
                 );
             }
-            let call = call_extent(&place.text, place.span, &after.file.language);
+            let facts = facts.entry(place.path.clone()).or_insert_with(|| self.facts_of(after).ok());
+            let call_end = facts.as_ref().and_then(|facts| Some(facts.use_at(place.span)?.call.as_ref()?.end));
+            let call = Span::new(place.span.start(), call_end.unwrap_or(place.span.end()));
             let (first, last) = (place.text.line_of(call.start()) + 1, place.text.line_of(call.end()) + 1);
             // Lines that were only removed lie before `start_line` and after `end_line`.
             ranges.iter().any(|range| range.start_line <= last && first <= range.end_line)
@@ -68,7 +72,7 @@ impl Call<'_> {
             let touched = is_touched(&reference);
             (reference, touched)
         };
-        Ok(Some(in_order(self.references(sought)?).into_iter().map(with_mark).collect()))
+        Ok(Some(in_order(self.references(query)?).into_iter().map(with_mark).collect()))
     }
 }
 

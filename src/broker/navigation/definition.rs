@@ -5,10 +5,7 @@ use std::sync::Arc;
 
 use super::super::call::{Need, brief};
 use super::super::{Backend, Call, Document, Part, Repo, TextPlace};
-use super::dialect::code;
-use super::guess::qualifier;
-use super::imports::is_in_import;
-use crate::model::{Kind, Outline, Result, Span, Text, is_word_character, word_at};
+use crate::model::{Kind, Outline, Result, Span, Text, is_word_character, occurrences, word_at};
 use crate::servers::{FailureKind, Location, Lookup, translate};
 use crate::workspace::RelativePath;
 
@@ -82,8 +79,7 @@ impl Call<'_> {
         let answer = self.look_up(Lookup::Definition, document, &[word.start()], Need::Answer)?;
         let mut found = self.targets(document, &answer.unwrap_or_default().concat());
         // An import that leads nowhere resolves to itself.
-        let is_dead_end =
-            |target: &mut Definition| target.is_local && is_in_import(&target.document.text, target.span.start());
+        let is_dead_end = |target: &mut Definition| self.is_import(target);
         let dead_ends: Vec<Definition> =
             found.extract_if(.., is_dead_end).map(|import| Definition { exact: false, ..import }).collect();
         // Some servers answer nothing for a name that is itself the definition.
@@ -91,7 +87,8 @@ impl Call<'_> {
             found.push(Definition::declared(&document.part(own), false));
         }
         if found.is_empty() && self.backend != Backend::Lsp {
-            found = self.guesses(document, word)?.into_iter().map(|(_, guess)| guess).collect();
+            found =
+                self.guesses(document, &*self.facts_of(document)?, word)?.into_iter().map(|(_, guess)| guess).collect();
             if found.len() > MAX_GUESSES {
                 self.gap(format!(
                     "These are the likeliest {MAX_GUESSES} of {} namesakes; search_symbol lists them all.",
@@ -101,6 +98,10 @@ impl Call<'_> {
             }
         }
         Ok(if found.is_empty() { dead_ends } else { found })
+    }
+
+    pub(super) fn is_import(&self, target: &Definition) -> bool {
+        target.is_local && self.facts_of(&target.document).is_ok_and(|facts| facts.is_in_import(target.span.start()))
     }
 
     /// The one thing that the name at `word` most likely means.
@@ -132,14 +133,11 @@ impl Call<'_> {
                     answer.concat().iter().filter_map(place).collect()
                 }
                 None => {
-                    let scope = document
-                        .outline()
-                        .around(local.span.start())
-                        .next()
-                        .map_or(local.span, |function| function.span);
-                    let words = code(text.as_str(), scope, &document.file.language).into_iter().map(|token| token.span);
-                    let uses = words
-                        .filter(|word| text.slice(*word) == local.name && qualifier(text.as_str(), *word).is_none());
+                    let facts = self.facts_of(document)?;
+                    let binding = |word: Span| facts.binding_of(text, word).map(|binding| binding.name);
+                    let own = binding(local.span);
+                    let uses = occurrences(text.as_str(), &local.name)
+                        .filter(|word| facts.mentions(*word) && own.is_some() && binding(*word) == own);
                     uses.map(|word| TextPlace::in_document(document, word)).collect()
                 }
             };

@@ -2,10 +2,8 @@
 
 use super::super::{Call, Document, Scope};
 use super::Definition;
-use super::dialect::{Dialect, code};
-use super::imports::{imported_words, original_of};
 use crate::index::{Hit, best_first};
-use crate::model::{Kind, Result, Span, base_name, is_word_character, word_at};
+use crate::model::{FileFacts, Import, Kind, Result, Role, Span, base_name, word_at, words_of};
 use crate::workspace::parent_folder;
 
 const MAX_CANDIDATES: usize = 200;
@@ -23,48 +21,48 @@ pub(super) enum Likelihood {
     OtherShape,
 }
 
-/// `a` in `a.word`, `a::word` or `a->word`; empty where the receiver is no name.
-pub(super) fn qualifier(source: &str, word: Span) -> Option<&str> {
-    let before = source[..word.start()].trim_end();
-    let lead = [".", "::", "->"]
-        .into_iter()
-        .find_map(|separator| before.strip_suffix(separator))
-        .filter(|lead| !lead.ends_with('.'))?;
-    Some(word_at(lead, lead.len()).map_or("", |receiver| receiver.of(lead)))
+/// A use, as far as it says which namesake it means.
+struct Clues<'a> {
+    document: &'a Document,
+    word: Span,
+    /// The last name of its receiver; empty where that ends otherwise.
+    qualifier: Option<&'a str>,
+    /// The names in the type that is stated for its receiver.
+    receiver_type: Vec<&'a str>,
+    /// The words of the imports that bring in its name, or if none does, of all imports.
+    imports: Vec<&'a str>,
 }
 
-/// The parameter or local variable that a bare name would mean.
-fn local_binding(document: &Document, word: Span) -> Option<Span> {
-    let (source, language) = (document.text.as_str(), &document.file.language);
-    let dialect = Dialect::of(language);
-    document.outline().around(word.start()).filter(|owner| owner.kind.is_callable()).find_map(|function| {
-        let tokens = code(source, Span::new(function.name_span.end(), function.span.end()), language);
-        let text = |index: usize| tokens.get(index).map_or("", |token| token.span.of(source));
-        let binds = |&index: &usize| {
-            let (before, after) = (text(index.wrapping_sub(1)), text(index + 1));
-            let is_typed_first = dialect == Dialect::TypesFirst;
-            if function.header.contains(tokens[index].span) {
-                return if is_typed_first {
-                    matches!(after, "," | ")" | "=")
-                } else {
-                    matches!(before, "(" | "," | "mut" | "*" | "|")
-                };
-            }
-            let starts_line = source[..tokens[index].span.start()].trim_end_matches([' ', '\t']).ends_with('\n');
-            let is_assigned = after == "=" && text(index + 2) != "=";
-            let follows_type = is_typed_first && before.ends_with(is_word_character);
-            matches!(before, "let" | "const" | "var" | "mut" | "for")
-                || (after, text(index + 2)) == (":", "=")
-                || (is_assigned && (follows_type || (starts_line && dialect == Dialect::Python)))
+impl<'a> Clues<'a> {
+    fn new(document: &'a Document, facts: &FileFacts, word: Span) -> Self {
+        let text = &*document.text;
+        let receiver = facts.use_at(word).and_then(|one| one.receiver);
+        let last_name = |receiver: Span| {
+            word_at(text.as_str(), receiver.end()).map_or("", |name| text.slice(name.within(receiver)))
         };
-        let earlier = (0..tokens.len()).take_while(|&index| tokens[index].span.start() <= word.start());
-        earlier.filter(|&index| text(index) == word.of(source)).find(binds).map(|index| tokens[index].span)
-    })
+        let stated_type = receiver.and_then(|receiver| facts.binding_of(text, receiver)?.stated_type);
+        let binds_it = |import: &&Import| text.slice(import.bound()) == text.slice(word);
+        let is_imported = facts.imports.iter().any(|import| binds_it(&import));
+        let mut statements: Vec<Span> = facts
+            .imports
+            .iter()
+            .filter(|import| !is_imported || binds_it(import))
+            .map(|import| import.statement)
+            .collect();
+        statements.dedup();
+        Self {
+            document,
+            word,
+            qualifier: receiver.map(last_name),
+            receiver_type: stated_type.into_iter().flat_map(|stated| words_of(text.slice(stated))).collect(),
+            imports: statements.into_iter().flat_map(|statement| words_of(text.slice(statement))).collect(),
+        }
+    }
 }
 
-fn likelihood(document: &Document, word: Span, imports: &[&str], hit: &Hit) -> Option<Likelihood> {
+fn likelihood(clues: &Clues<'_>, hit: &Hit) -> Option<Likelihood> {
+    let Clues { document, word, qualifier: receiver, .. } = *clues;
     let (declaration, is_same_file) = (hit.declaration(), hit.file.path == document.file.path);
-    let receiver = qualifier(document.text.as_str(), word);
     if declaration.is_local() {
         let is_visible = is_same_file && declaration.parent().is_none_or(|owner| owner.span.holds(word.start()));
         return is_visible.then_some(if receiver.is_none() { Likelihood::InScope } else { Likelihood::SameFile });
@@ -84,25 +82,29 @@ fn likelihood(document: &Document, word: Span, imports: &[&str], hit: &Hit) -> O
         Some("self" | "this" | "Self" | "cls") if is_own_member => Likelihood::InScope,
         None if is_own_member && has_implicit_receiver => Likelihood::InScope,
         Some(receiver) if Some(receiver) == owner || (!is_member && receiver == module) => Likelihood::NamedByQualifier,
+        Some(_) if is_member && owner.is_some_and(|owner| clues.receiver_type.contains(&owner)) => {
+            Likelihood::NamedByQualifier
+        }
         _ if receiver.is_some() != is_member && declaration.kind != Kind::Variant => Likelihood::OtherShape,
         _ if is_same_file => Likelihood::SameFile,
-        _ if imports.contains(&module) => Likelihood::Imported,
+        _ if clues.imports.contains(&module) => Likelihood::Imported,
         _ if parent_folder(&hit.file.path) == parent_folder(&document.file.path) => Likelihood::SameFolder,
         _ => Likelihood::Elsewhere,
     })
 }
 
 impl Call<'_> {
-    pub(super) fn guesses(&self, document: &Document, word: Span) -> Result<Vec<(Likelihood, Definition)>> {
-        let (source, repo) = (document.text.as_str(), &document.repo);
-        let name = if qualifier(source, word).is_none() {
-            original_of(&document.text, word.of(source))
-        } else {
-            word.of(source)
-        };
-        let binding = local_binding(document, word).filter(|binding| {
-            qualifier(source, word).is_none() && document.outline().named_at(binding.start()).is_none()
-        });
+    pub(super) fn guesses(
+        &self,
+        document: &Document,
+        facts: &FileFacts,
+        word: Span,
+    ) -> Result<Vec<(Likelihood, Definition)>> {
+        let (text, repo, clues) = (&document.text, &document.repo, Clues::new(document, facts, word));
+        let name = if clues.qualifier.is_none() { facts.original_of(text, text.slice(word)) } else { text.slice(word) };
+        let is_local =
+            |name: &Span| document.outline().named_at(name.start()).is_none() && !facts.is_in_import(name.start());
+        let binding = facts.binding_of(text, word).map(|binding| binding.name).filter(is_local);
         let mut guesses: Vec<_> = binding
             .map(|binding| (Likelihood::InScope, Definition::local(document, binding, false)))
             .into_iter()
@@ -110,8 +112,7 @@ impl Call<'_> {
 
         let scope = Scope::shared_with(repo, &document.file.language);
         let hits = self.named(&scope, name, None)?;
-        let imports = imported_words(&document.text, name);
-        let ranked = hits.into_iter().filter_map(|hit| Some((likelihood(document, word, &imports, &hit)?, hit)));
+        let ranked = hits.into_iter().filter_map(|hit| Some((likelihood(&clues, &hit)?, hit)));
         let mut ranked = best_first(ranked.collect(), usize::MAX);
         ranked.sort_by_key(|(likelihood, _)| *likelihood);
         for (likelihood, hit) in ranked.into_iter().take(MAX_CANDIDATES) {
@@ -119,12 +120,31 @@ impl Call<'_> {
             let parts = home.parts_of(&repo.key_of(&hit.file, hit.declaration()), name);
             guesses.extend(parts.first().map(|part| (likelihood, Definition::declared(part, false))));
         }
+        if let Some(call) = facts.use_at(word).and_then(|one| one.call.as_ref()) {
+            let is_overload = |a: &(Likelihood, Definition), b: &(Likelihood, Definition)| {
+                a.0 == b.0 && a.1.key.rsplit_once('(').is_some_and(|(stem, _)| b.1.key.starts_with(stem))
+            };
+            for overloads in guesses.chunk_by_mut(is_overload).take(1).filter(|overloads| overloads.len() > 1) {
+                overloads.sort_by_cached_key(|(_, guess)| self.parameter_count(guess) != Some(call.arguments.len()));
+            }
+        }
         Ok(guesses)
     }
 
+    fn parameter_count(&self, function: &Definition) -> Option<usize> {
+        let (facts, header) = (self.facts_of(&function.document).ok()?, function.part()?.declaration().header);
+        Some(facts.bindings.iter().filter(|one| one.role == Role::Parameter && header.contains(one.name)).count())
+    }
+
     /// The likeliest, unless they are so many that the name says nothing.
-    pub(super) fn best_guesses(&self, document: &Document, word: Span, at_most: usize) -> Result<Vec<Definition>> {
-        let guesses = self.guesses(document, word)?;
+    pub(super) fn best_guesses(
+        &self,
+        document: &Document,
+        facts: &FileFacts,
+        word: Span,
+        at_most: usize,
+    ) -> Result<Vec<Definition>> {
+        let guesses = self.guesses(document, facts, word)?;
         let best = guesses.first().map(|(likelihood, _)| *likelihood).filter(|best| *best != Likelihood::OtherShape);
         let tied: Vec<_> = guesses
             .into_iter()

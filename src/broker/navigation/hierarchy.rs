@@ -3,10 +3,9 @@
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use super::super::{Call, Scope};
-use super::imports::original_of;
 use crate::index::{Hit, MatchMode, NameQuery};
 use crate::lang::Subtyping;
-use crate::model::{Declaration, Kind, Result, base_name};
+use crate::model::{Declaration, Kind, Result, Text, base_name, occurrences};
 
 pub(super) const MAX_RELATIVES: usize = 2000;
 
@@ -25,6 +24,14 @@ fn bases_of(hit: &Hit) -> Vec<String> {
         _ if hit.file.language.definition.members.subtyping == Subtyping::ByMethods => Vec::new(),
         _ => declaration.bases().map(|base| base_name(base).to_owned()).collect(),
     }
+}
+
+/// Most bases that nothing declares are a library's, and their files are not worth parsing.
+fn may_be_alias(text: &Text, name: &str) -> bool {
+    let source = text.as_str();
+    occurrences(source, name).any(|word| {
+        source[..word.start()].trim_end().ends_with(" as") || source[word.end()..].trim_start().starts_with('=')
+    })
 }
 
 impl Call<'_> {
@@ -47,8 +54,10 @@ impl Call<'_> {
                 if !declared.contains(base.as_str())
                     && let Ok(text) =
                         texts.entry(&hit.file.path).or_insert_with(|| scope.repo.root.read(&hit.file.path))
+                    && may_be_alias(text, &base)
+                    && let Ok(facts) = self.facts_of_text(&hit.file.language, &hit.file.path, text, None)
                 {
-                    base = original_of(text, &base).to_owned();
+                    base = facts.original_of(text, &base).to_owned();
                 }
                 by_base.entry(base).or_default().push(hit);
             }

@@ -1,23 +1,20 @@
 //! Definitions and references: exact where a server resolves them, and by name where it does not.
 
-mod calls;
+mod callees;
 mod definition;
-mod dialect;
 mod external;
 mod guess;
 mod hierarchy;
 mod implementations;
-mod imports;
+mod query;
 mod references;
 mod sifting;
-mod sought;
 
 use serde::Deserialize;
 
-pub use calls::call_extent;
 pub use definition::Definition;
 pub(super) use external::Externals;
-pub(super) use sought::Sought;
+pub(super) use query::ReferenceQuery;
 
 use super::{Call, Symbol, TextPlace};
 use crate::model::Result;
@@ -49,9 +46,11 @@ impl Call<'_> {
     /// Exact ones first, and then by path and position.
     pub fn related(&self, symbol: &Symbol, relation: Relation) -> Result<Vec<Reference>> {
         let found = match relation {
-            Relation::References | Relation::Callers => {
-                self.references(Sought::of(&symbol.parts, relation == Relation::Callers))?
-            }
+            Relation::References | Relation::Callers => self.references(ReferenceQuery::of(
+                &symbol.parts,
+                &*self.facts_of(&symbol.parts[0].document)?,
+                relation == Relation::Callers,
+            ))?,
             Relation::Callees => self.callees(symbol)?,
             Relation::Implementations => self.implementations(symbol)?,
         };

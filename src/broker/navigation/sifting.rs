@@ -7,15 +7,15 @@ use std::time::{Duration, Instant};
 use super::super::call::Need;
 use super::super::{Backend, Call, Scope, TextPlace, count};
 use super::hierarchy::owner_of;
-use super::imports::is_in_import;
-use super::{Reference, Sought};
+use super::{Reference, ReferenceQuery};
 use crate::model::{Kind, Result};
 use crate::servers::{Location, Lookup};
 
 const SIFTING_TIME: Duration = Duration::from_secs(20);
 
+/// How what a namesake resolves to stands to the symbol.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Tie {
+enum Kinship {
     Unrelated,
     Possible,
     Exact,
@@ -23,8 +23,13 @@ enum Tie {
 
 impl Call<'_> {
     /// `namesakes` are grouped by file.
-    pub(super) fn sift(&self, scope: &Scope, sought: &Sought<'_>, namesakes: Vec<TextPlace>) -> Result<Vec<Reference>> {
-        let family = if namesakes.is_empty() { BTreeSet::new() } else { self.family_of(scope, sought)? };
+    pub(super) fn sift(
+        &self,
+        scope: &Scope,
+        query: &ReferenceQuery<'_>,
+        namesakes: Vec<TextPlace>,
+    ) -> Result<Vec<Reference>> {
+        let family = if namesakes.is_empty() { BTreeSet::new() } else { self.family_of(scope, query)? };
         let (deadline, mut kept, mut done, mut unsifted) =
             (self.deadline().min(Instant::now() + SIFTING_TIME), Vec::new(), 0, 0);
         for in_file in namesakes.chunk_by(|a, b| Arc::ptr_eq(&a.text, &b.text)) {
@@ -43,10 +48,14 @@ impl Call<'_> {
             unsifted += if answers.is_none() { in_file.len() } else { 0 };
             for (index, place) in in_file.iter().enumerate() {
                 let locations = answers.as_ref().map_or(&[][..], |answers| &answers[index]);
-                let tie =
-                    locations.iter().map(|location| self.tie(sought, &family, location)).max().unwrap_or(Tie::Possible);
+                let kinship = locations
+                    .iter()
+                    .map(|location| self.kinship(query, &family, location))
+                    .max()
+                    .unwrap_or(Kinship::Possible);
                 kept.extend(
-                    (tie != Tie::Unrelated).then(|| Reference { place: place.clone(), exact: tie == Tie::Exact }),
+                    (kinship != Kinship::Unrelated)
+                        .then(|| Reference { place: place.clone(), exact: kinship == Kinship::Exact }),
                 );
             }
         }
@@ -61,13 +70,14 @@ impl Call<'_> {
     }
 
     /// The types through whose member of the same name a call can reach this one.
-    fn family_of(&self, scope: &Scope, sought: &Sought<'_>) -> Result<BTreeSet<String>> {
-        let declaration = sought.parts[0].declaration();
-        let Some(owner) = owner_of(declaration).filter(|_| sought.constructed.is_none()) else {
+    fn family_of(&self, scope: &Scope, query: &ReferenceQuery<'_>) -> Result<BTreeSet<String>> {
+        let declaration = query.parts[0].declaration();
+        let Some(owner) = owner_of(declaration).filter(|_| query.constructed.is_none()) else {
             return Ok(BTreeSet::new());
         };
         // A mixin is reached through the other bases of the classes that mix it in.
-        let heirs = if sought.members().has_mixins { self.subtypes(scope, &owner, &|_| true)? } else { Vec::new() };
+        let heirs =
+            if query.definition().members.has_mixins { self.subtypes(scope, &owner, &|_| true)? } else { Vec::new() };
         let names: BTreeSet<String> = heirs.iter().map(|heir| heir.declaration().name().to_owned()).collect();
         let mut family = self.ancestors(scope, names.iter().cloned().chain([owner.clone()]).collect())?;
         family.retain(|name| !names.contains(name) && *name != owner);
@@ -75,12 +85,12 @@ impl Call<'_> {
         Ok(family)
     }
 
-    fn tie(&self, sought: &Sought<'_>, family: &BTreeSet<String>, location: &Location) -> Tie {
-        let (own, home) = (sought.parts[0].declaration(), &sought.parts[0].document);
-        let Ok(document) = self.aside(self.backend).document_at(home, location) else { return Tie::Possible };
-        let Ok(target) = self.aside(Backend::Syntax).target(&document, location) else { return Tie::Possible };
+    fn kinship(&self, query: &ReferenceQuery<'_>, family: &BTreeSet<String>, location: &Location) -> Kinship {
+        let (own, home) = (query.parts[0].declaration(), &query.parts[0].document);
+        let Ok(document) = self.aside(self.backend).document_at(home, location) else { return Kinship::Possible };
+        let Ok(target) = self.aside(Backend::Syntax).target(&document, location) else { return Kinship::Possible };
         let members = &document.file.language.definition.members;
-        let is_member = owner_of(own).is_some() && sought.constructed.is_none();
+        let is_member = owner_of(own).is_some() && query.constructed.is_none();
         let Some(declaration) = target.index.map(|index| target.document.outline().get(index)) else {
             let at = target.span.start();
             let in_type_literal = document
@@ -89,20 +99,20 @@ impl Call<'_> {
                 .next()
                 .is_some_and(|around| members.has_type_literals && around.header.holds(at));
             // An import that leads nowhere resolves to itself.
-            let is_open = target.is_local && (is_in_import(&document.text, at) || (is_member && in_type_literal));
-            return if is_open { Tie::Possible } else { Tie::Unrelated };
+            let is_open = self.is_import(&target) || (target.is_local && is_member && in_type_literal);
+            return if is_open { Kinship::Possible } else { Kinship::Unrelated };
         };
         let is_structural = declaration.parent().is_some_and(|owner| {
-            (members.is_structural)(owner) || (owner.kind == Kind::Interface && !sought.is_present)
+            (members.is_structural)(owner) || (owner.kind == Kind::Interface && !query.is_present)
         });
         // The call that a diff forgot no longer fits the overload that it was written for.
         let is_namesake = declaration.name_path() == own.name_path();
-        let is_sibling_overload = !sought.is_present && document.file.scope == home.file.scope && is_namesake;
+        let is_sibling_overload = !query.is_present && document.file.scope == home.file.scope && is_namesake;
         match owner_of(declaration) {
-            _ if sought.keys.contains(&target.key) => Tie::Exact,
-            _ if is_sibling_overload => Tie::Possible,
-            Some(owner) if is_member && (family.contains(&owner) || is_structural) => Tie::Possible,
-            _ => Tie::Unrelated,
+            _ if query.keys.contains(&target.key) => Kinship::Exact,
+            _ if is_sibling_overload => Kinship::Possible,
+            Some(owner) if is_member && (family.contains(&owner) || is_structural) => Kinship::Possible,
+            _ => Kinship::Unrelated,
         }
     }
 }

@@ -4,9 +4,9 @@ use tower_lsp::lsp_types::{Hover, HoverContents, Location, MarkupContent, Markup
 
 use super::editor::Editor;
 use crate::broker::navigation::{Definition, Relation};
-use crate::broker::{Call, Document, Part, Selector, Symbol, TextPlace};
+use crate::broker::{Call, Document, Selector, Symbol, TextPlace};
 use crate::frontends::text::pen::fence_for;
-use crate::model::{Kind, Result, Span, TokenKind, word_at};
+use crate::model::{Result, Span, word_at};
 
 fn name_at(editor: &Editor, call: &Call<'_>, at: &TextDocumentPositionParams) -> Result<Option<(Document, Span)>> {
     let document = editor.document(call, &at.text_document.uri)?;
@@ -57,24 +57,19 @@ pub fn related(
         .collect())
 }
 
-/// Python has its doc comments at the start of the body.
-fn docstring(part: &Part) -> Option<&str> {
-    let (declaration, text) = (part.declaration(), &part.document.text);
-    let body = declaration
-        .body
-        .filter(|_| part.document.file.language.name == "python" && declaration.kind != Kind::Variable)?;
-    let first =
-        part.document.file.language.definition.spelling.lexicon.tokens(text.as_str(), body).into_iter().next()?;
-    (first.kind == TokenKind::Literal).then(|| text.slice(first.span))
-}
-
 pub fn hover(editor: &Editor, call: &Call<'_>, at: &TextDocumentPositionParams) -> Result<Option<Hover>> {
     let Some((document, word)) = name_at(editor, call, at)? else { return Ok(None) };
     let Some(meant) = call.without_waiting(&document).meaning(&document, word)? else { return Ok(None) };
     let Some(part) = meant.part() else { return Ok(None) };
     let (declaration, home) = (part.declaration(), &part.document);
     let doc = declaration.doc.into_iter().flat_map(|doc| home.text.slice(doc).lines().map(str::trim_start));
-    let docstring = docstring(&part).into_iter().flat_map(|docstring| docstring.lines().map(str::trim_start));
+    let facts = call.facts_of(home)?;
+    let docstring = facts
+        .docstrings
+        .iter()
+        .find(|docstring| declaration.body.is_some_and(|body| body.start() == docstring.start()));
+    let docstring =
+        docstring.into_iter().flat_map(|docstring| home.text.slice(*docstring).lines().map(str::trim_start));
     let code = doc.chain([declaration.signature()]).chain(docstring).collect::<Vec<_>>().join("\n");
     let is_guess = !meant.exact && document.outline().named_at(word.start()).is_none();
     let doubt = if is_guess { "\n\nMatched by name, and may be a namesake." } else { "" };

@@ -6,7 +6,7 @@ pub const RULES: ServedRules = ServedRules {
     kind,
     widen,
     member_kind: |kind, owner| (owner != Kind::Variant).then_some(kind),
-    ..ServedRules::BRACED
+    ..ServedRules::TYPES_FIRST
 };
 
 pub fn split_scopes(name: &str) -> (Vec<&str>, &str) {

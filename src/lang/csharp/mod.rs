@@ -27,7 +27,7 @@ pub const DEFINITION: LanguageDef = LanguageDef {
                 sketch.body_in_braces(kind)
             }
         },
-        ..ServedRules::BRACED
+        ..ServedRules::TYPES_FIRST
     },
     ..LanguageDef::PLAIN
 };
@@ -47,6 +47,7 @@ const SPELLING: Spelling = Spelling {
 
 const GRAMMAR: Grammar = Grammar {
     outline: Outliner::Walk(outline::RULES),
+    facts: include_str!("facts.scm"),
     literals: &[
         "string_literal",
         "raw_string_literal",

@@ -39,6 +39,7 @@ const SPELLING: Spelling = Spelling {
 
 const GRAMMAR: Grammar = Grammar {
     outline: Outliner::Walk(outline::RULES),
+    facts: include_str!("facts.scm"),
     literals: &["interpreted_string_literal", "raw_string_literal", "rune_literal"],
     item_starts: &["func ", "type ", "var ", "const "],
     has_margin: true,

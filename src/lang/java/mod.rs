@@ -20,7 +20,7 @@ pub const DEFINITION: LanguageDef = LanguageDef {
             Kind::Variant => (kind.is_callable() || kind.is_container()).then_some(kind),
             _ => (owner != Kind::Type).then_some(kind),
         },
-        ..ServedRules::BRACED
+        ..ServedRules::TYPES_FIRST
     },
     ..LanguageDef::PLAIN
 };

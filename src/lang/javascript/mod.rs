@@ -24,6 +24,11 @@ pub const DEFINITION: LanguageDef = LanguageDef {
 const GRAMMAR: Grammar = Grammar {
     name: "javascript",
     language: || tree_sitter_javascript::LANGUAGE.into(),
+    facts: concat!(
+        include_str!("../typescript/facts.scm"),
+        include_str!("../typescript/jsx.scm"),
+        include_str!("facts.scm")
+    ),
     repairs: &[AMPERSANDS, MODULES, KEYWORDS_AS_NAMES],
     ..TSX
 };

@@ -42,6 +42,7 @@ const SPELLING: Spelling =
 
 const GRAMMAR: Grammar = Grammar {
     outline: Outliner::Walk(outline::RULES),
+    facts: include_str!("facts.scm"),
     literals: &["string", "format_specifier"],
     holes: &["interpolation", "format_expression"],
     item_starts: &["def ", "async def ", "class ", "@"],

@@ -31,6 +31,7 @@ const SPELLING: Spelling = Spelling {
 
 const GRAMMAR: Grammar = Grammar {
     outline: Outliner::Walk(outline::RULES),
+    facts: include_str!("facts.scm"),
     literals: &["string_literal", "raw_string_literal", "char_literal"],
     item_starts: &[
         "fn ", "pub ", "pub(", "async ", "struct ", "enum ", "trait ", "impl ", "impl<", "mod ", "#[", "///",

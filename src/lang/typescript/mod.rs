@@ -48,6 +48,7 @@ const SPELLING: Spelling = Spelling {
 
 const GRAMMAR: Grammar = Grammar {
     outline: Outliner::Walk(outline::RULES),
+    facts: concat!(include_str!("facts.scm"), include_str!("types.scm")),
     literals: &["string", "template_string", "template_literal_type", "regex", "jsx_text"],
     holes: &["template_substitution", "template_type"],
     item_starts: &["export ", "function ", "async ", "class ", "interface ", "type ", "const ", "enum ", "/**"],
@@ -59,6 +60,7 @@ const GRAMMAR: Grammar = Grammar {
 pub const TSX: Grammar = Grammar {
     name: "tsx",
     language: || tree_sitter_typescript::LANGUAGE_TSX.into(),
+    facts: concat!(include_str!("facts.scm"), include_str!("types.scm"), include_str!("jsx.scm")),
     repairs: &[AMPERSANDS, MODULES, TYPES, KEYWORDS_AS_NAMES],
     ..GRAMMAR
 };

@@ -1,0 +1,96 @@
+//! Files' facts, kept by content.
+
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+
+use super::doubts::cause_of;
+use super::{Call, Document};
+use crate::lang::{Language, LanguageDef};
+use crate::model::{Drafts, Error, ErrorCode, FileFacts, Outline, Result, Text, guarded};
+use crate::syntax::{self, Code, Grammar};
+
+/// Of source. Its facts take about four times as much.
+const BYTES_PER_GENERATION: usize = 2 << 20;
+
+/// By a text's hash and its grammar's name.
+type Generation = FxHashMap<(u64, &'static str), Arc<FileFacts>>;
+
+/// What has not been used for a whole generation is dropped.
+#[derive(Default)]
+pub struct FactsCache {
+    young: Generation,
+    young_bytes: usize,
+    old: Generation,
+}
+
+impl FactsCache {
+    fn get(&mut self, text: &Text, grammar: &Grammar) -> Option<Arc<FileFacts>> {
+        let key = (text.hash(), grammar.name);
+        if let Some(facts) = self.old.remove(&key) {
+            self.insert(text, grammar, facts);
+        }
+        self.young.get(&key).cloned()
+    }
+
+    fn insert(&mut self, text: &Text, grammar: &Grammar, facts: Arc<FileFacts>) {
+        if self.young_bytes > BYTES_PER_GENERATION {
+            (self.old, self.young_bytes) = (std::mem::take(&mut self.young), 0);
+        }
+        self.young_bytes += text.len();
+        self.young.insert((text.hash(), grammar.name), facts);
+    }
+}
+
+impl Call<'_> {
+    pub fn facts_of(&self, document: &Document) -> Result<Arc<FileFacts>> {
+        let Document { file, text, .. } = document;
+        self.facts_of_text(&file.language, &file.path, text, Some(&file.outline))
+    }
+
+    /// Without a grammar, the facts know the declarations only if they are given a server's `outline`.
+    pub(super) fn facts_of_text(
+        &self,
+        language: &Language,
+        path: &str,
+        text: &Text,
+        outline: Option<&Arc<Outline>>,
+    ) -> Result<Arc<FileFacts>> {
+        let Some(grammar) = language.grammar_for(path, text) else {
+            let LanguageDef { spelling, served, .. } = &language.definition;
+            let empty =
+                || Arc::new(Code::lexed(text.as_str(), spelling).outline(Drafts::default(), text, Outline::SYNTAX));
+            return guarded(path, || {
+                Arc::new(syntax::flat_facts(text, outline.cloned().unwrap_or_else(empty), spelling, served.uses))
+            });
+        };
+        if let Some(facts) = self.broker.facts.lock().get(text, grammar) {
+            self.count(|effort| &effort.cache_hits);
+            return Ok(facts);
+        }
+        self.count(|effort| &effort.files_parsed);
+        let too_slow = |obstacle| Error::new(ErrorCode::FileTooLarge, format!("{path} reached {}", cause_of(obstacle)));
+        let facts = Arc::new(guarded(path, || syntax::facts(text, grammar))?.map_err(too_slow)?);
+        self.broker.facts.lock().insert(text, grammar, facts.clone());
+        Ok(facts)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::lang::LANGUAGES;
+
+    #[test]
+    fn what_is_used_outlives_what_is_not() {
+        let grammar = LANGUAGES.iter().find_map(|definition| definition.grammar).unwrap()("", "");
+        let facts = Arc::new(syntax::facts(&Text::new(""), grammar).unwrap());
+        let [used, unused, large, other] =
+            [1, 2, BYTES_PER_GENERATION, BYTES_PER_GENERATION + 1].map(|size| Text::new(" ".repeat(size)));
+        let mut cache = FactsCache::default();
+        [&used, &unused, &large].into_iter().for_each(|text| cache.insert(text, grammar, facts.clone()));
+        cache.insert(&other, grammar, facts.clone());
+        assert!(cache.get(&Text::new(" "), grammar).is_some());
+        assert!(cache.get(&unused, grammar).is_none());
+    }
+}
