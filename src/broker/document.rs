@@ -3,13 +3,11 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use super::call::{Need, unavailable};
-use super::{Backend, Call, Repo, count};
+use super::{Repo, count};
 use crate::index::{IndexedFile, Job};
 use crate::lang::Language;
-use crate::model::{Declaration, Error, ErrorCode, Outline, Result, Text, guarded, key};
-use crate::servers::{Failure, Session, Shown, translate};
-use crate::syntax;
+use crate::model::{Declaration, Error, Outline, Result, Text, key};
+use crate::servers::{Project, Session, Shown};
 use crate::workspace::RelativePath;
 
 #[derive(Clone)]
@@ -102,7 +100,7 @@ impl Document {
         session.show(&self.absolute_path(), self.file.language.id_for(&self.file.path), &self.text)
     }
 
-    pub(super) fn project(&self) -> crate::servers::Project<'_> {
+    pub fn project(&self) -> Project<'_> {
         self.repo.project(&self.file.language, &self.file.path)
     }
 }
@@ -114,142 +112,5 @@ impl Part {
 
     pub fn key(&self) -> String {
         self.document.key_of(self.declaration())
-    }
-}
-
-pub(super) fn translated(
-    session: &Session<'_>,
-    shown: Shown,
-    text: &Text,
-    language: &Language,
-) -> Result<Outline, Failure> {
-    let symbols = session.symbols(&[shown])?.concat();
-    translate::outline(&symbols, text, &language.definition, session.server_name())
-}
-
-impl Call<'_> {
-    /// The file as it is now. This never waits for the index.
-    pub fn document(&self, repo: &Arc<Repo>, path: &RelativePath) -> Result<Document> {
-        let text = repo.root.read(path);
-        let language = repo.catalog.language_of(path, || Some(text.as_ref().ok()?.lines().next()?.to_owned()));
-        match (language, text) {
-            (Some(language), Ok(text)) => self.document_of(repo, path, language, text),
-            (Some(_), Err(error)) => Err(error),
-            (None, Err(error)) if error.code != ErrorCode::FileTooLarge => Err(error),
-            (None, _) => {
-                let error = Error::new(
-                    ErrorCode::UnsupportedLanguage,
-                    format!("{path} is in no language that servers.toml names"),
-                );
-                Err(Error { suggestions: repo.unread_configuration().into_iter().collect(), ..error })
-            }
-        }
-    }
-
-    /// The same, by its path as a user writes it.
-    pub fn locate_document(&self, repo: Option<&str>, written: &str) -> Result<Document> {
-        let (repo, path) = self.broker.locate(repo, written)?;
-        self.document(&repo, &path)
-    }
-
-    /// The same document, with every syntax error known.
-    pub fn scrutinised(&self, document: Document) -> Result<Document> {
-        let Document { repo, file, text, .. } = &document;
-        if !file.outline.is_skimmed {
-            return Ok(document);
-        }
-        let outline = Arc::new(self.outline(repo, &file.path, &file.language, text)?);
-        repo.index.remember(&file.path, &outline);
-        Ok(Document::new(repo, &file.path, &file.language, text.clone(), outline))
-    }
-
-    /// For a text that the workspace holds.
-    pub(super) fn document_of(
-        &self,
-        repo: &Arc<Repo>,
-        path: &RelativePath,
-        language: &Arc<Language>,
-        text: Arc<Text>,
-    ) -> Result<Document> {
-        let may_reuse = language.has_grammar || self.backend != Backend::Syntax;
-        let outline = match repo.index.outline_of(path, &text).filter(|_| may_reuse) {
-            Some(outline) => {
-                self.count(|effort| &effort.cache_hits);
-                outline
-            }
-            None => {
-                let outline = Arc::new(self.outline(repo, path, language, &text)?);
-                repo.index.remember(path, &outline);
-                outline
-            }
-        };
-        self.credit(&outline);
-        Ok(Document::new(repo, path, language, text, outline))
-    }
-
-    /// Outlines any text as the content of `path`.
-    pub(super) fn outline(&self, repo: &Repo, path: &str, language: &Language, text: &Arc<Text>) -> Result<Outline> {
-        self.count(|effort| &effort.files_parsed);
-        if let Some(grammar) = language.grammar_for(path, text) {
-            return guarded(path, || syntax::outline(text, grammar));
-        }
-        // It takes reading many headers, which is wasted where no server will answer.
-        let may_answer = self.backend != Backend::Syntax && self.broker.pool.could_start(&repo.root, language);
-        let macro_context = if may_answer { repo.index.macro_context(path, language, text) } else { 0 };
-        if macro_context != 0 && self.broker.options.is_resident {
-            self.refresh(repo);
-        }
-        let outlined = self.ask(repo.project(language, path), Need::Answer, |session| {
-            let shown = session.pretend(path, language.id_for(path), text);
-            translated(session, shown, text, language)
-        });
-        let mut outline = outlined.map_err(|failure| unavailable(&failure))?;
-        outline.macro_context = macro_context;
-        Ok(outline)
-    }
-
-    pub(super) fn credit(&self, outline: &Outline) {
-        self.answered_by(&outline.origin);
-        if outline.origin != Outline::SYNTAX {
-            self.note(format!(
-                "Spans and contents are only as good as {}'s: this language has no grammar.",
-                outline.origin
-            ));
-        }
-    }
-
-    /// Under `lsp`, has the server look at the document too. Under `auto`, starts it for later.
-    pub fn involve_server(&self, document: &Document) -> Result<()> {
-        if self.backend == Backend::Lsp {
-            return self.compare_with_server(document);
-        }
-        self.warm_up(document.project());
-        Ok(())
-    }
-
-    /// Matches a server's symbols onto the outline. It may see past a syntax error that the grammar could not.
-    pub fn compare_with_server(&self, document: &Document) -> Result<()> {
-        let (outline, language) = (document.outline(), &document.file.language);
-        if !self.may_use_extras() || !language.has_grammar {
-            return Ok(());
-        }
-        let asked = self.ask(document.project(), Need::GLANCE, |session| {
-            let shown = document.show(session);
-            Ok((session.server_name().to_owned(), session.symbols(&[shown])?.concat()))
-        });
-        let (server, symbols) = match asked {
-            Ok(answer) => answer,
-            Err(failure) => return self.fall_back(&failure, false),
-        };
-        let lost = translate::unmatched(&symbols, outline, &language.definition)
-            .filter(|symbol| outline.has_problem_in(symbol.span));
-        let lost: Vec<String> = lost
-            .take(10)
-            .map(|symbol| format!("{} (line {})", symbol.name, document.text.line_of(symbol.span.start()) + 1))
-            .collect();
-        if !lost.is_empty() {
-            self.gap(format!("{server} also sees {} in {}.", lost.join(", "), document.file.path));
-        }
-        Ok(())
     }
 }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use super::doubts::cause_of;
-use super::{Call, Document};
+use super::{Backends, Document};
 use crate::lang::{Language, LanguageDef};
 use crate::model::{Drafts, Error, ErrorCode, FileFacts, Outline, Result, Text, guarded};
 use crate::syntax::{self, Code, Grammar};
@@ -42,38 +42,35 @@ impl FactsCache {
     }
 }
 
-impl Call<'_> {
-    pub fn facts_of(&self, document: &Document) -> Result<Arc<FileFacts>> {
-        let Document { file, text, .. } = document;
-        self.facts_of_text(&file.language, &file.path, text, Some(&file.outline))
-    }
+pub fn facts_of(backends: &Backends<'_>, document: &Document) -> Result<Arc<FileFacts>> {
+    let Document { file, text, .. } = document;
+    facts_of_text(backends, &file.language, &file.path, text, Some(&file.outline))
+}
 
-    /// Without a grammar, the facts know the declarations only if they are given a server's `outline`.
-    pub(super) fn facts_of_text(
-        &self,
-        language: &Language,
-        path: &str,
-        text: &Text,
-        outline: Option<&Arc<Outline>>,
-    ) -> Result<Arc<FileFacts>> {
-        let Some(grammar) = language.grammar_for(path, text) else {
-            let LanguageDef { spelling, served, .. } = &language.definition;
-            let empty =
-                || Arc::new(Code::lexed(text.as_str(), spelling).outline(Drafts::default(), text, Outline::SYNTAX));
-            return guarded(path, || {
-                Arc::new(syntax::flat_facts(text, outline.cloned().unwrap_or_else(empty), spelling, served.uses))
-            });
-        };
-        if let Some(facts) = self.broker.facts.lock().get(text, grammar) {
-            self.count(|effort| &effort.cache_hits);
-            return Ok(facts);
-        }
-        self.count(|effort| &effort.files_parsed);
-        let too_slow = |obstacle| Error::new(ErrorCode::FileTooLarge, format!("{path} reached {}", cause_of(obstacle)));
-        let facts = Arc::new(guarded(path, || syntax::facts(text, grammar))?.map_err(too_slow)?);
-        self.broker.facts.lock().insert(text, grammar, facts.clone());
-        Ok(facts)
+/// Without a grammar, the facts know the declarations only if they are given a server's `outline`.
+pub(super) fn facts_of_text(
+    backends: &Backends<'_>,
+    language: &Language,
+    path: &str,
+    text: &Text,
+    outline: Option<&Arc<Outline>>,
+) -> Result<Arc<FileFacts>> {
+    let Some(grammar) = language.grammar_for(path, text) else {
+        let LanguageDef { spelling, served, .. } = &language.definition;
+        let empty = || Arc::new(Code::lexed(text.as_str(), spelling).outline(Drafts::default(), text, Outline::SYNTAX));
+        return guarded(path, || {
+            Arc::new(syntax::flat_facts(text, outline.cloned().unwrap_or_else(empty), spelling, served.uses))
+        });
+    };
+    if let Some(facts) = backends.broker.facts.lock().get(text, grammar) {
+        backends.ledger.count(|effort| &effort.cache_hits);
+        return Ok(facts);
     }
+    backends.ledger.count(|effort| &effort.files_parsed);
+    let too_slow = |obstacle| Error::new(ErrorCode::FileTooLarge, format!("{path} reached {}", cause_of(obstacle)));
+    let facts = Arc::new(guarded(path, || syntax::facts(text, grammar))?.map_err(too_slow)?);
+    backends.broker.facts.lock().insert(text, grammar, facts.clone());
+    Ok(facts)
 }
 
 #[cfg(test)]

@@ -7,8 +7,8 @@ use std::time::{Duration, Instant};
 
 use rayon::prelude::*;
 
-use super::call::{Need, unavailable};
-use super::{Backend, Broker, Call, Caller, Repo, count};
+use super::backends::{Need, unavailable};
+use super::{Backend, Backends, Broker, Caller, Repo, count};
 use crate::index::{FileFilter, Job, Needle};
 use crate::model::{Result, Text, guarded};
 use crate::servers::{Failure, FailureKind, translate};
@@ -108,149 +108,153 @@ impl Broker {
                 let is_wanted = |job: &Job| broker.pool.is_ready(repo.project(&job.language, &job.path));
                 let (caller, jobs) = (Caller::default(), jobs.into_iter().filter(is_wanted).collect());
                 let missed =
-                    Call::new(broker, Some(Backend::Auto), &caller).outline_by_servers(repo, jobs, Need::Answer);
+                    outline_by_servers(&Backends::new(broker, Some(Backend::Auto), &caller), repo, jobs, Need::Answer);
                 missed.values().for_each(|(_, failure)| tracing::info!("some files are not indexed: {failure}"));
             },
         );
     }
 }
 
-impl Call<'_> {
-    /// Indexes the pending files with a grammar that could declare a name: those that hold `needle`.
-    pub(super) fn parse_pending(
-        &self,
-        repo: &Arc<Repo>,
-        filter: &FileFilter,
-        needle: Option<&Needle>,
-        deadline: Instant,
-    ) {
-        let jobs = repo.index.table().jobs(|path, language| language.has_grammar && filter.admits(path, language));
-        let needle = needle.filter(|_| jobs.len() > FEW_FILES);
-        self.broker.urgent_work.fetch_add(1, Ordering::Relaxed);
-        let urgent = Urgent(&self.broker.urgent_work);
-        let (done, missed) = (AtomicUsize::new(0), AtomicUsize::new(0));
-        let work = |job: &Job| {
-            if self.is_cancelled() || Instant::now() > deadline {
-                missed.fetch_add(1, Ordering::Relaxed);
-            } else if let Some(text) = read(repo, job).filter(|text| needle.is_none_or(|needle| needle.may_be_in(text)))
-            {
-                self.count(|effort| &effort.files_parsed);
-                parse(repo, job, &text);
-            }
-            if jobs.len() > FEW_FILES {
-                self.report("indexing", Some((done.fetch_add(1, Ordering::Relaxed) + 1, jobs.len())));
-            }
-        };
-        if jobs.len() > 1 {
-            jobs.par_iter().with_max_len(4).for_each(work)
-        } else {
-            jobs.iter().for_each(work)
+/// Indexes the pending files with a grammar that could declare a name: those that hold `needle`.
+pub(super) fn parse_pending(
+    backends: &Backends<'_>,
+    repo: &Arc<Repo>,
+    filter: &FileFilter,
+    needle: Option<&Needle>,
+    deadline: Instant,
+) {
+    let jobs = repo.index.table().jobs(|path, language| language.has_grammar && filter.admits(path, language));
+    let needle = needle.filter(|_| jobs.len() > FEW_FILES);
+    backends.broker.urgent_work.fetch_add(1, Ordering::Relaxed);
+    let urgent = Urgent(&backends.broker.urgent_work);
+    let (done, missed) = (AtomicUsize::new(0), AtomicUsize::new(0));
+    let work = |job: &Job| {
+        if backends.caller.is_cancelled() || Instant::now() > deadline {
+            missed.fetch_add(1, Ordering::Relaxed);
+        } else if let Some(text) = read(repo, job).filter(|text| needle.is_none_or(|needle| needle.may_be_in(text))) {
+            backends.ledger.count(|effort| &effort.files_parsed);
+            parse(repo, job, &text);
         }
-        drop(urgent);
-        if let missed @ 1.. = missed.into_inner() {
-            self.gap(format!(
-                "Time ran out with {} not indexed yet. Call again, or narrow `path`.",
-                count(missed, "file")
-            ));
+        if jobs.len() > FEW_FILES {
+            backends.caller.report("indexing", Some((done.fetch_add(1, Ordering::Relaxed) + 1, jobs.len())));
         }
-        if repo.index.table().has_pending(|language| language.has_grammar) {
-            self.broker.index_in_background(repo);
-        }
+    };
+    if jobs.len() > 1 {
+        jobs.par_iter().with_max_len(4).for_each(work)
+    } else {
+        jobs.iter().for_each(work)
     }
-
-    /// The same for the files that only a server can read.
-    pub(super) fn ask_for_pending(
-        &self,
-        repo: &Arc<Repo>,
-        filter: &FileFilter,
-        needle: Option<&Needle>,
-        deadline: Instant,
-    ) -> Result<()> {
-        let jobs = repo.index.table().jobs(|path, language| !language.has_grammar && filter.admits(path, language));
-        let may_declare = |job: &&Job| {
-            Instant::now() > deadline
-                || read(repo, job).is_some_and(|text| needle.is_none_or(|needle| needle.may_be_in(&text)))
-        };
-        let wanted: Vec<Job> = jobs.par_iter().filter(may_declare).cloned().collect();
-        if wanted.is_empty() {
-            return Ok(());
-        }
-        let total = wanted.len();
-        let missed = self.outline_by_servers(repo, wanted, Need::AnswerBy(deadline));
-        let has_none = missed.values().map(|(files, _)| files).sum::<usize>() == total;
-        for (language, (files, failure)) in missed {
-            if self.backend == Backend::Lsp && has_none && failure.kind != FailureKind::NotYet {
-                return Err(unavailable(&failure));
-            }
-            let effect = format!("{} that may declare it went unread", count(files, &format!("{language} file")));
-            self.gap_because(&effect, &failure.message);
-        }
-        if self.backend != Backend::Syntax {
-            self.broker.ask_servers_in_background(repo);
-        }
-        Ok(())
+    drop(urgent);
+    if let missed @ 1.. = missed.into_inner() {
+        backends
+            .ledger
+            .gap(format!("Time ran out with {} not indexed yet. Call again, or narrow `path`.", count(missed, "file")));
     }
+    if repo.index.table().has_pending(|language| language.has_grammar) {
+        backends.broker.index_in_background(repo);
+    }
+}
 
-    /// Returns for each language how many of its files got no outline, and one cause.
-    fn outline_by_servers(&self, repo: &Repo, jobs: Vec<Job>, need: Need) -> BTreeMap<String, (usize, Failure)> {
-        let (total, mut projects) = (jobs.len(), BTreeMap::<_, Vec<Job>>::new());
-        for job in jobs {
-            let folder =
-                job.language.servers.first().map(|spec| repo.project(&job.language, &job.path).folder_for(spec));
-            projects.entry((job.language.name.clone(), folder)).or_default().push(job);
+/// The same for the files that only a server can read.
+pub(super) fn ask_for_pending(
+    backends: &Backends<'_>,
+    repo: &Arc<Repo>,
+    filter: &FileFilter,
+    needle: Option<&Needle>,
+    deadline: Instant,
+) -> Result<()> {
+    let jobs = repo.index.table().jobs(|path, language| !language.has_grammar && filter.admits(path, language));
+    let may_declare = |job: &&Job| {
+        Instant::now() > deadline
+            || read(repo, job).is_some_and(|text| needle.is_none_or(|needle| needle.may_be_in(&text)))
+    };
+    let wanted: Vec<Job> = jobs.par_iter().filter(may_declare).cloned().collect();
+    if wanted.is_empty() {
+        return Ok(());
+    }
+    let total = wanted.len();
+    let missed = outline_by_servers(backends, repo, wanted, Need::AnswerBy(deadline));
+    let has_none = missed.values().map(|(files, _)| files).sum::<usize>() == total;
+    for (language, (files, failure)) in missed {
+        if backends.choice == Backend::Lsp && has_none && failure.kind != FailureKind::NotYet {
+            return Err(unavailable(&failure));
         }
-        let (mut done, mut missed) = (0, BTreeMap::new());
-        for ((language, _), jobs) in &projects {
-            let (due, mut cause) = (done + jobs.len(), None);
-            let mut batches: Vec<&[Job]> = jobs.chunks(FILES_PER_SESSION).rev().collect();
-            while let Some(batch) = batches.pop().filter(|_| !repo.index.is_closed()) {
-                self.report(format!("indexing {language} files"), Some((done, total)));
-                match self.outline_batch(repo, batch, need) {
-                    Ok(Ok(())) => done += batch.len(),
-                    // One bad file must not cost its neighbours their outlines.
-                    Ok(Err(_)) if batch.len() > 1 => batches.extend(batch.chunks(1)),
-                    Ok(Err(failure)) => cause = Some(failure),
-                    Err(failure) => {
-                        cause = Some(failure);
-                        break;
-                    }
+        let effect = format!("{} that may declare it went unread", count(files, &format!("{language} file")));
+        backends.ledger.gap_because(&effect, &failure.message);
+    }
+    if backends.choice != Backend::Syntax {
+        backends.broker.ask_servers_in_background(repo);
+    }
+    Ok(())
+}
+
+/// Returns for each language how many of its files got no outline, and one cause.
+fn outline_by_servers(
+    backends: &Backends<'_>,
+    repo: &Repo,
+    jobs: Vec<Job>,
+    need: Need,
+) -> BTreeMap<String, (usize, Failure)> {
+    let (total, mut projects) = (jobs.len(), BTreeMap::<_, Vec<Job>>::new());
+    for job in jobs {
+        let folder = job.language.servers.first().map(|spec| repo.project(&job.language, &job.path).folder_for(spec));
+        projects.entry((job.language.name.clone(), folder)).or_default().push(job);
+    }
+    let (mut done, mut missed) = (0, BTreeMap::new());
+    for ((language, _), jobs) in &projects {
+        let (due, mut cause) = (done + jobs.len(), None);
+        let mut batches: Vec<&[Job]> = jobs.chunks(FILES_PER_SESSION).rev().collect();
+        while let Some(batch) = batches.pop().filter(|_| !repo.index.is_closed()) {
+            backends.caller.report(format!("indexing {language} files"), Some((done, total)));
+            match outline_batch(backends, repo, batch, need) {
+                Ok(Ok(())) => done += batch.len(),
+                // One bad file must not cost its neighbours their outlines.
+                Ok(Err(_)) if batch.len() > 1 => batches.extend(batch.chunks(1)),
+                Ok(Err(failure)) => cause = Some(failure),
+                Err(failure) => {
+                    cause = Some(failure);
+                    break;
                 }
             }
-            if let Some(failure) = cause {
-                missed.entry(language.clone()).or_insert((0, failure)).0 += due - done;
-            }
         }
-        missed
+        if let Some(failure) = cause {
+            missed.entry(language.clone()).or_insert((0, failure)).0 += due - done;
+        }
     }
+    missed
+}
 
-    /// The outer failure is the server's, and the inner one these files'.
-    fn outline_batch(&self, repo: &Repo, jobs: &[Job], need: Need) -> Result<Result<(), Failure>, Failure> {
-        let language = &jobs[0].language;
-        let (jobs, texts): (Vec<&Job>, Vec<_>) = jobs.iter().filter_map(|job| Some((job, read(repo, job)?))).unzip();
-        let Some(first) = jobs.first() else { return Ok(Ok(())) };
-        let contexts: Vec<u64> =
-            jobs.iter().zip(&texts).map(|(job, text)| repo.index.macro_context(&job.path, language, text)).collect();
-        self.ask(repo.project(language, &first.path), need, |session| {
-            let show = |(job, text): (&&Job, _)| {
-                session.show(&repo.root.absolute(&job.path), language.id_for(&job.path), text)
-            };
-            let shown: Vec<_> = jobs.iter().zip(&texts).map(show).collect();
-            let replies = match session.symbols(&shown) {
-                Err(failure) if failure.kind == FailureKind::Failed => return Ok(Err(failure)),
-                replies => replies?,
-            };
-            for (index, (job, symbols)) in jobs.iter().zip(replies).enumerate() {
-                let mut outline =
-                    match translate::outline(&symbols, &texts[index], &language.definition, session.server_name()) {
-                        Ok(outline) => outline,
-                        Err(failure) => return Ok(Err(failure)),
-                    };
-                outline.macro_context = contexts[index];
-                let outline = Arc::new(outline);
-                repo.index.remember(&job.path, &outline);
-                repo.index.submit(job, Ok(outline));
-            }
-            Ok(Ok(()))
-        })
-    }
+/// The outer failure is the server's, and the inner one these files'.
+fn outline_batch(
+    backends: &Backends<'_>,
+    repo: &Repo,
+    jobs: &[Job],
+    need: Need,
+) -> Result<Result<(), Failure>, Failure> {
+    let language = &jobs[0].language;
+    let (jobs, texts): (Vec<&Job>, Vec<_>) = jobs.iter().filter_map(|job| Some((job, read(repo, job)?))).unzip();
+    let Some(first) = jobs.first() else { return Ok(Ok(())) };
+    let contexts: Vec<u64> =
+        jobs.iter().zip(&texts).map(|(job, text)| repo.index.macro_context(&job.path, language, text)).collect();
+    backends.ask(repo.project(language, &first.path), need, |session| {
+        let show =
+            |(job, text): (&&Job, _)| session.show(&repo.root.absolute(&job.path), language.id_for(&job.path), text);
+        let shown: Vec<_> = jobs.iter().zip(&texts).map(show).collect();
+        let replies = match session.symbols(&shown) {
+            Err(failure) if failure.kind == FailureKind::Failed => return Ok(Err(failure)),
+            replies => replies?,
+        };
+        for (index, (job, symbols)) in jobs.iter().zip(replies).enumerate() {
+            let mut outline =
+                match translate::outline(&symbols, &texts[index], &language.definition, session.server_name()) {
+                    Ok(outline) => outline,
+                    Err(failure) => return Ok(Err(failure)),
+                };
+            outline.macro_context = contexts[index];
+            let outline = Arc::new(outline);
+            repo.index.remember(&job.path, &outline);
+            repo.index.submit(job, Ok(outline));
+        }
+        Ok(Ok(()))
+    })
 }

@@ -2,7 +2,8 @@
 //!
 //! Everything here blocks, and runs on threads that run no async tasks.
 
-mod call;
+mod backends;
+mod caller;
 pub mod changes;
 mod coverage;
 mod document;
@@ -10,11 +11,15 @@ mod doubts;
 mod facts;
 mod history;
 mod indexing;
+mod ledger;
 pub mod navigation;
+mod outlining;
 mod repo;
-mod resolve;
+mod scope;
 mod search;
+mod selection;
 mod server_search;
+mod snapshot;
 mod status;
 mod text_search;
 
@@ -30,13 +35,23 @@ use crate::lang::Catalog;
 use crate::model::{Error, ErrorCode, Result};
 use crate::servers::Pool;
 use crate::workspace::{RelativePath, Root, Trust};
-pub use call::{Call, Caller, Progress};
+
+pub use backends::Backends;
+pub use caller::{Caller, Progress};
+pub use changes::changes_in;
 pub use document::{Document, Part, Symbol};
+pub use doubts::note_problems;
+pub use facts::facts_of;
+pub use ledger::Ledger;
+pub use navigation::related_to;
+pub use outlining::{compare_with_server, involve_server, locate_document, scrutinised};
 pub use repo::Repo;
-pub use resolve::Selector;
-pub use search::Scope;
-pub use status::{Checkup, RepoStatus};
-pub use text_search::{TextPattern, TextPlace};
+pub use scope::Scope;
+pub use search::search_symbols;
+pub use selection::{Selector, select_symbol};
+pub use snapshot::Snapshot;
+pub use status::{Checkup, RepoStatus, check_up, repo_status};
+pub use text_search::{TextPattern, TextPlace, search_text};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Deserialize)]
 #[serde(rename_all = "lowercase")]

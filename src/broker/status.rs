@@ -6,8 +6,8 @@ use std::sync::atomic::Ordering;
 
 use serde::Serialize;
 
-use super::indexing::FEW_FILES;
-use super::{Backend, Call, Repo};
+use super::indexing::{FEW_FILES, parse_pending};
+use super::{Backend, Backends, Repo, Snapshot};
 use crate::config::ServerSpec;
 use crate::index::FileFilter;
 use crate::servers::ServerStatus;
@@ -42,72 +42,68 @@ pub struct ServerCheckup {
     pub install_hint: Option<String>,
 }
 
-impl Call<'_> {
-    pub fn status(&self, repo: &Arc<Repo>) -> RepoStatus {
-        self.refresh(repo);
-        repo.unread_configuration().into_iter().for_each(|note| self.note(note));
-        repo.index
-            .git_failures()
-            .into_iter()
-            .for_each(|checkout| self.note(format!("{}.", checkout.failure().unwrap_or_default())));
-        let unparsed = || repo.index.table().pending_count(|language| language.has_grammar);
-        if unparsed() <= FEW_FILES || !self.broker.options.is_resident {
-            self.parse_pending(repo, &FileFilter::default(), None, self.deadline());
-        } else {
-            self.broker.index_in_background(repo);
-        }
-        let is_complete = unparsed() == 0 && !repo.is_asking_servers.load(Ordering::SeqCst);
-        let (skipped, reason_to_sweep) = (repo.index.skipped(), repo.index.reason_to_sweep());
-        let servers = repo.catalog.servers().flat_map(|spec| self.broker.pool.status(&repo.root, spec)).collect();
-        let table = repo.index.table();
-        RepoStatus {
-            is_complete,
-            files: table.current_files().count(),
-            symbols: table.current_files().map(|file| file.outline.len()).sum(),
-            pending: table.pending_count(|_| true),
-            reason_to_sweep,
-            skipped,
-            servers,
-        }
+pub fn repo_status(snapshot: &Snapshot<'_>, backends: &Backends<'_>, repo: &Arc<Repo>) -> RepoStatus {
+    snapshot.refresh(repo);
+    repo.unread_configuration().into_iter().for_each(|note| backends.ledger.note(note));
+    repo.index
+        .git_failures()
+        .into_iter()
+        .for_each(|checkout| backends.ledger.note(format!("{}.", checkout.failure().unwrap_or_default())));
+    let unparsed = || repo.index.table().pending_count(|language| language.has_grammar);
+    if unparsed() <= FEW_FILES || !backends.broker.options.is_resident {
+        parse_pending(backends, repo, &FileFilter::default(), None, backends.caller.deadline());
+    } else {
+        backends.broker.index_in_background(repo);
     }
+    let is_complete = unparsed() == 0 && !repo.is_asking_servers.load(Ordering::SeqCst);
+    let (skipped, reason_to_sweep) = (repo.index.skipped(), repo.index.reason_to_sweep());
+    let servers = repo.catalog.servers().flat_map(|spec| backends.broker.pool.status(&repo.root, spec)).collect();
+    let table = repo.index.table();
+    RepoStatus {
+        is_complete,
+        files: table.current_files().count(),
+        symbols: table.current_files().map(|file| file.outline.len()).sum(),
+        pending: table.pending_count(|_| true),
+        reason_to_sweep,
+        skipped,
+        servers,
+    }
+}
 
-    /// Really starts each server, one after the other.
-    pub fn check_up(&self, repo: &Arc<Repo>) -> Vec<Checkup> {
-        self.refresh(repo);
-        let samples: BTreeMap<String, RelativePath> = repo.index.table().languages().into_iter().collect();
-        let mut tried: BTreeMap<String, ServerCheckup> = BTreeMap::new();
-        let mut languages: Vec<_> = repo.catalog.languages.values().collect();
-        languages.sort_by_key(|language| !samples.contains_key(&language.name));
-        let mut checkups = Vec::new();
-        for language in languages {
-            let sample = samples.get(&language.name);
-            let try_out = |spec: &Arc<ServerSpec>| {
-                self.report(format!("starting {}", spec.name), None);
-                let project = repo.project(language, sample.map_or("", |path| path));
-                let (state, error) =
-                    match (self.backend != Backend::Syntax).then(|| self.broker.pool.try_out(project, spec)) {
-                        None => self
-                            .broker
-                            .pool
-                            .status(&repo.root, spec)
-                            .pop()
-                            .map_or(("stopped", None), |status| (status.state, status.error)),
-                        Some(Ok(trouble)) => ("ready", trouble),
-                        Some(Err(failure)) => (failure.kind.state(), Some(failure.message)),
-                    };
-                ServerCheckup { name: spec.name.clone(), state, error, install_hint: spec.install_hint.clone() }
-            };
-            let servers = language
-                .servers
-                .iter()
-                .map(|spec| tried.entry(spec.name.clone()).or_insert_with(|| try_out(spec)).clone());
-            checkups.push(Checkup {
-                language: language.name.clone(),
-                grammar: language.has_grammar,
-                is_in_root: sample.is_some(),
-                servers: servers.collect(),
-            });
-        }
-        checkups
+/// Really starts each server, one after the other.
+pub fn check_up(snapshot: &Snapshot<'_>, backends: &Backends<'_>, repo: &Arc<Repo>) -> Vec<Checkup> {
+    snapshot.refresh(repo);
+    let samples: BTreeMap<String, RelativePath> = repo.index.table().languages().into_iter().collect();
+    let mut tried: BTreeMap<String, ServerCheckup> = BTreeMap::new();
+    let mut languages: Vec<_> = repo.catalog.languages.values().collect();
+    languages.sort_by_key(|language| !samples.contains_key(&language.name));
+    let mut checkups = Vec::new();
+    for language in languages {
+        let sample = samples.get(&language.name);
+        let try_out = |spec: &Arc<ServerSpec>| {
+            backends.caller.report(format!("starting {}", spec.name), None);
+            let project = repo.project(language, sample.map_or("", |path| path));
+            let (state, error) =
+                match (backends.choice != Backend::Syntax).then(|| backends.broker.pool.try_out(project, spec)) {
+                    None => backends
+                        .broker
+                        .pool
+                        .status(&repo.root, spec)
+                        .pop()
+                        .map_or(("stopped", None), |status| (status.state, status.error)),
+                    Some(Ok(trouble)) => ("ready", trouble),
+                    Some(Err(failure)) => (failure.kind.state(), Some(failure.message)),
+                };
+            ServerCheckup { name: spec.name.clone(), state, error, install_hint: spec.install_hint.clone() }
+        };
+        let servers =
+            language.servers.iter().map(|spec| tried.entry(spec.name.clone()).or_insert_with(|| try_out(spec)).clone());
+        checkups.push(Checkup {
+            language: language.name.clone(),
+            grammar: language.has_grammar,
+            is_in_root: sample.is_some(),
+            servers: servers.collect(),
+        });
     }
+    checkups
 }

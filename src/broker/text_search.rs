@@ -11,9 +11,11 @@ use rayon::prelude::*;
 use regex::Regex;
 
 use super::coverage::Weight;
-use super::{Call, Document, Repo, Scope};
+use super::doubts::{has_time_to_search, note_misread, note_skipped};
+use super::outlining::document_of;
+use super::{Backends, Document, Repo, Scope, Snapshot};
 use crate::limits::MAX_COMPILED_PATTERN_BYTES;
-use crate::model::{Error, ErrorCode, Outline, Result, Span, Text};
+use crate::model::{Error, ErrorCode, Outline, Result, Span, Text, guarded};
 use crate::workspace::{Hidden, RelativePath};
 
 /// A server can take a second for each file. After the first, which pays for its start, it gets this long in all.
@@ -101,128 +103,134 @@ impl TextPattern {
     }
 }
 
-impl Call<'_> {
-    /// The matches whose numbers are in `page`, and how many there are in all. Only the page's texts are kept.
-    pub fn search_text(
-        &self,
-        scopes: &[Scope],
-        pattern: &TextPattern,
-        page: Range<usize>,
-    ) -> Result<(Vec<TextPlace>, usize)> {
-        let (mut places, mut total, mut labelling_until) = (Vec::new(), 0, None);
-        self.answered_by(Outline::SYNTAX);
-        for scope @ Scope { repo, filter } in scopes {
-            self.refresh(repo);
-            let mut paths = repo.index.paths(|path| filter.path.admits(path));
-            if !filter.languages.is_empty() {
-                paths.retain(|path| {
-                    repo.index.language_of(path).is_some_and(|language| filter.admits_language(language))
-                });
-            }
-            let count = |path: &RelativePath| {
-                let (text, mut count) =
-                    (self.has_time_to_search().then(|| self.read_for_search(repo, path)).flatten(), 0);
-                text.iter().for_each(|text| pattern.find(text, |_| count += 1));
-                (count, count == 0 && pattern.is_beyond_ascii && text.is_some_and(|text| text.is_guessed()))
-            };
-            let (counts, misread): (Vec<usize>, Vec<bool>) = paths.par_iter().map(count).unzip();
-            self.note_misread(paths.iter().zip(misread).filter(|(_, is_misread)| *is_misread).map(|(path, _)| &**path));
-            self.check_cancelled()?;
-            for (path, count) in paths.iter().zip(counts) {
-                if total < page.end && total + count > page.start && count > 0 {
-                    places.extend(self.matches_in(
-                        repo,
-                        path,
-                        pattern,
-                        page.start.saturating_sub(total)..page.end - total,
-                        &mut labelling_until,
-                    ));
-                }
-                total += count;
-            }
-            self.note_skipped(scope, if filter.languages.is_empty() { Hidden::Text } else { Hidden::Code });
+/// The matches whose numbers are in `page`, and how many there are in all. Only the page's texts are kept.
+pub fn search_text(
+    snapshot: &Snapshot<'_>,
+    backends: &Backends<'_>,
+    scopes: &[Scope],
+    pattern: &TextPattern,
+    page: Range<usize>,
+) -> Result<(Vec<TextPlace>, usize)> {
+    let (mut places, mut total, mut labelling_until) = (Vec::new(), 0, None);
+    backends.ledger.answered_by(Outline::SYNTAX);
+    for scope @ Scope { repo, filter } in scopes {
+        let mut paths = snapshot.paths(repo, |path| filter.path.admits(path))?;
+        if !filter.languages.is_empty() {
+            paths.retain(|path| repo.index.language_of(path).is_some_and(|language| filter.admits_language(language)));
         }
-        Ok((places, total))
-    }
-
-    pub(super) fn has_time_to_search(&self) -> bool {
-        let is_overdue = self.is_overdue();
-        if is_overdue {
-            self.gap("Time ran out before every file was searched. Call again, or narrow the search.".to_owned());
-        }
-        !is_overdue
-    }
-
-    /// `None` for a file with no text to search.
-    pub(super) fn read_for_search(&self, repo: &Repo, path: &str) -> Option<Arc<Text>> {
-        if self.is_cancelled() {
-            return None;
-        }
-        let hides_text = |error: &Error| match error.code {
-            ErrorCode::FileTooLarge => repo.root.read_opening(path).is_none_or(|opening| !opening.contains('\0')),
-            code => code == ErrorCode::FileUnreadable,
-        };
-        let text = repo.root.read(path);
-        if let Some(error) = text.as_ref().err().filter(|error| hides_text(error)) {
-            self.skipped(Weight::Gap, path, &error.message);
-        }
-        text.ok()
-    }
-
-    fn matches_in(
-        &self,
-        repo: &Arc<Repo>,
-        path: &RelativePath,
-        pattern: &TextPattern,
-        wanted: Range<usize>,
-        labelling_until: &mut Option<Instant>,
-    ) -> Vec<TextPlace> {
-        let Some(text) = self.read_for_search(repo, path) else { return Vec::new() };
-        let served = repo.index.language_of(path).filter(|language| !language.has_grammar);
-        let is_late = served.is_some() && labelling_until.is_some_and(|until| until < Instant::now());
-        let document = if is_late && repo.index.outline_of(path, &text).is_none() {
-            self.note(
-                "Later matches have no symbol, since their server takes too long to outline so many files.".to_owned(),
+        let count = |path: &RelativePath| {
+            let (text, mut count) = (
+                has_time_to_search(backends)
+                    .then(|| read_for_search(snapshot, backends, repo, path, |_| false))
+                    .flatten(),
+                0,
             );
-            None
-        } else {
-            self.enclosing_document(repo, path, &text)
+            let searched = guarded(path, || text.iter().for_each(|text| pattern.find(text, |_| count += 1)));
+            searched.unwrap_or_else(|error| backends.ledger.skipped(Weight::Gap, path, &error.message));
+            (count, count == 0 && pattern.is_beyond_ascii && text.is_some_and(|text| text.is_guessed()))
         };
-        if served.is_some() && document.is_some() {
-            labelling_until.get_or_insert(Instant::now() + LABELLING_TIME);
-        }
-        let (mut places, mut number) = (Vec::new(), 0);
-        pattern.find(&text, |span| {
-            if wanted.contains(&number) {
-                let span = Span::new(
-                    text.as_str().floor_char_boundary(span.start()),
-                    text.as_str().ceil_char_boundary(span.end()),
-                );
-                places.push(TextPlace {
-                    repo: repo.clone(),
-                    path: path.clone(),
-                    text: text.clone(),
-                    span,
-                    document: document.clone(),
-                });
+        let (counts, misread): (Vec<usize>, Vec<bool>) = paths.par_iter().map(count).unzip();
+        note_misread(
+            &backends.ledger,
+            paths.iter().zip(misread).filter(|(_, is_misread)| *is_misread).map(|(path, _)| &**path),
+        );
+        backends.caller.check_cancelled()?;
+        for (path, count) in paths.iter().zip(counts) {
+            if total < page.end && total + count > page.start && count > 0 {
+                places.extend(places_in(
+                    snapshot,
+                    backends,
+                    repo,
+                    path,
+                    pattern,
+                    page.start.saturating_sub(total)..page.end - total,
+                    &mut labelling_until,
+                ));
             }
-            number += 1;
-        });
-        places
+            total += count;
+        }
+        note_skipped(&backends.ledger, scope, if filter.languages.is_empty() { Hidden::Text } else { Hidden::Code });
     }
+    Ok((places, total))
+}
 
-    /// Without it, matches in the file still count, but have no symbol.
-    pub(super) fn enclosing_document(
-        &self,
-        repo: &Arc<Repo>,
-        path: &RelativePath,
-        text: &Arc<Text>,
-    ) -> Option<Document> {
-        let language = repo.index.language_of(path)?;
-        let document = self.document_of(repo, path, language, text.clone());
-        let admit = |error: Error| {
-            self.gap_because(&format!("Places in {} files have no symbol", language.name), &error.message)
-        };
-        document.map_err(admit).ok()
+/// `None` for a file with no text to search.
+pub(super) fn read_for_search(
+    snapshot: &Snapshot<'_>,
+    backends: &Backends<'_>,
+    repo: &Repo,
+    path: &str,
+    is_kept: impl Fn(&Text) -> bool,
+) -> Option<Arc<Text>> {
+    if backends.caller.is_cancelled() {
+        return None;
     }
+    let hides_text = |error: &Error| match error.code {
+        ErrorCode::FileTooLarge => repo.root.read_opening(path).is_none_or(|opening| !opening.contains('\0')),
+        code => code == ErrorCode::FileUnreadable,
+    };
+    let text = snapshot.read_and_keep_if(repo, path, is_kept);
+    if let Some(error) = text.as_ref().err().filter(|error| hides_text(error)) {
+        backends.ledger.skipped(Weight::Gap, path, &error.message);
+    }
+    text.ok()
+}
+
+fn places_in(
+    snapshot: &Snapshot<'_>,
+    backends: &Backends<'_>,
+    repo: &Arc<Repo>,
+    path: &RelativePath,
+    pattern: &TextPattern,
+    wanted: Range<usize>,
+    labelling_until: &mut Option<Instant>,
+) -> Vec<TextPlace> {
+    let Some(text) = read_for_search(snapshot, backends, repo, path, |_| true) else { return Vec::new() };
+    let served = repo.index.language_of(path).filter(|language| !language.has_grammar);
+    let is_late = served.is_some() && labelling_until.is_some_and(|until| until < Instant::now());
+    let document = if is_late && repo.index.outline_of(path, &text).is_none() {
+        backends.ledger.note(
+            "Later matches have no symbol, since their server takes too long to outline so many files.".to_owned(),
+        );
+        None
+    } else {
+        enclosing_document(snapshot, backends, repo, path, &text)
+    };
+    if served.is_some() && document.is_some() {
+        labelling_until.get_or_insert(Instant::now() + LABELLING_TIME);
+    }
+    let (mut places, mut number) = (Vec::new(), 0);
+    pattern.find(&text, |span| {
+        if wanted.contains(&number) {
+            let span = Span::new(
+                text.as_str().floor_char_boundary(span.start()),
+                text.as_str().ceil_char_boundary(span.end()),
+            );
+            places.push(TextPlace {
+                repo: repo.clone(),
+                path: path.clone(),
+                text: text.clone(),
+                span,
+                document: document.clone(),
+            });
+        }
+        number += 1;
+    });
+    places
+}
+
+/// Without it, matches in the file still count, but have no symbol.
+pub(super) fn enclosing_document(
+    snapshot: &Snapshot<'_>,
+    backends: &Backends<'_>,
+    repo: &Arc<Repo>,
+    path: &RelativePath,
+    text: &Arc<Text>,
+) -> Option<Document> {
+    let language = repo.index.language_of(path)?;
+    let document = document_of(snapshot, backends, repo, path, language, text.clone());
+    let admit = |error: Error| {
+        backends.ledger.gap_because(&format!("Places in {} files have no symbol", language.name), &error.message)
+    };
+    document.map_err(admit).ok()
 }

@@ -54,14 +54,14 @@ impl Operation {
 }
 
 fn run(request: &Request<'_>) -> Result<Reply> {
-    let (Arguments { mut operations, backend }, call) = (request.arguments()?, request.call);
+    let Arguments { mut operations, backend } = request.arguments()?;
     let largest_stub =
         |operation: &Operation| json_size(&operation.stub(Some(&json!({"errorCode": "invalid_configuration"})))) + 1;
     let mut room = request.toolbox.budget.saturating_sub(RESERVE + operations.iter().map(largest_stub).sum::<usize>());
     let toolbox = Toolbox { budget: room, ..request.toolbox.clone() };
     let (mut results, mut failed, mut omitted) = (Vec::new(), 0, [0, 0]);
     for operation in &mut operations {
-        call.check_cancelled()?;
+        request.backends.caller.check_cancelled()?;
         let mut arguments = operation.args.take();
         if let Some(backend) = backend
             .as_ref()
@@ -71,7 +71,7 @@ fn run(request: &Request<'_>) -> Result<Reply> {
         }
         let outcome = match operation.tool.as_str() {
             "batch" => Err(error_object(&Error::invalid("tool", "a batch cannot hold a batch"), usize::MAX)),
-            tool => toolbox.call(tool, arguments, call.caller),
+            tool => toolbox.call(tool, arguments, request.backends.caller),
         };
         let (Ok(reply) | Err(reply)) = &outcome;
         let coverage = reply.get("coverage").unwrap_or(&reply["completeness"]);
@@ -80,9 +80,9 @@ fn run(request: &Request<'_>) -> Result<Reply> {
             .into_iter()
             .flatten()
             .filter_map(Value::as_str)
-            .for_each(|backend| call.answered_by(backend));
+            .for_each(|backend| request.backends.ledger.answered_by(backend));
         if coverage["complete"] != true {
-            call.gap("Some results failed or are incomplete; each says why.".to_owned());
+            request.backends.ledger.gap("Some results failed or are incomplete; each says why.".to_owned());
         }
         failed += usize::from(outcome.is_err());
         match room.checked_sub(toolbox.size_of(&operation.tool, reply)) {
@@ -92,7 +92,10 @@ fn run(request: &Request<'_>) -> Result<Reply> {
             }
             None => {
                 omitted[usize::from(outcome.is_err())] += 1;
-                call.gap("The response budget left some results out: send those operations again.".to_owned());
+                request
+                    .backends
+                    .ledger
+                    .gap("The response budget left some results out: send those operations again.".to_owned());
                 results.push(operation.stub(outcome.as_ref().err()));
             }
         }

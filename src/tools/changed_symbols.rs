@@ -5,7 +5,8 @@ use super::arguments::{Parameter, REPO, SKIP, TAKE, Type};
 use super::find_references::describe_reference;
 use super::reply::{Paging, Reply, json_size};
 use super::{Request, Tool};
-use crate::broker::changes::{BeforeFile, ChangeSet, Hunk, Input};
+use crate::broker::changes::{BeforeFile, ChangeSet, Hunk, Input, callers_of};
+use crate::broker::changes_in;
 use crate::broker::navigation::Reference;
 use crate::changes::{Class, Entry};
 use crate::limits::MAX_HUNKS;
@@ -87,9 +88,15 @@ fn run(request: &Request<'_>) -> Result<Reply> {
             ));
         }
     };
-    let set = request.call.changes(&request.call.broker.one_repo(repo.as_deref())?, &input, paging.skip > 0)?;
-    if request.call.coverage().backends.is_empty() {
-        request.call.answered_by(Outline::SYNTAX);
+    let set = changes_in(
+        request.snapshot,
+        request.backends,
+        &request.backends.broker.one_repo(repo.as_deref())?,
+        &input,
+        paging.skip > 0,
+    )?;
+    if request.backends.ledger.coverage().backends.is_empty() {
+        request.backends.ledger.answered_by(Outline::SYNTAX);
     }
     let lengths = std::iter::successors(Some(LONGEST_LIST), |length| (*length > 1).then_some(length / 2));
     let fits = |head: &Value| json_size(head) <= request.toolbox.budget / 2;
@@ -143,7 +150,9 @@ fn overview(set: &ChangeSet, longest: usize) -> Value {
 
 fn describe(request: &Request<'_>, set: &ChangeSet, entry: &Entry, include_callers: bool) -> Result<Value> {
     let mut described = json!(entry);
-    let Some(mut callers) = include_callers.then(|| request.call.callers(set, entry)).transpose()?.flatten() else {
+    let Some(mut callers) =
+        include_callers.then(|| callers_of(request.snapshot, request.backends, set, entry)).transpose()?.flatten()
+    else {
         return Ok(described);
     };
     let totals = (callers.len(), callers.iter().filter(|(_, touched)| !touched).count());

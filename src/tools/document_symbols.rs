@@ -6,6 +6,7 @@ use serde_json::json;
 use super::arguments::{Parameter, REPO, SKIP, TAKE, Type};
 use super::reply::{Paging, Reply};
 use super::{Request, Tool};
+use crate::broker::{compare_with_server, locate_document, note_problems, scrutinised};
 use crate::model::key::Suffix;
 use crate::model::{Declaration, Encoding, Result, Span};
 
@@ -26,13 +27,14 @@ struct Arguments {
 }
 
 fn run(request: &Request<'_>) -> Result<Reply> {
-    let (Arguments { path, repo, paging }, call) = (request.arguments()?, request.call);
-    let document = call.locate_document(repo.as_deref(), &path).map_err(|error| error.about("path"))?;
-    let document = call.scrutinised(document)?;
-    call.compare_with_server(&document)?;
-    call.note_problems(&document, Span::new(0, document.text.len()));
+    let Arguments { path, repo, paging } = request.arguments()?;
+    let document = locate_document(request.snapshot, request.backends, repo.as_deref(), &path)
+        .map_err(|error| error.about("path"))?;
+    let document = scrutinised(request.snapshot, request.backends, document)?;
+    compare_with_server(request.backends, &document)?;
+    note_problems(&request.backends.ledger, &document, Span::new(0, document.text.len()));
     let commit = document.repo.short_head().unwrap_or_else(|error| {
-        call.note(format!("The commit is not known: {error}."));
+        request.backends.ledger.note(format!("The commit is not known: {error}."));
         None
     });
     let head = json!({

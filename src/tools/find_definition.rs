@@ -4,7 +4,8 @@ use serde_json::json;
 use super::arguments::{Parameter, REPO, SKIP, Type};
 use super::reply::{Paging, Reply, shortened};
 use super::{Request, Tool};
-use crate::broker::Document;
+use crate::broker::navigation::definitions_of;
+use crate::broker::{Document, facts_of, locate_document};
 use crate::model::{Encoding, Error, FileFacts, Position, Result, Span, occurrences, word_at};
 
 pub const TOOL: Tool = Tool {
@@ -37,12 +38,17 @@ struct Arguments {
 }
 
 fn run(request: &Request<'_>) -> Result<Reply> {
-    let (arguments, call): (Arguments, _) = (request.arguments()?, request.call);
-    let document =
-        call.locate_document(arguments.repo.as_deref(), &arguments.path).map_err(|error| error.about("path"))?;
-    let definitions = call.definitions(&document, identifier(&document, &*call.facts_of(&document)?, &arguments)?)?;
+    let arguments: Arguments = request.arguments()?;
+    let document = locate_document(request.snapshot, request.backends, arguments.repo.as_deref(), &arguments.path)
+        .map_err(|error| error.about("path"))?;
+    let definitions = definitions_of(
+        request.snapshot,
+        request.backends,
+        &document,
+        identifier(&document, &*facts_of(request.backends, &document)?, &arguments)?,
+    )?;
     if definitions.is_empty() {
-        call.note(NOT_FOUND.to_owned());
+        request.backends.ledger.note(NOT_FOUND.to_owned());
     }
     Reply::new(json!({})).with_page(
         request,

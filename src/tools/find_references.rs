@@ -6,8 +6,8 @@ use super::excerpt::line_around;
 use super::reply::{Paging, Reply};
 use super::selection::{FILE_PATH, LINE, NAME, SYMBOL_KEY, Selection};
 use super::{Request, Tool};
-use crate::broker::TextPlace;
 use crate::broker::navigation::{Reference, Relation};
+use crate::broker::{TextPlace, related_to, select_symbol};
 use crate::model::Result;
 
 pub const TOOL: Tool = Tool {
@@ -38,9 +38,9 @@ struct Arguments {
 }
 
 fn run(request: &Request<'_>) -> Result<Reply> {
-    let (Arguments { selection, relation, paging }, call) = (request.arguments()?, request.call);
-    let symbol = call.resolve(&selection.selector(call.broker)?)?;
-    let references = call.related(&symbol, relation)?;
+    let Arguments { selection, relation, paging } = request.arguments()?;
+    let symbol = select_symbol(request.snapshot, request.backends, &selection.selector(request.backends.broker)?)?;
+    let references = related_to(request.snapshot, request.backends, &symbol, relation)?;
     let (head, page) = (json!({"symbolKey": symbol.key}), (paging.range(50), references.len()));
     Reply::new(head).with_page(request, "references", page, |index| Ok(describe_reference(&references[index])))
 }

@@ -8,7 +8,8 @@ use super::excerpt::{self, Bounds};
 use super::reply::{Paging, Reply, json_size, shortened};
 use super::selection::{FILE_PATH, LINE, NAME, SYMBOL_KEY, Selection};
 use super::{Request, Tool};
-use crate::broker::{Part, Symbol};
+use crate::broker::navigation::external_symbol;
+use crate::broker::{Part, Symbol, note_problems, select_symbol};
 use crate::model::{Declaration, Error, ErrorCode, Kind, Result, Span, Traits};
 
 const BODY_ONLY: Parameter = Parameter::new("bodyOnly", Type::Flag);
@@ -75,8 +76,8 @@ fn arguments_of(request: &Request<'_>) -> Result<Arguments> {
 
 fn run(request: &Request<'_>) -> Result<Reply> {
     let arguments = arguments_of(request)?;
-    let selector = arguments.selection.selector(request.call.broker)?;
-    let symbol = request.call.resolve(&selector)?;
+    let selector = arguments.selection.selector(request.backends.broker)?;
+    let symbol = select_symbol(request.snapshot, request.backends, &selector)?;
     let wanted = selector.file.map(|(repo, path)| repo.root.absolute(&path));
     let is_selected = |index: &usize| {
         let part = &symbol.parts[*index];
@@ -95,7 +96,7 @@ fn run(request: &Request<'_>) -> Result<Reply> {
 
 fn run_external(request: &Request<'_>) -> Result<Reply> {
     let arguments = arguments_of(request)?;
-    let symbol = request.call.external_symbol(arguments.selection.symbol_key.as_deref().unwrap_or_default());
+    let symbol = external_symbol(request.backends, arguments.selection.symbol_key.as_deref().unwrap_or_default());
     let symbol = symbol.map_err(|error| error.about("symbolKey"))?;
     reply(request, &arguments, &symbol, (0..symbol.parts.len()).collect())
 }
@@ -138,10 +139,12 @@ fn reply(request: &Request<'_>, arguments: &Arguments, symbol: &Symbol, mut sele
     });
     let page = arguments.paging.range(10);
     for &index in selected.iter().take(page.end).skip(page.start) {
-        request.call.note_problems(&symbol.parts[index].document, symbol.parts[index].declaration().span);
+        note_problems(&request.backends.ledger, &symbol.parts[index].document, symbol.parts[index].declaration().span);
     }
-    let room =
-        request.toolbox.budget.saturating_sub(json_size(&head) + json_size(&json!(request.call.coverage())) + RESERVE);
+    let room = request
+        .toolbox
+        .budget
+        .saturating_sub(json_size(&head) + json_size(&json!(request.backends.ledger.coverage())) + RESERVE);
     let part =
         |position: usize| Ok(describe(request, arguments, &symbol.parts[selected[position]], selected[position], room));
     Reply::new(head).with_page(request, "declarations", (page, selected.len()), part)
@@ -222,7 +225,7 @@ fn describe(request: &Request<'_>, arguments: &Arguments, part: &Part, index: us
             "The response budget cut a part: call again with its nextLine as fromLine.".to_owned()
         };
         if reason == "responseBudget" {
-            request.call.gap(advice);
+            request.backends.ledger.gap(advice);
         }
     }
     entry

@@ -20,10 +20,11 @@ use std::time::Instant;
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
-use crate::broker::{Backend, Broker, Call, Caller};
+use crate::broker::{Backend, Backends, Broker, Caller, Snapshot};
 use crate::model::{Error, ErrorCode, Result, guarded};
 use arguments::{Parameter, Type};
 use reply::Reply;
+
 pub use reply::shortened;
 
 pub const DEFAULT_BUDGET: usize = 60_000;
@@ -89,7 +90,8 @@ pub struct Toolbox {
 
 struct Request<'a> {
     toolbox: &'a Toolbox,
-    call: &'a Call<'a>,
+    snapshot: &'a Snapshot<'a>,
+    backends: &'a Backends<'a>,
     arguments: &'a Value,
 }
 
@@ -118,15 +120,18 @@ impl Toolbox {
             let began = Instant::now();
             let arguments = arguments::normalise(arguments, &tool.all_parameters())?;
             let backend: Option<Backend> = serde_json::from_value(arguments["backend"].clone()).unwrap_or_default();
-            let call = Call::new(&self.broker, backend, caller);
-            call.check_cancelled()?;
-            let reply = (tool.run)(&Request { toolbox: self, call: &call, arguments: &arguments })?;
+            let (snapshot, backends) = (
+                &Snapshot::new(&self.broker, arguments["ref"].as_str()),
+                &Backends::new(&self.broker, backend, caller),
+            );
+            caller.check_cancelled()?;
+            let reply = (tool.run)(&Request { toolbox: self, snapshot, backends, arguments: &arguments })?;
             let diagnostics = (arguments["responseDetail"] == "full").then(|| {
-                let mut diagnostics = json!(call.effort);
+                let mut diagnostics = json!(backends.ledger.effort);
                 diagnostics["elapsedMs"] = json!((began.elapsed().as_secs_f64() * 1e5).round() / 100.0);
                 diagnostics
             });
-            Ok(reply.finish(&call, diagnostics, &|reply| self.size_of(tool.name, reply) <= self.budget))
+            Ok(reply.finish(&backends.ledger, diagnostics, &|reply| self.size_of(tool.name, reply) <= self.budget))
         })
     }
 

@@ -6,7 +6,7 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::Request;
-use crate::broker::Call;
+use crate::broker::Ledger;
 use crate::model::{Error, Result};
 
 /// A rendering is terser than the JSON, but not by more than this.
@@ -74,7 +74,7 @@ impl Reply {
             let item = item?;
             size += json_size(&item);
             items.push(item);
-            if size > room || (self.has_slow_items && request.call.is_overdue()) {
+            if size > room || (self.has_slow_items && request.backends.caller.is_overdue()) {
                 break;
             }
         }
@@ -82,9 +82,9 @@ impl Reply {
         Ok(Self { page: Some(Page { field, skip: wanted.start, due: wanted.len(), total }), ..self })
     }
 
-    pub fn finish(mut self, call: &Call<'_>, diagnostics: Option<Value>, fits: &dyn Fn(&Value) -> bool) -> Value {
+    pub fn finish(mut self, ledger: &Ledger, diagnostics: Option<Value>, fits: &dyn Fn(&Value) -> bool) -> Value {
         let length = self.page.as_ref().and_then(|page| self.body[page.field].as_array()).map_or(0, Vec::len);
-        self.close_page(call, length);
+        self.close_page(ledger, length);
         if let Some(diagnostics) = diagnostics {
             self.body["responseDiagnostics"] = diagnostics;
         }
@@ -94,7 +94,7 @@ impl Reply {
         let items = self.body[field].take();
         let mut cut_to = |length: usize| {
             self.body[field] = items.as_array().into_iter().flatten().take(length).cloned().collect();
-            self.close_page(call, length);
+            self.close_page(ledger, length);
             fits(&self.body)
         };
         let fitting = (1..length).collect::<Vec<_>>().partition_point(|&length| cut_to(length));
@@ -102,8 +102,8 @@ impl Reply {
         self.body
     }
 
-    fn close_page(&mut self, call: &Call<'_>, length: usize) {
-        let mut coverage = call.coverage();
+    fn close_page(&mut self, ledger: &Ledger, length: usize) {
+        let mut coverage = ledger.coverage();
         if let Some(Page { skip, due, total, .. }) = self.page {
             let next = skip + length;
             self.body["paging"] =

@@ -4,6 +4,7 @@ use serde_json::json;
 use super::arguments::{LANGUAGE, PATH_FILTER, Parameter, REPO, SKIP, Type};
 use super::reply::{Paging, Reply};
 use super::{Request, Tool};
+use crate::broker::search_symbols;
 use crate::index::{MatchMode, NameQuery, best_first};
 use crate::model::{Error, Kind, Result};
 
@@ -42,11 +43,14 @@ fn run(request: &Request<'_>) -> Result<Reply> {
     if name.is_empty() && mode == MatchMode::Exact {
         return Err(Error::invalid("name", "name is empty").suggest("To list everything, pass match \"prefix\"."));
     }
-    let scopes = request.call.broker.scopes(repo.as_deref(), path.as_deref(), language.as_deref())?;
+    let scopes = request.backends.broker.scopes(repo.as_deref(), path.as_deref(), language.as_deref())?;
     // `any` is no kind.
     let kind = kind.and_then(|kind| Kind::deserialize(kind).ok());
     let page = paging.range(20);
-    let hits = best_first(request.call.search(&scopes, &NameQuery::new(&name, mode, kind))?, page.end);
+    let hits = best_first(
+        search_symbols(request.snapshot, request.backends, &scopes, &NameQuery::new(&name, mode, kind))?,
+        page.end,
+    );
     Reply::new(json!({"query": name, "total": hits.len()})).with_page(request, "results", (page, hits.len()), |index| {
         let (repo, hit) = &hits[index];
         let declaration = hit.declaration();

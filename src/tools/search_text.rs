@@ -5,7 +5,7 @@ use super::arguments::{LANGUAGE, PATH_FILTER, Parameter, REPO, SKIP, TAKE, Type}
 use super::find_references::describe_place;
 use super::reply::{Paging, Reply};
 use super::{Request, Tool};
-use crate::broker::TextPattern;
+use crate::broker::{TextPattern, search_text};
 use crate::model::{Error, Result};
 
 /// No match takes fewer characters to report.
@@ -43,12 +43,17 @@ fn run(request: &Request<'_>) -> Result<Reply> {
     if pattern.is_empty() {
         return Err(Error::invalid("pattern", "pattern is empty"));
     }
-    let scopes = request.call.broker.scopes(repo.as_deref(), path.as_deref(), language.as_deref())?;
+    let scopes = request.backends.broker.scopes(repo.as_deref(), path.as_deref(), language.as_deref())?;
     let page = paging.range(50);
     let within_budget =
         page.start..page.end.min(page.start.saturating_add(request.toolbox.budget / SMALLEST_MATCH + 1));
-    let (places, total) =
-        request.call.search_text(&scopes, &TextPattern::new(&pattern, regex)?, within_budget.clone())?;
+    let (places, total) = search_text(
+        request.snapshot,
+        request.backends,
+        &scopes,
+        &TextPattern::new(&pattern, regex)?,
+        within_budget.clone(),
+    )?;
     // A file that changed between the count and the reading can leave the page short.
     let page = if places.len() < within_budget.len().min(total.saturating_sub(page.start)) {
         page.start..page.start + places.len()

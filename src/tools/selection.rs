@@ -18,8 +18,6 @@ pub struct Selection {
     name: Option<String>,
     file_path: Option<String>,
     line: Option<usize>,
-    #[serde(rename = "ref")]
-    revision: Option<String>,
     repo: Option<String>,
 }
 
@@ -33,7 +31,6 @@ impl Selection {
             line: self.line,
             repo,
             file: file.transpose().map_err(|error| error.about("filePath"))?,
-            revision: self.revision.as_deref(),
         })
     }
 }

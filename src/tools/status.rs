@@ -3,7 +3,7 @@ use serde_json::{Value, json};
 use super::arguments::{REPO, SKIP};
 use super::reply::{Paging, Reply};
 use super::{Request, Tool};
-use crate::broker::RepoStatus;
+use crate::broker::{RepoStatus, repo_status};
 use crate::model::{Outline, Result};
 
 pub const TOOL: Tool = Tool {
@@ -14,10 +14,11 @@ pub const TOOL: Tool = Tool {
 };
 
 fn run(request: &Request<'_>) -> Result<Reply> {
-    let (paging, call): (Paging, _) = (request.arguments()?, request.call);
-    let repos = call.broker.repos_named(request.arguments["repo"].as_str())?;
-    let statuses: Vec<_> = repos.iter().map(|repo| (&repo.root, call.status(repo))).collect();
-    call.answered_by(Outline::SYNTAX);
+    let paging: Paging = request.arguments()?;
+    let repos = request.backends.broker.repos_named(request.arguments["repo"].as_str())?;
+    let statuses: Vec<_> =
+        repos.iter().map(|repo| (&repo.root, repo_status(request.snapshot, request.backends, repo))).collect();
+    request.backends.ledger.answered_by(Outline::SYNTAX);
     let sum = |field: fn(&RepoStatus) -> usize| statuses.iter().map(|(_, status)| field(status)).sum::<usize>();
     let described = statuses.iter().map(|(root, status)| {
         json!({"slug": root.slug, "path": root.path.to_string_lossy(), "trusted": root.is_trusted, "watched": status.reason_to_sweep.is_none(), "notWatchedBecause": status.reason_to_sweep})

@@ -5,11 +5,12 @@ use std::sync::Arc;
 
 use super::super::Repo;
 use super::inputs::{FileDiff, Source, in_workspace, version};
+use crate::broker::Snapshot;
 use crate::model::Result;
 use crate::workspace::git::{Comparison, Content, Conversion, Entry, Filter, Git, Mode, Version};
 use crate::workspace::{charset_named, decode_as};
 
-pub fn from_git(repo: &Repo, comparison: &Comparison) -> Result<Vec<FileDiff>> {
+pub fn from_git(snapshot: &Snapshot<'_>, repo: &Repo, comparison: &Comparison) -> Result<Vec<FileDiff>> {
     let unsaved: Vec<String> = repo.root.buffers().iter().map(|(path, _)| path.to_string()).collect();
     let git = repo.root.git()?;
     let mut entries = git.changes(comparison, &unsaved, repo.root.is_trusted)?;
@@ -17,19 +18,25 @@ pub fn from_git(repo: &Repo, comparison: &Comparison) -> Result<Vec<FileDiff>> {
         *content == Content::Workspace(None) && repo.catalog.is_server_s_own_file(path)
     };
     entries.retain(|entry| entry.before.is_some() || !entry.after.as_ref().is_some_and(is_left_by_server));
-    diffs_of(repo, &git, entries, matches!(comparison.mode, Mode::Worktree | Mode::Unstaged))
+    diffs_of(snapshot, repo, &git, entries, matches!(comparison.mode, Mode::Worktree | Mode::Unstaged))
 }
 
-pub fn against_head(repo: &Repo, path: &str) -> Result<Vec<FileDiff>> {
-    in_workspace(repo, path)?;
+pub fn against_head(snapshot: &Snapshot<'_>, repo: &Repo, path: &str) -> Result<Vec<FileDiff>> {
+    in_workspace(snapshot, repo, path)?;
     let git = repo.root.git()?;
     let committed = if repo.short_head()?.is_some() { git.files_at("HEAD", path)? } else { Vec::new() };
     let before = committed.into_iter().next().map(|(path, id)| Version { path, content: Content::Blob(id) });
     let after = Some(Version { path: path.to_owned(), content: Content::Workspace(None) });
-    diffs_of(repo, &git, vec![Entry { before, after }], false)
+    diffs_of(snapshot, repo, &git, vec![Entry { before, after }], false)
 }
 
-fn diffs_of(repo: &Repo, git: &Git, entries: Vec<Entry>, may_be_renamed: bool) -> Result<Vec<FileDiff>> {
+fn diffs_of(
+    snapshot: &Snapshot<'_>,
+    repo: &Repo,
+    git: &Git,
+    entries: Vec<Entry>,
+    may_be_renamed: bool,
+) -> Result<Vec<FileDiff>> {
     let source_path = |entry: &Entry| {
         let newest = entry.after.as_ref().or(entry.before.as_ref())?;
         repo.index.language_of(&newest.path).map(|_| newest.path.clone())
@@ -41,7 +48,7 @@ fn diffs_of(repo: &Repo, git: &Git, entries: Vec<Entry>, may_be_renamed: bool) -
     let diff = |entry: &Entry| {
         let conversion =
             entry.after.iter().chain(&entry.before).find_map(|side| conversions.get(&side.path)).unwrap_or(&plain);
-        let side = |side: &Version| version(&side.path, source_of(repo, side, conversion));
+        let side = |side: &Version| version(&side.path, source_of(snapshot, repo, side, conversion));
         let mut diff = FileDiff {
             before: entry.before.as_ref().map(side),
             after: entry.after.as_ref().map(side),
@@ -67,7 +74,12 @@ fn diffs_of(repo: &Repo, git: &Git, entries: Vec<Entry>, may_be_renamed: bool) -
     Ok(entries.iter().map(diff).collect())
 }
 
-fn source_of(repo: &Repo, Version { path, content }: &Version, conversion: &Conversion) -> Source {
+fn source_of(
+    snapshot: &Snapshot<'_>,
+    repo: &Repo,
+    Version { path, content }: &Version,
+    conversion: &Conversion,
+) -> Source {
     match (content, &conversion.encoding) {
         (Content::Blob(id), _) => Source::Blob(id.clone()),
         (Content::Opaque(why), _) => Source::NoCode((*why).to_owned()),
@@ -85,7 +97,7 @@ fn source_of(repo: &Repo, Version { path, content }: &Version, conversion: &Conv
                 }
             }
         }
-        (Content::Workspace(_), _) => repo.root.read(path).into(),
+        (Content::Workspace(_), _) => snapshot.read(repo, path).into(),
     }
 }
 

@@ -7,6 +7,7 @@ use encoding_rs::UTF_8;
 
 use super::super::Repo;
 use super::inputs::{FileDiff, Source, Version, in_workspace, version};
+use crate::broker::Snapshot;
 use crate::changes::patch::{self, FilePatch, Misfit, Opaque, Reading, Undone};
 use crate::model::{Charset, Error, ErrorCode, Result, Text};
 use crate::workspace::{RelativePath, git_top_level, guess};
@@ -14,7 +15,7 @@ use crate::workspace::{RelativePath, git_top_level, guess};
 const GARBLED: &str =
     "the diff has lost or garbled its characters beyond ASCII; pass `git`, or save the diff with `git diff --output`";
 
-pub fn from_patch(repo: &Repo, diff: &[u8]) -> Result<Vec<FileDiff>> {
+pub fn from_patch(snapshot: &Snapshot<'_>, repo: &Repo, diff: &[u8]) -> Result<Vec<FileDiff>> {
     // A mark means that a program such as PowerShell has saved all of it in one encoding.
     let converted = Charset::for_bom(diff).map(|(charset, _)| charset.decode(diff).0);
     let patches = patch::parse(converted.as_deref().map_or(diff, str::as_bytes))
@@ -31,11 +32,17 @@ pub fn from_patch(repo: &Repo, diff: &[u8]) -> Result<Vec<FileDiff>> {
         if names().any(|name| name.starts_with(&prefix) && !repo.root.holds(name)) { prefix.as_str() } else { "" };
 
     // Nothing in a series says for certain which end is the newest. The workspace fits only that one.
-    undo_all(repo, patches.iter().rev(), prefix).or_else(|error| undo_all(repo, patches.iter(), prefix).or(Err(error)))
+    undo_all(snapshot, repo, patches.iter().rev(), prefix)
+        .or_else(|error| undo_all(snapshot, repo, patches.iter(), prefix).or(Err(error)))
 }
 
 /// A series of commits patches one file several times, so `patches` come newest first.
-fn undo_all<'p>(repo: &Repo, patches: impl Iterator<Item = &'p FilePatch>, prefix: &str) -> Result<Vec<FileDiff>> {
+fn undo_all<'p>(
+    snapshot: &Snapshot<'_>,
+    repo: &Repo,
+    patches: impl Iterator<Item = &'p FilePatch>,
+    prefix: &str,
+) -> Result<Vec<FileDiff>> {
     let mut diffs: Vec<FileDiff> = Vec::new();
     let mut by_earliest_path: BTreeMap<RelativePath, usize> = BTreeMap::new();
     let mut created: BTreeMap<RelativePath, usize> = BTreeMap::new();
@@ -54,17 +61,17 @@ fn undo_all<'p>(repo: &Repo, patches: impl Iterator<Item = &'p FilePatch>, prefi
         let present = match (later, &after) {
             (Some(index), _) => diffs[index].before.clone(),
             (None, Some(path)) => Some(match patch.opaque {
-                Some(opaque) => version(path, unshown(repo, path, opaque)),
-                None => in_workspace(repo, path).map_err(|error| {
+                Some(opaque) => version(path, unshown(snapshot, repo, path, opaque)),
+                None => in_workspace(snapshot, repo, path).map_err(|error| {
                     if error.code == ErrorCode::FileNotFound { mismatch(path, "it does not exist") } else { error }
                 })?,
             }),
             (None, None) => None,
         };
         let made_again = before.as_ref().filter(|_| after.is_none()).and_then(|path| created.remove(path));
-        let earlier = undo(repo, patch, before.as_ref(), present.as_ref())?;
+        let earlier = undo(snapshot, repo, patch, before.as_ref(), present.as_ref())?;
         if let (Some(path), None, None, Source::Text(was)) = (&before, &after, made_again, &earlier)
-            && repo.root.read(path).is_ok_and(|text| text.lines().eq(was.lines()))
+            && snapshot.read(repo, path).is_ok_and(|text| text.lines().eq(was.lines()))
         {
             return Err(mismatch(path, "it has not been deleted"));
         }
@@ -81,12 +88,12 @@ fn undo_all<'p>(repo: &Repo, patches: impl Iterator<Item = &'p FilePatch>, prefi
     Ok(diffs)
 }
 
-fn unshown(repo: &Repo, path: &str, opaque: Opaque) -> Source {
+fn unshown(snapshot: &Snapshot<'_>, repo: &Repo, path: &str, opaque: Opaque) -> Source {
     match opaque {
         Opaque::Link => Source::NoCode("a link".to_owned()),
         Opaque::Submodule => Source::NoCode("a submodule whose pointer moved".to_owned()),
         // To git, UTF-16 and whatever is marked `-diff` are binary too.
-        Opaque::Binary if repo.root.resolve(path).and_then(|path| repo.root.read(&path)).is_ok() => {
+        Opaque::Binary if repo.root.resolve(path).and_then(|path| snapshot.read(repo, &path)).is_ok() => {
             Source::Unreadable("the diff calls it binary, and does not show its text; pass `git`".to_owned())
         }
         Opaque::Binary if repo.root.holds(path) => Source::Binary("a binary file".to_owned()),
@@ -96,10 +103,16 @@ fn unshown(repo: &Repo, path: &str, opaque: Opaque) -> Source {
     }
 }
 
-fn undo(repo: &Repo, patch: &FilePatch, before: Option<&RelativePath>, after: Option<&Version>) -> Result<Source> {
+fn undo(
+    snapshot: &Snapshot<'_>,
+    repo: &Repo,
+    patch: &FilePatch,
+    before: Option<&RelativePath>,
+    after: Option<&Version>,
+) -> Result<Source> {
     match (after, before, patch.opaque) {
         (_, None, Some(_)) | (None, None, None) => Ok(Source::Missing),
-        (_, Some(path), Some(opaque)) => Ok(unshown(repo, after.map_or(path, |after| &after.path), opaque)),
+        (_, Some(path), Some(opaque)) => Ok(unshown(snapshot, repo, after.map_or(path, |after| &after.path), opaque)),
         (Some(Version { path, source: Source::Text(text) }), _, None) => earlier_text(patch, text).map_err(|misfit| {
             let error = mismatch(path, &misfit.to_string());
             let advice = vec!["Pass the diff exactly as git wrote it, or pass `git`.".to_owned()];

@@ -4,9 +4,11 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 use std::time::Duration;
 
-use super::super::call::Need;
-use super::super::{Call, Document, Repo};
+use super::super::{Document, Repo};
 use super::{ChangeSet, ComparedFile};
+use crate::broker::backends::Need;
+use crate::broker::outlining::involve_server;
+use crate::broker::{Backends, Snapshot};
 use crate::changes::{Class, Entry, Reason, Site, Verdict};
 use crate::lang::Language;
 use crate::model::{Result, occurrences, words_of};
@@ -18,87 +20,77 @@ const SETTLING_TIME: Duration = Duration::from_secs(3);
 
 type Pick = fn(&ComparedFile) -> Option<&Document>;
 
-impl Call<'_> {
-    pub(super) fn settle_inferred_types(&self, repo: &Arc<Repo>, set: &mut ChangeSet) -> Result<()> {
-        if !self.may_use_extras() {
-            return Ok(());
+pub(super) fn settle_inferred_types(
+    snapshot: &Snapshot<'_>,
+    backends: &Backends<'_>,
+    repo: &Arc<Repo>,
+    set: &mut ChangeSet,
+) -> Result<()> {
+    if !backends.may_use_extras() {
+        return Ok(());
+    }
+    let mut open: BTreeMap<_, (Document, Vec<usize>)> = BTreeMap::new();
+    let project_of = |document: &Document| {
+        let language = &document.file.language;
+        language.servers.first().map(|spec| (spec.name.clone(), document.project().folder_for(spec)))
+    };
+    for (index, entry) in set.entries.iter().enumerate() {
+        let after = entry
+            .after
+            .as_ref()
+            .filter(|_| entry.verdict.reason == Some(Reason::InferredType))
+            .and_then(|place| set.with_after(&place.path));
+        if let Some((_, document)) = after.filter(|(_, document)| can_be_settled(entry, &document.file.language)) {
+            open.entry(project_of(document)).or_insert_with(|| (document.clone(), Vec::new())).1.push(index);
         }
-        let mut open: BTreeMap<_, (Document, Vec<usize>)> = BTreeMap::new();
-        let project_of = |document: &Document| {
-            let language = &document.file.language;
-            language.servers.first().map(|spec| (spec.name.clone(), document.project().folder_for(spec)))
-        };
-        for (index, entry) in set.entries.iter().enumerate() {
-            let after = entry
-                .after
-                .as_ref()
-                .filter(|_| entry.verdict.reason == Some(Reason::InferredType))
-                .and_then(|place| set.with_after(&place.path));
-            if let Some((_, document)) = after.filter(|(_, document)| can_be_settled(entry, &document.file.language)) {
-                open.entry(project_of(document)).or_insert_with(|| (document.clone(), Vec::new())).1.push(index);
-            }
+    }
+    let mut languages = BTreeSet::new();
+    let is_present = |document: &Document| {
+        snapshot.read(repo, &document.file.path).is_ok_and(|text| text.lines().eq(document.text.lines()))
+    };
+    for document in set.files.iter().filter_map(|file| file.after.as_ref()) {
+        if !languages.contains(&document.file.language.name) && is_present(document) {
+            languages.insert(&document.file.language.name);
+            involve_server(backends, document)?;
         }
-        let mut languages = BTreeSet::new();
-        let is_present = |document: &Document| {
-            repo.root.read(&document.file.path).is_ok_and(|text| text.lines().eq(document.text.lines()))
-        };
-        for document in set.files.iter().filter_map(|file| file.after.as_ref()) {
-            if !languages.contains(&document.file.language.name) && is_present(document) {
-                languages.insert(&document.file.language.name);
-                self.involve_server(document)?;
-            }
+    }
+    for (sample, indices) in open.into_values() {
+        let shares = |document: &&Document| document.file.language.shares_symbols_with(&sample.file.language);
+        let files: Vec<&ComparedFile> =
+            set.files.iter().filter(|file| file.after.iter().chain(&file.before).any(|side| shares(&side))).collect();
+        if files.len() > MAX_FILES_SWAPPED || !files.iter().filter_map(|file| file.after.as_ref()).all(is_present) {
+            backends.ledger.note(format!("A server settles inferred types only for a change that is checked out and has at most {MAX_FILES_SWAPPED} files."));
+            continue;
         }
-        for (sample, indices) in open.into_values() {
-            let shares = |document: &&Document| document.file.language.shares_symbols_with(&sample.file.language);
-            let files: Vec<&ComparedFile> = set
-                .files
-                .iter()
-                .filter(|file| file.after.iter().chain(&file.before).any(|side| shares(&side)))
-                .collect();
-            if files.len() > MAX_FILES_SWAPPED || !files.iter().filter_map(|file| file.after.as_ref()).all(is_present) {
-                self.note(format!("A server settles inferred types only for a change that is checked out and has at most {MAX_FILES_SWAPPED} files."));
+        snapshot.refresh(repo);
+        let entries: Vec<&Entry> = indices.iter().map(|&index| &set.entries[index]).collect();
+        let asked = backends.ask(sample.project(), Need::Extra(SETTLING_TIME), |session| {
+            let after = hovers(session, &files, |file| file.after.as_ref(), &entries, |entry| entry.after.as_ref())?;
+            Ok((hovers(session, &files, |file| file.before.as_ref(), &entries, |entry| entry.before.as_ref())?, after))
+        });
+        let (before, after) = match asked {
+            Ok(types) => types,
+
+            Err(failure) => {
+                backends.fall_back(&failure, false)?;
                 continue;
             }
-            self.refresh(repo);
-            let entries: Vec<&Entry> = indices.iter().map(|&index| &set.entries[index]).collect();
-            let asked = self.ask(sample.project(), Need::Extra(SETTLING_TIME), |session| {
-                let after =
-                    hovers(session, &files, |file| file.after.as_ref(), &entries, |entry| entry.after.as_ref())?;
-                Ok((
-                    hovers(session, &files, |file| file.before.as_ref(), &entries, |entry| entry.before.as_ref())?,
-                    after,
-                ))
-            });
-            let (before, after) = match asked {
-                Ok(types) => types,
-
-                Err(failure) => {
-                    self.fall_back(&failure, false)?;
-                    continue;
-                }
+        };
+        let unstable = unstable_type_names(set);
+        for ((index, before), after) in indices.into_iter().zip(before).zip(after) {
+            let entry = &mut set.entries[index];
+            let header = entry.place().map_or("", |place| &place.signature);
+            let shows_type = |hover: &String| {
+                sample.file.language.definition.changes.shows_inferred_type.is_some_and(|shows| shows(hover, header))
             };
-            let unstable = unstable_type_names(set);
-            for ((index, before), after) in indices.into_iter().zip(before).zip(after) {
-                let entry = &mut set.entries[index];
-                let header = entry.place().map_or("", |place| &place.signature);
-                let shows_type = |hover: &String| {
-                    sample
-                        .file
-                        .language
-                        .definition
-                        .changes
-                        .shows_inferred_type
-                        .is_some_and(|shows| shows(hover, header))
-                };
-                entry.verdict = before
-                    .filter(shows_type)
-                    .zip(after.filter(shows_type))
-                    .and_then(|(before, after)| judge(&before, &after, header, &unstable))
-                    .unwrap_or(entry.verdict);
-            }
+            entry.verdict = before
+                .filter(shows_type)
+                .zip(after.filter(shows_type))
+                .and_then(|(before, after)| judge(&before, &after, header, &unstable))
+                .unwrap_or(entry.verdict);
         }
-        Ok(())
     }
+    Ok(())
 }
 
 /// A constructor types its class's fields, which its own hover does not show.

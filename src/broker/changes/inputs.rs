@@ -9,6 +9,7 @@ use serde::Deserialize;
 use super::super::Repo;
 use super::from_git::{against_head, from_git};
 use super::from_patch::from_patch;
+use crate::broker::Snapshot;
 use crate::changes::LineRange;
 use crate::model::{Error, ErrorCode, Result, Text};
 use crate::workspace::{RelativePath, git};
@@ -104,21 +105,21 @@ pub fn version(path: &str, source: Source) -> Version {
 }
 
 /// Only a file's absence is the caller's mistake; one that cannot be read is reported with the answer.
-pub fn in_workspace(repo: &Repo, path: &str) -> Result<Version> {
-    match repo.root.read(path) {
+pub fn in_workspace(snapshot: &Snapshot<'_>, repo: &Repo, path: &str) -> Result<Version> {
+    match snapshot.read(repo, path) {
         Err(error) if matches!(error.code, ErrorCode::FileNotFound | ErrorCode::PathOutsideRoot) => Err(error),
         read => Ok(version(path, read.into())),
     }
 }
 
-pub fn gather(repo: &Repo, input: &Input) -> Result<Vec<FileDiff>> {
+pub fn gather(snapshot: &Snapshot<'_>, repo: &Repo, input: &Input) -> Result<Vec<FileDiff>> {
     match input {
         Input::Hunks { hunks, before_files } => {
-            from_hunks(repo, hunks, before_files).map_err(|error| error.about("hunks"))
+            from_hunks(snapshot, repo, hunks, before_files).map_err(|error| error.about("hunks"))
         }
-        Input::Diff(diff) => from_patch(repo, diff).map_err(|error| error.about("diff")),
-        Input::Git(comparison) => from_git(repo, comparison).map_err(|error| error.about("git")),
-        Input::File(path) => against_head(repo, path),
+        Input::Diff(diff) => from_patch(snapshot, repo, diff).map_err(|error| error.about("diff")),
+        Input::Git(comparison) => from_git(snapshot, repo, comparison).map_err(|error| error.about("git")),
+        Input::File(path) => against_head(snapshot, repo, path),
     }
 }
 
@@ -135,7 +136,12 @@ fn check(number: usize, hunk: &Hunk) -> Result<()> {
         .map_or(Ok(()), |fault| Err(Error::invalid("hunks", format!("hunks[{number}] {fault}"))))
 }
 
-fn from_hunks(repo: &Repo, hunks: &[Hunk], before_files: &[BeforeFile]) -> Result<Vec<FileDiff>> {
+fn from_hunks(
+    snapshot: &Snapshot<'_>,
+    repo: &Repo,
+    hunks: &[Hunk],
+    before_files: &[BeforeFile],
+) -> Result<Vec<FileDiff>> {
     let mut earlier: BTreeMap<RelativePath, Source> = BTreeMap::new();
     for BeforeFile { path, content } in before_files {
         let source = match content.len() > crate::limits::MAX_FILE_BYTES {
@@ -171,7 +177,7 @@ fn from_hunks(repo: &Repo, hunks: &[Hunk], before_files: &[BeforeFile]) -> Resul
         let before = before.map(|path| version(&path, earlier.get(&path).cloned().unwrap_or(Source::Missing)));
         Ok(FileDiff {
             before,
-            after: after.map(|path| in_workspace(repo, &path)).transpose()?,
+            after: after.map(|path| in_workspace(snapshot, repo, &path)).transpose()?,
             hunks,
             ..FileDiff::default()
         })

@@ -5,10 +5,12 @@ use std::path::Path;
 use std::sync::Arc;
 
 use super::super::doubts::cause_of;
-use super::super::{Call, Document, Repo};
+use super::super::{Document, Repo};
 use super::from_git::stored_through;
 use super::inputs::{FileDiff, Hunk, Source, Version};
 use super::{ChangeSet, Uncompared};
+use crate::broker::outlining::make_outline;
+use crate::broker::{Backends, Snapshot};
 use crate::changes::{Extent, Hunks, LineRange, Reason, Side, UnmatchedHunk, find_renames, ident_in, with_ident};
 use crate::lang::Language;
 use crate::limits::MAX_FILE_BYTES;
@@ -254,42 +256,44 @@ impl LoadedFile {
     }
 }
 
-impl Call<'_> {
-    pub(super) fn outline_sides(&self, repo: &Arc<Repo>, file: &LoadedFile) -> Result<[Option<(Document, Side)>; 2]> {
-        let side = |side: &Option<Readable>| {
-            side.as_ref().map(|side| guarded(&side.path, || self.outline_side(repo, side))?).transpose()
-        };
-        let [before, after] = &file.sides;
-        let (before, after) =
-            if file.has_grammar() { rayon::join(|| side(before), || side(after)) } else { (side(before), side(after)) };
-        Ok([before?, after?])
-    }
+pub(super) fn outline_sides(
+    snapshot: &Snapshot<'_>,
+    backends: &Backends<'_>,
+    repo: &Arc<Repo>,
+    file: &LoadedFile,
+) -> Result<[Option<(Document, Side)>; 2]> {
+    let side = |side: &Option<Readable>| {
+        side.as_ref().map(|side| guarded(&side.path, || outline_side(snapshot, backends, repo, side))?).transpose()
+    };
+    let [before, after] = &file.sides;
+    let (before, after) =
+        if file.has_grammar() { rayon::join(|| side(before), || side(after)) } else { (side(before), side(after)) };
+    Ok([before?, after?])
+}
 
-    fn outline_side(&self, repo: &Arc<Repo>, Readable { path, language, text }: &Readable) -> Result<(Document, Side)> {
-        let (outline, tokens) = match language.grammar_for(path, text) {
-            Some(grammar) => {
-                self.count(|effort| &effort.files_parsed);
-                syntax::outline_and_tokens(text, grammar)
-            }
-            None => (
-                self.outline(repo, path, language, text)?,
-                Code::lexed(text.as_str(), &language.definition.spelling).all_tokens(),
-            ),
-        };
-        if outline.obstacle == Obstacle::Time {
-            return Err(Error::new(ErrorCode::FileTooLarge, format!("{path} reached {}", cause_of(Obstacle::Time))));
+fn outline_side(
+    snapshot: &Snapshot<'_>,
+    backends: &Backends<'_>,
+    repo: &Arc<Repo>,
+    Readable { path, language, text }: &Readable,
+) -> Result<(Document, Side)> {
+    let (outline, tokens) = match language.grammar_for(path, text) {
+        Some(grammar) => {
+            backends.ledger.count(|effort| &effort.files_parsed);
+            syntax::outline_and_tokens(text, grammar)
         }
-        self.credit(&outline);
-        let document = Document::new(repo, path, language, text.clone(), Arc::new(outline));
-        let key_prefix = key::in_root(&repo.root.slug, &document.file.scope, "");
-        let side = Side::new(
-            path.clone(),
-            text.clone(),
-            document.file.outline.clone(),
-            tokens,
-            language.definition,
-            key_prefix,
-        );
-        Ok((document, side))
+        None => (
+            make_outline(snapshot, backends, repo, path, language, text)?,
+            Code::lexed(text.as_str(), &language.definition.spelling).all_tokens(),
+        ),
+    };
+    if outline.obstacle == Obstacle::Time {
+        return Err(Error::new(ErrorCode::FileTooLarge, format!("{path} reached {}", cause_of(Obstacle::Time))));
     }
+    backends.ledger.credit(&outline);
+    let document = Document::new(repo, path, language, text.clone(), Arc::new(outline));
+    let key_prefix = key::in_root(&repo.root.slug, &document.file.scope, "");
+    let side =
+        Side::new(path.clone(), text.clone(), document.file.outline.clone(), tokens, language.definition, key_prefix);
+    Ok((document, side))
 }

@@ -14,15 +14,18 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 
 use rayon::prelude::*;
 
-use super::call::brief;
 use super::coverage::{Coverage, without_path};
 use super::doubts::cause_of;
-use super::{Backend, Call, Document, Repo};
+use super::ledger::brief;
+use super::{Backend, Backends, Document, Repo, Snapshot};
 use crate::changes::{self, Comparison, Entry, Extent, FilePair, LineRange, Reason, UnmatchedHunk};
 use crate::model::{ErrorCode, Obstacle, Result, guarded};
 use crate::workspace::RelativePath;
+use inferred::settle_inferred_types;
+use loading::{LoadedFile, outline_sides};
+
+pub use callers::callers_of;
 pub use inputs::{BeforeFile, Hunk, Input};
-use loading::LoadedFile;
 
 const COMPARISONS_KEPT: usize = 4;
 const OUT_OF_TIME: &str = "time ran out; `symbroker changed` has no such limit";
@@ -75,135 +78,142 @@ impl ChangeSet {
     }
 }
 
-impl Call<'_> {
-    /// With `may_reuse`, a comparison of the very same texts is not made again.
-    pub fn changes(&self, repo: &Arc<Repo>, input: &Input, may_reuse: bool) -> Result<Arc<ChangeSet>> {
-        let diffs = inputs::gather(repo, input)?;
-        let mut hasher = xxhash_rust::xxh3::Xxh3::new();
-        (&repo.root.path, self.backend, &diffs).hash(&mut hasher);
-        let fingerprint = hasher.finish();
-        let known = self
-            .broker
-            .comparisons
-            .lock()
-            .iter()
-            .find(|(known, _)| may_reuse && *known == fingerprint)
-            .map(|(_, set)| set.clone());
-        let set = match known {
-            Some(set) => {
-                self.count(|effort| &effort.cache_hits);
-                self.take_on(&set.coverage);
-                set
-            }
-            None => Arc::new(self.compare(repo, loading::load(repo, diffs)?)?),
-        };
-        let mut kept = self.broker.comparisons.lock();
-        kept.retain(|(known, _)| *known != fingerprint);
-        kept.insert(0, (fingerprint, set.clone()));
-        kept.truncate(COMPARISONS_KEPT);
-        Ok(set)
-    }
+/// With `may_reuse`, a comparison of the very same texts is not made again.
+pub fn changes_in(
+    snapshot: &Snapshot<'_>,
+    backends: &Backends<'_>,
+    repo: &Arc<Repo>,
+    input: &Input,
+    may_reuse: bool,
+) -> Result<Arc<ChangeSet>> {
+    let diffs = inputs::gather(snapshot, repo, input)?;
+    let mut hasher = xxhash_rust::xxh3::Xxh3::new();
+    (&repo.root.path, backends.choice, &diffs).hash(&mut hasher);
+    let fingerprint = hasher.finish();
+    let known = backends
+        .broker
+        .comparisons
+        .lock()
+        .iter()
+        .find(|(known, _)| may_reuse && *known == fingerprint)
+        .map(|(_, set)| set.clone());
+    let set = match known {
+        Some(set) => {
+            backends.ledger.count(|effort| &effort.cache_hits);
+            backends.ledger.take_on(&set.coverage);
+            set
+        }
+        None => Arc::new(compare_loaded(snapshot, backends, repo, loading::load(repo, diffs)?)?),
+    };
+    let mut kept = backends.broker.comparisons.lock();
+    kept.retain(|(known, _)| *known != fingerprint);
+    kept.insert(0, (fingerprint, set.clone()));
+    kept.truncate(COMPARISONS_KEPT);
+    Ok(set)
+}
 
-    fn compare(&self, repo: &Arc<Repo>, loaded: loading::Loaded) -> Result<ChangeSet> {
-        let mut set = ChangeSet { unsupported: loaded.unsupported, renamed: loaded.renamed, ..ChangeSet::default() };
-        let (parsed, served): (Vec<_>, Vec<_>) = loaded.files.into_iter().partition(LoadedFile::has_grammar);
-        let (total, done) = (parsed.len() + served.len(), AtomicUsize::new(0));
-        let outline = |file: LoadedFile| {
-            self.report("comparing", Some((done.fetch_add(1, Ordering::Relaxed), total)));
-            let has_turn = !self.is_cancelled() && !self.is_overdue();
-            (has_turn.then(|| self.outline_sides(repo, &file)), file)
-        };
-        let mut outlined: Vec<_> = parsed.into_par_iter().with_max_len(1).map(outline).collect();
-        outlined.extend(served.into_iter().map(outline));
-        self.check_cancelled()?;
+fn compare_loaded(
+    snapshot: &Snapshot<'_>,
+    backends: &Backends<'_>,
+    repo: &Arc<Repo>,
+    loaded: loading::Loaded,
+) -> Result<ChangeSet> {
+    let mut set = ChangeSet { unsupported: loaded.unsupported, renamed: loaded.renamed, ..ChangeSet::default() };
+    let (parsed, served): (Vec<_>, Vec<_>) = loaded.files.into_iter().partition(LoadedFile::has_grammar);
+    let (total, done) = (parsed.len() + served.len(), AtomicUsize::new(0));
+    let outline = |file: LoadedFile| {
+        backends.caller.report("comparing", Some((done.fetch_add(1, Ordering::Relaxed), total)));
+        let has_turn = !backends.caller.is_cancelled() && !backends.caller.is_overdue();
+        (has_turn.then(|| outline_sides(snapshot, backends, repo, &file)), file)
+    };
+    let mut outlined: Vec<_> = parsed.into_par_iter().with_max_len(1).map(outline).collect();
+    outlined.extend(served.into_iter().map(outline));
+    backends.caller.check_cancelled()?;
 
-        let mut groups: BTreeMap<String, Vec<FilePair>> = BTreeMap::new();
-        for (sides, file) in outlined {
-            let [before, after] = match sides {
-                Some(Ok(sides)) => sides,
-                Some(Err(error)) if self.backend == Backend::Lsp && error.code == ErrorCode::BackendUnavailable => {
-                    return Err(error);
-                }
-                failed => {
-                    let why =
-                        failed.and_then(Result::err).map_or(OUT_OF_TIME.to_owned(), |error| brief(&error.message));
-                    set.unsupported.insert(file.path().clone(), Uncompared::new(file.path(), &why, true));
-                    continue;
-                }
-            };
-            let ((before, before_side), (after, after_side)) = (before.unzip(), after.unzip());
-            let documents = || after.iter().chain(&before);
-            let Some(newest) = documents().next() else { continue };
-            if let Some(broken) = documents().map(Document::outline).find(|outline| !outline.problems.is_empty()) {
-                set.with_syntax_errors.insert(file.path().clone());
-                if broken.obstacle != Obstacle::Syntax {
-                    self.note(format!(
-                        "What counts as a syntax error in {} is {}.",
-                        file.path(),
-                        cause_of(broken.obstacle)
-                    ));
-                }
+    let mut groups: BTreeMap<String, Vec<FilePair>> = BTreeMap::new();
+    for (sides, file) in outlined {
+        let [before, after] = match sides {
+            Some(Ok(sides)) => sides,
+            Some(Err(error)) if backends.choice == Backend::Lsp && error.code == ErrorCode::BackendUnavailable => {
+                return Err(error);
             }
-            if let Some(guessed) = documents().find(|document| document.text.is_guessed())
-                && documents()
-                    .any(|other| other.text.charset() != guessed.text.charset() || !other.outline().problems.is_empty())
-            {
-                let (path, charset) = (file.path(), guessed.text.charset().name());
-                self.gap(format!("A side of {path} is not valid Unicode, and was read as {charset}, perhaps wrongly."));
+            failed => {
+                let why = failed.and_then(Result::err).map_or(OUT_OF_TIME.to_owned(), |error| brief(&error.message));
+                set.unsupported.insert(file.path().clone(), Uncompared::new(file.path(), &why, true));
+                continue;
             }
-            if let Some(doubt) = &file.doubt {
-                self.gap(format!("{} may have changed less than is listed: {doubt}.", file.path()));
-            }
-            let extent = file.extent(&mut set);
-            let named_lines = if let Extent::Whole = extent { None } else { file.hunks().map(|hunks| hunks.after) };
-            if let Extent::Only(_) = extent {
-                self.note(format!(
-                    "{} differs outside the hunks too; only the lines that they name are reported.",
-                    file.path()
+        };
+        let ((before, before_side), (after, after_side)) = (before.unzip(), after.unzip());
+        let documents = || after.iter().chain(&before);
+        let Some(newest) = documents().next() else { continue };
+        if let Some(broken) = documents().map(Document::outline).find(|outline| !outline.problems.is_empty()) {
+            set.with_syntax_errors.insert(file.path().clone());
+            if broken.obstacle != Obstacle::Syntax {
+                backends.ledger.note(format!(
+                    "What counts as a syntax error in {} is {}.",
+                    file.path(),
+                    cause_of(broken.obstacle)
                 ));
             }
-            groups.entry(group_of(newest, before.as_ref())).or_default().push(FilePair {
-                before: before_side,
-                after: after_side,
-                extent,
-            });
-            set.files.push(ComparedFile { before, after, named_lines });
         }
-        let groups: Vec<Vec<FilePair>> = groups.into_values().collect();
-        let compare = |files: Vec<FilePair>| {
-            let newest = files.iter().filter_map(|file| file.after.as_ref().or(file.before.as_ref()));
-            (
-                newest.map(|side| side.path.clone()).collect::<Vec<_>>(),
-                guarded("comparing it", || changes::compare(&files)),
-            )
-        };
-        for (paths, compared) in groups.into_par_iter().map(compare).collect::<Vec<_>>() {
-            match compared {
-                Ok(Comparison { entries, unmatched }) => {
-                    set.entries.extend(entries);
-                    set.unmatched.extend(unmatched);
-                }
-                Err(error) => set
-                    .unsupported
-                    .extend(paths.iter().map(|path| (path.clone(), Uncompared::new(path, &error.message, true)))),
-            }
+        if let Some(guessed) = documents().find(|document| document.text.is_guessed())
+            && documents()
+                .any(|other| other.text.charset() != guessed.text.charset() || !other.outline().problems.is_empty())
+        {
+            let (path, charset) = (file.path(), guessed.text.charset().name());
+            backends
+                .ledger
+                .gap(format!("A side of {path} is not valid Unicode, and was read as {charset}, perhaps wrongly."));
         }
-        set.entries.sort_by_cached_key(|entry| {
-            entry
-                .place()
-                .map(|place| (place.path.clone(), place.span.start_line, entry.after.is_some(), place.span.span_start))
+        if let Some(doubt) = &file.doubt {
+            backends.ledger.gap(format!("{} may have changed less than is listed: {doubt}.", file.path()));
+        }
+        let extent = file.extent(&mut set);
+        let named_lines = if let Extent::Whole = extent { None } else { file.hunks().map(|hunks| hunks.after) };
+        if let Extent::Only(_) = extent {
+            backends.ledger.note(format!(
+                "{} differs outside the hunks too; only the lines that they name are reported.",
+                file.path()
+            ));
+        }
+        groups.entry(group_of(newest, before.as_ref())).or_default().push(FilePair {
+            before: before_side,
+            after: after_side,
+            extent,
         });
-        set.unmatched.sort_by_key(|hunk| (hunk.path.clone(), hunk.after_range.or(hunk.before_range)));
-        if set.entries.iter().any(|entry| entry.verdict.reason == Some(Reason::RangeOutOfBounds)) {
-            self.gap(
-                "A hunk names lines that its file does not have. Check beforeFiles, and that the change is applied."
-                    .to_owned(),
-            );
-        }
-        self.settle_inferred_types(repo, &mut set)?;
-        set.coverage = self.coverage();
-        Ok(set)
+        set.files.push(ComparedFile { before, after, named_lines });
     }
+    let groups: Vec<Vec<FilePair>> = groups.into_values().collect();
+    let compare = |files: Vec<FilePair>| {
+        let newest = files.iter().filter_map(|file| file.after.as_ref().or(file.before.as_ref()));
+        (newest.map(|side| side.path.clone()).collect::<Vec<_>>(), guarded("comparing it", || changes::compare(&files)))
+    };
+    for (paths, compared) in groups.into_par_iter().map(compare).collect::<Vec<_>>() {
+        match compared {
+            Ok(Comparison { entries, unmatched }) => {
+                set.entries.extend(entries);
+                set.unmatched.extend(unmatched);
+            }
+            Err(error) => set
+                .unsupported
+                .extend(paths.iter().map(|path| (path.clone(), Uncompared::new(path, &error.message, true)))),
+        }
+    }
+    set.entries.sort_by_cached_key(|entry| {
+        entry
+            .place()
+            .map(|place| (place.path.clone(), place.span.start_line, entry.after.is_some(), place.span.span_start))
+    });
+    set.unmatched.sort_by_key(|hunk| (hunk.path.clone(), hunk.after_range.or(hunk.before_range)));
+    if set.entries.iter().any(|entry| entry.verdict.reason == Some(Reason::RangeOutOfBounds)) {
+        backends.ledger.gap(
+            "A hunk names lines that its file does not have. Check beforeFiles, and that the change is applied."
+                .to_owned(),
+        );
+    }
+    settle_inferred_types(snapshot, backends, repo, &mut set)?;
+    set.coverage = backends.ledger.coverage();
+    Ok(set)
 }
 
 /// The files among which a declaration can move and keep its key.

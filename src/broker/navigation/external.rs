@@ -6,10 +6,11 @@ use std::sync::Arc;
 use dashmap::DashMap;
 use serde::{Deserialize, Serialize};
 
-use super::super::call::{Need, unavailable};
-use super::super::document::translated;
-use super::super::{Call, Document, Part, Repo, Symbol};
+use super::super::{Document, Part, Repo, Symbol};
 use super::Definition;
+use crate::broker::Backends;
+use crate::broker::backends::{Need, unavailable};
+use crate::broker::outlining::translated;
 use crate::config::{cache_folder, write_cache_file};
 use crate::lang::Language;
 use crate::model::key::Key;
@@ -79,78 +80,72 @@ fn only_declaration(document: &Document, draft: Draft, origin: &str) -> Part {
     Part { document: document.with_outline(outline), index: 0 }
 }
 
-impl Call<'_> {
-    /// `sample` is a file of the project that uses it, and `language` that project's.
-    pub(super) fn external_document(
-        &self,
-        repo: &Arc<Repo>,
-        language: &Arc<Language>,
-        sample: &str,
-        path: &Path,
-    ) -> Result<Document> {
-        let (name, text) =
-            (path.to_string_lossy(), Arc::new(read_external(path, language.definition.files.stated_encoding)?));
-        let language = repo
-            .catalog
-            .language_of(&name, || None)
-            .filter(|own| own.shares_symbols_with(language))
-            .unwrap_or(language);
-        let outlines = &self.broker.externals.outlines;
-        let known =
-            outlines.get(path).map(|outline| outline.clone()).filter(|outline| outline.text_hash == text.hash());
-        let outline = match (known, language.definition.grammar.map(|choose| choose(&name, text.as_str()))) {
-            (Some(outline), _) => outline,
-            (None, Some(grammar)) => Arc::new(guarded(&name, || syntax::outline(&text, grammar))?),
-            (None, None) => {
-                let outlined = self.ask(repo.project(language, sample), Need::Answer, |session| {
-                    let shown = session.show(path, language.id_for(&name), &text);
-                    translated(session, shown, &text, language)
-                });
-                Arc::new(outlined.map_err(|failure| unavailable(&failure))?)
-            }
-        };
-        if outlines.len() >= MAX_OUTLINES_KEPT {
-            outlines.clear();
+/// `sample` is a file of the project that uses it, and `language` that project's.
+pub(super) fn external_document(
+    backends: &Backends<'_>,
+    repo: &Arc<Repo>,
+    language: &Arc<Language>,
+    sample: &str,
+    path: &Path,
+) -> Result<Document> {
+    let (name, text) =
+        (path.to_string_lossy(), Arc::new(read_external(path, language.definition.files.stated_encoding)?));
+    let language =
+        repo.catalog.language_of(&name, || None).filter(|own| own.shares_symbols_with(language)).unwrap_or(language);
+    let outlines = &backends.broker.externals.outlines;
+    let known = outlines.get(path).map(|outline| outline.clone()).filter(|outline| outline.text_hash == text.hash());
+    let outline = match (known, language.definition.grammar.map(|choose| choose(&name, text.as_str()))) {
+        (Some(outline), _) => outline,
+        (None, Some(grammar)) => Arc::new(guarded(&name, || syntax::outline(&text, grammar))?),
+        (None, None) => {
+            let outlined = backends.ask(repo.project(language, sample), Need::Answer, |session| {
+                let shown = session.show(path, language.id_for(&name), &text);
+                translated(session, shown, &text, language)
+            });
+            Arc::new(outlined.map_err(|failure| unavailable(&failure))?)
         }
-        outlines.insert(path.to_owned(), outline.clone());
-        self.credit(&outline);
-        Ok(Document { is_external: true, ..Document::new(repo, &name.as_ref().into(), language, text, outline) })
+    };
+    if outlines.len() >= MAX_OUTLINES_KEPT {
+        outlines.clear();
     }
+    outlines.insert(path.to_owned(), outline.clone());
+    backends.ledger.credit(&outline);
+    Ok(Document { is_external: true, ..Document::new(repo, &name.as_ref().into(), language, text, outline) })
+}
 
-    pub fn external_symbol(&self, key: &str) -> Result<Symbol> {
-        match Key::parse(key)? {
-            Key::External => {}
-            _ => {
-                return Err(Error::new(ErrorCode::UnsupportedSymbol, "this key is not an external one")
-                    .suggest("Read it with get_source."));
-            }
+pub fn external_symbol(backends: &Backends<'_>, key: &str) -> Result<Symbol> {
+    match Key::parse(key)? {
+        Key::External => {}
+        _ => {
+            return Err(Error::new(ErrorCode::UnsupportedSymbol, "this key is not an external one")
+                .suggest("Read it with get_source."));
         }
-        let unknown = |why: &str| {
-            Error::new(ErrorCode::SymbolNotFound, why)
-                .suggest("Call find_definition on a use of it, and pass the key that it gives.")
-        };
-        let permit =
-            self.broker.externals.permit(key).ok_or_else(|| unknown("no server has named this as a definition"))?;
-        let repos = self.broker.repos_named(None)?;
-        let served = repos.iter().find_map(|repo| Some((repo, repo.catalog.languages.get(&permit.language)?)));
-        let (repo, language) = served.ok_or_else(|| unknown("its language is no longer configured"))?;
-        // The path had no link in it when the server named it.
-        if dunce::canonicalize(&permit.path).is_ok_and(|real| real != permit.path) {
-            return Err(unknown("its file has been replaced by a link"));
-        }
-        let document = self.external_document(repo, language, "", &permit.path)?;
-        let mut parts = document.parts_of(key, "");
-        if document.key_with("") == key {
-            let whole = Draft::new(&permit.name, Kind::Module, Span::at(0), Span::new(0, document.text.len()));
-            parts.push(only_declaration(&document, whole, Outline::SYNTAX));
-        }
-        let word = word_at(document.text.as_str(), permit.name_offset)
-            .filter(|word| document.text.slice(*word) == permit.name);
-        parts.extend(word.filter(|_| parts.is_empty()).map(|word| line_as_declaration(&document, word)));
-        if parts.is_empty() {
-            Err(unknown("its file no longer declares it"))
-        } else {
-            Ok(Symbol { key: key.to_owned(), parts })
-        }
+    }
+    let unknown = |why: &str| {
+        Error::new(ErrorCode::SymbolNotFound, why)
+            .suggest("Call find_definition on a use of it, and pass the key that it gives.")
+    };
+    let permit =
+        backends.broker.externals.permit(key).ok_or_else(|| unknown("no server has named this as a definition"))?;
+    let repos = backends.broker.repos_named(None)?;
+    let served = repos.iter().find_map(|repo| Some((repo, repo.catalog.languages.get(&permit.language)?)));
+    let (repo, language) = served.ok_or_else(|| unknown("its language is no longer configured"))?;
+    // The path had no link in it when the server named it.
+    if dunce::canonicalize(&permit.path).is_ok_and(|real| real != permit.path) {
+        return Err(unknown("its file has been replaced by a link"));
+    }
+    let document = external_document(backends, repo, language, "", &permit.path)?;
+    let mut parts = document.parts_of(key, "");
+    if document.key_with("") == key {
+        let whole = Draft::new(&permit.name, Kind::Module, Span::at(0), Span::new(0, document.text.len()));
+        parts.push(only_declaration(&document, whole, Outline::SYNTAX));
+    }
+    let word =
+        word_at(document.text.as_str(), permit.name_offset).filter(|word| document.text.slice(*word) == permit.name);
+    parts.extend(word.filter(|_| parts.is_empty()).map(|word| line_as_declaration(&document, word)));
+    if parts.is_empty() {
+        Err(unknown("its file no longer declares it"))
+    } else {
+        Ok(Symbol { key: key.to_owned(), parts })
     }
 }

@@ -1,7 +1,11 @@
 //! Definitions by name alone, ranked by scope and imports.
 
-use super::super::{Call, Document, Scope};
+use super::super::{Document, Scope};
 use super::Definition;
+use crate::broker::facts::facts_of;
+use crate::broker::outlining::read_document;
+use crate::broker::search::declarations_named;
+use crate::broker::{Backends, Snapshot};
 use crate::index::{Hit, best_first};
 use crate::model::{FileFacts, Import, Kind, Result, Role, Span, base_name, word_at, words_of};
 use crate::workspace::parent_folder;
@@ -93,72 +97,67 @@ fn likelihood(clues: &Clues<'_>, hit: &Hit) -> Option<Likelihood> {
     })
 }
 
-impl Call<'_> {
-    pub(super) fn guesses(
-        &self,
-        document: &Document,
-        facts: &FileFacts,
-        word: Span,
-    ) -> Result<Vec<(Likelihood, Definition)>> {
-        let (text, repo, clues) = (&document.text, &document.repo, Clues::new(document, facts, word));
-        let name = if clues.qualifier.is_none() { facts.original_of(text, text.slice(word)) } else { text.slice(word) };
-        let is_local =
-            |name: &Span| document.outline().named_at(name.start()).is_none() && !facts.is_in_import(name.start());
-        let binding = facts.binding_of(text, word).map(|binding| binding.name).filter(is_local);
-        let mut guesses: Vec<_> = binding
-            .map(|binding| (Likelihood::InScope, Definition::local(document, binding, false)))
-            .into_iter()
-            .collect();
+pub(super) fn guesses_for(
+    snapshot: &Snapshot<'_>,
+    backends: &Backends<'_>,
+    document: &Document,
+    facts: &FileFacts,
+    word: Span,
+) -> Result<Vec<(Likelihood, Definition)>> {
+    let (text, repo, clues) = (&document.text, &document.repo, Clues::new(document, facts, word));
+    let name = if clues.qualifier.is_none() { facts.original_of(text, text.slice(word)) } else { text.slice(word) };
+    let is_local =
+        |name: &Span| document.outline().named_at(name.start()).is_none() && !facts.is_in_import(name.start());
+    let binding = facts.binding_of(text, word).map(|binding| binding.name).filter(is_local);
+    let mut guesses: Vec<_> =
+        binding.map(|binding| (Likelihood::InScope, Definition::local(document, binding, false))).into_iter().collect();
 
-        let scope = Scope::shared_with(repo, &document.file.language);
-        let hits = self.named(&scope, name, None)?;
-        let ranked = hits.into_iter().filter_map(|hit| Some((likelihood(&clues, &hit)?, hit)));
-        let mut ranked = best_first(ranked.collect(), usize::MAX);
-        ranked.sort_by_key(|(likelihood, _)| *likelihood);
-        for (likelihood, hit) in ranked.into_iter().take(MAX_CANDIDATES) {
-            let Ok(home) = self.document(repo, &hit.file.path) else { continue };
-            let parts = home.parts_of(&repo.key_of(&hit.file, hit.declaration()), name);
-            guesses.extend(parts.first().map(|part| (likelihood, Definition::declared(part, false))));
-        }
-        if let Some(call) = facts.use_at(word).and_then(|one| one.call.as_ref()) {
-            let is_overload = |a: &(Likelihood, Definition), b: &(Likelihood, Definition)| {
-                a.0 == b.0 && a.1.key.rsplit_once('(').is_some_and(|(stem, _)| b.1.key.starts_with(stem))
-            };
-            for overloads in guesses.chunk_by_mut(is_overload).take(1).filter(|overloads| overloads.len() > 1) {
-                overloads.sort_by_cached_key(|(_, guess)| self.parameter_count(guess) != Some(call.arguments.len()));
-            }
-        }
-        Ok(guesses)
+    let scope = Scope::shared_with(repo, &document.file.language);
+    let hits = declarations_named(snapshot, backends, &scope, name, None)?;
+    let ranked = hits.into_iter().filter_map(|hit| Some((likelihood(&clues, &hit)?, hit)));
+    let mut ranked = best_first(ranked.collect(), usize::MAX);
+    ranked.sort_by_key(|(likelihood, _)| *likelihood);
+    for (likelihood, hit) in ranked.into_iter().take(MAX_CANDIDATES) {
+        let Ok(home) = read_document(snapshot, backends, repo, &hit.file.path) else { continue };
+        let parts = home.parts_of(&repo.key_of(&hit.file, hit.declaration()), name);
+        guesses.extend(parts.first().map(|part| (likelihood, Definition::declared(part, false))));
     }
+    if let Some(call) = facts.use_at(word).and_then(|one| one.call.as_ref()) {
+        let is_overload = |a: &(Likelihood, Definition), b: &(Likelihood, Definition)| {
+            a.0 == b.0 && a.1.key.rsplit_once('(').is_some_and(|(stem, _)| b.1.key.starts_with(stem))
+        };
+        for overloads in guesses.chunk_by_mut(is_overload).take(1).filter(|overloads| overloads.len() > 1) {
+            overloads.sort_by_cached_key(|(_, guess)| parameter_count(backends, guess) != Some(call.arguments.len()));
+        }
+    }
+    Ok(guesses)
+}
 
-    fn parameter_count(&self, function: &Definition) -> Option<usize> {
-        let (facts, header) = (self.facts_of(&function.document).ok()?, function.part()?.declaration().header);
-        Some(facts.bindings.iter().filter(|one| one.role == Role::Parameter && header.contains(one.name)).count())
-    }
+fn parameter_count(backends: &Backends<'_>, function: &Definition) -> Option<usize> {
+    let (facts, header) = (facts_of(backends, &function.document).ok()?, function.part()?.declaration().header);
+    Some(facts.bindings.iter().filter(|one| one.role == Role::Parameter && header.contains(one.name)).count())
+}
 
-    /// The likeliest, unless they are so many that the name says nothing.
-    pub(super) fn best_guesses(
-        &self,
-        document: &Document,
-        facts: &FileFacts,
-        word: Span,
-        at_most: usize,
-    ) -> Result<Vec<Definition>> {
-        let guesses = self.guesses(document, facts, word)?;
-        let best = guesses.first().map(|(likelihood, _)| *likelihood).filter(|best| *best != Likelihood::OtherShape);
-        let tied: Vec<_> = guesses
-            .into_iter()
-            .take_while(|(likelihood, _)| Some(*likelihood) == best)
-            .map(|(_, guess)| guess)
-            .collect();
-        if tied.len() <= at_most {
-            return Ok(tied);
-        }
-        self.gap(format!(
-            "{} could be any of {} declarations, and is left out.",
-            document.text.slice(word),
-            tied.len()
-        ));
-        Ok(Vec::new())
+/// The likeliest, unless they are so many that the name says nothing.
+pub(super) fn best_guesses(
+    snapshot: &Snapshot<'_>,
+    backends: &Backends<'_>,
+    document: &Document,
+    facts: &FileFacts,
+    word: Span,
+    at_most: usize,
+) -> Result<Vec<Definition>> {
+    let guesses = guesses_for(snapshot, backends, document, facts, word)?;
+    let best = guesses.first().map(|(likelihood, _)| *likelihood).filter(|best| *best != Likelihood::OtherShape);
+    let tied: Vec<_> =
+        guesses.into_iter().take_while(|(likelihood, _)| Some(*likelihood) == best).map(|(_, guess)| guess).collect();
+    if tied.len() <= at_most {
+        return Ok(tied);
     }
+    backends.ledger.gap(format!(
+        "{} could be any of {} declarations, and is left out.",
+        document.text.slice(word),
+        tied.len()
+    ));
+    Ok(Vec::new())
 }

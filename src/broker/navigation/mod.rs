@@ -6,18 +6,26 @@ mod external;
 mod guess;
 mod hierarchy;
 mod implementations;
+mod locations;
 mod query;
 mod references;
 mod sifting;
+mod target;
 
 use serde::Deserialize;
 
-pub use definition::Definition;
-pub(super) use external::Externals;
-pub(super) use query::ReferenceQuery;
-
-use super::{Call, Symbol, TextPlace};
+use super::facts::facts_of;
+use super::{Backends, Snapshot, Symbol, TextPlace};
 use crate::model::Result;
+use callees::callees_of;
+use implementations::implementations_of;
+
+pub use definition::{definitions_of, meaning_of, uses_of_local};
+pub(super) use external::Externals;
+pub use external::external_symbol;
+pub(super) use query::ReferenceQuery;
+pub use references::references_of;
+pub use target::Definition;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -42,20 +50,27 @@ impl From<Definition> for Reference {
     }
 }
 
-impl Call<'_> {
-    /// Exact ones first, and then by path and position.
-    pub fn related(&self, symbol: &Symbol, relation: Relation) -> Result<Vec<Reference>> {
-        let found = match relation {
-            Relation::References | Relation::Callers => self.references(ReferenceQuery::of(
+/// Exact ones first, and then by path and position.
+pub fn related_to(
+    snapshot: &Snapshot<'_>,
+    backends: &Backends<'_>,
+    symbol: &Symbol,
+    relation: Relation,
+) -> Result<Vec<Reference>> {
+    let found = match relation {
+        Relation::References | Relation::Callers => references_of(
+            snapshot,
+            backends,
+            ReferenceQuery::of(
                 &symbol.parts,
-                &*self.facts_of(&symbol.parts[0].document)?,
+                &*facts_of(backends, &symbol.parts[0].document)?,
                 relation == Relation::Callers,
-            ))?,
-            Relation::Callees => self.callees(symbol)?,
-            Relation::Implementations => self.implementations(symbol)?,
-        };
-        Ok(in_order(found))
-    }
+            ),
+        )?,
+        Relation::Callees => callees_of(snapshot, backends, symbol)?,
+        Relation::Implementations => implementations_of(snapshot, backends, symbol)?,
+    };
+    Ok(in_order(found))
 }
 
 pub(super) fn in_order(mut references: Vec<Reference>) -> Vec<Reference> {

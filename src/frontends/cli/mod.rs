@@ -18,7 +18,7 @@ use super::default_root::default_root;
 use super::mcp::http::Endpoint;
 use super::text::pen::{Pen, Reader};
 use super::{bridge, lsp, mcp, text};
-use crate::broker::{Broker, Call, Options};
+use crate::broker::{Backends, Broker, Options, Snapshot, check_up};
 use crate::model::{Error, ErrorCode, Result};
 use crate::tools::{self, DEFAULT_BUDGET, DEFAULT_TEXT_BUDGET, Rendering, Toolbox};
 use definition::{Cli, Command, Common, Format, Serving};
@@ -150,7 +150,8 @@ fn answer(broker: &Arc<Broker>, command: &Command, common: &Common) -> Result<u8
     let Some(ToolCall { tool, arguments, piped, prints_json }) = requests::tool_call(command, broker)? else {
         let check = |caller: &_| {
             tools::without_panics(|| {
-                Ok(broker.repos().iter().flat_map(|repo| Call::new(broker, None, caller).check_up(repo)).collect())
+                let (snapshot, backends) = (Snapshot::new(broker, None), Backends::new(broker, None, caller));
+                Ok(broker.repos().iter().flat_map(|repo| check_up(&snapshot, &backends, repo)).collect())
             })
         };
         let (checkups, mut pen): (Vec<_>, _) = (terminal::with_progress(check)?, pen());

@@ -8,7 +8,7 @@ use parking_lot::Mutex;
 use serde_json::Value;
 use tower_lsp::lsp_types::{self as lsp, TextDocumentContentChangeEvent, Url};
 
-use crate::broker::{Broker, Call, Document};
+use crate::broker::{Backends, Broker, Document, Snapshot, locate_document};
 use crate::model::{Encoding, Error, ErrorCode, Form, Position, Result, Span, Text};
 use crate::workspace::{Root, uri};
 
@@ -117,10 +117,10 @@ impl Editor {
         Some(lsp::Location { uri, range: self.positions_in(text, has_mark).range(span) })
     }
 
-    pub fn document(&self, call: &Call<'_>, uri: &Url) -> Result<Document> {
+    pub fn document(&self, snapshot: &Snapshot<'_>, backends: &Backends<'_>, uri: &Url) -> Result<Document> {
         let path = uri::to_path(uri.as_str())
             .ok_or_else(|| Error::new(ErrorCode::PathOutsideRoot, format!("{uri} is not a file")))?;
-        call.locate_document(None, &path.to_string_lossy())
+        locate_document(snapshot, backends, None, &path.to_string_lossy())
     }
 
     /// Refuses a position on a line that the editor has not reloaded since it changed on disk.

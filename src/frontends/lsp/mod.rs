@@ -24,7 +24,7 @@ use tower_lsp::{Client, LanguageServer, LspService, Server};
 use super::bridge::run_blocking;
 use super::default_root::default_root;
 use crate::broker::navigation::Relation;
-use crate::broker::{Call, Caller};
+use crate::broker::{Backends, Caller, Snapshot};
 use crate::limits::MAX_CONCURRENT_CALLS;
 use crate::model::{self, Error};
 use crate::tools::{self, Toolbox, without_panics};
@@ -93,7 +93,7 @@ impl Handler {
     async fn answer<T: Send + 'static>(
         &self,
         asked: WorkDoneProgressParams,
-        work: impl FnOnce(&Editor, &Call<'_>) -> model::Result<T> + Send + 'static,
+        work: impl FnOnce(&Editor, &Snapshot<'_>, &Backends<'_>) -> model::Result<T> + Send + 'static,
     ) -> model::Result<T> {
         let may_create = self.editor.capability("window/workDoneProgress") == true;
         let (reports, received) = tokio::sync::mpsc::channel(1);
@@ -101,8 +101,9 @@ impl Handler {
         let showing = tokio::spawn(progress::show(self.client.clone(), asked.work_done_token, may_create, received));
         let editor = self.editor.clone();
         let work = move |caller: &Caller| {
-            let call = Call::new(&editor.broker, None, caller);
-            (without_panics(|| work(&editor, &call)), call.coverage())
+            let (snapshot, backends) =
+                (Snapshot::new(&editor.broker, None), Backends::new(&editor.broker, None, caller));
+            (without_panics(|| work(&editor, &snapshot, &backends)), backends.ledger.coverage())
         };
         // A report that the editor is not ready for is superseded by the next.
         let (outcome, coverage) = run_blocking(&CancellationToken::new(), async {}, work, move |progress| {
@@ -183,19 +184,22 @@ impl LanguageServer for Handler {
     async fn did_change_workspace_folders(&self, _: DidChangeWorkspaceFoldersParams) {}
 
     async fn document_symbol(&self, params: DocumentSymbolParams) -> jsonrpc::Result<Option<DocumentSymbolResponse>> {
-        let work =
-            move |editor: &Editor, call: &Call<'_>| symbols::of_document(editor, call, &params.text_document.uri);
+        let work = move |editor: &Editor, snapshot: &Snapshot<'_>, backends: &Backends<'_>| {
+            symbols::of_document(editor, snapshot, backends, &params.text_document.uri)
+        };
         self.answer(params.work_done_progress_params, work).await.map(Some).or_else(unserved)
     }
 
     async fn symbol(&self, params: WorkspaceSymbolParams) -> jsonrpc::Result<Option<Vec<SymbolInformation>>> {
-        let work = move |editor: &Editor, call: &Call<'_>| symbols::of_workspace(editor, call, &params.query);
+        let work = move |editor: &Editor, snapshot: &Snapshot<'_>, backends: &Backends<'_>| {
+            symbols::of_workspace(editor, snapshot, backends, &params.query)
+        };
         self.answer(params.work_done_progress_params, work).await.map(Some).or_else(unserved)
     }
 
     async fn goto_definition(&self, params: GotoDefinitionParams) -> jsonrpc::Result<Option<GotoDefinitionResponse>> {
-        let work = move |editor: &Editor, call: &Call<'_>| {
-            navigation::definition(editor, call, &params.text_document_position_params)
+        let work = move |editor: &Editor, snapshot: &Snapshot<'_>, backends: &Backends<'_>| {
+            navigation::definition(editor, snapshot, backends, &params.text_document_position_params)
         };
         self.answer(params.work_done_progress_params, work).await.map(|found| Some(found.into())).or_else(unserved)
     }
@@ -205,29 +209,31 @@ impl LanguageServer for Handler {
         params: GotoImplementationParams,
     ) -> jsonrpc::Result<Option<GotoImplementationResponse>> {
         let at = params.text_document_position_params;
-        let work = move |editor: &Editor, call: &Call<'_>| {
-            navigation::related(editor, call, &at, Relation::Implementations, false)
+        let work = move |editor: &Editor, snapshot: &Snapshot<'_>, backends: &Backends<'_>| {
+            navigation::related(editor, snapshot, backends, &at, Relation::Implementations, false)
         };
         self.answer(params.work_done_progress_params, work).await.map(|found| Some(found.into())).or_else(unserved)
     }
 
     async fn references(&self, params: ReferenceParams) -> jsonrpc::Result<Option<Vec<Location>>> {
         let (at, with_declaration) = (params.text_document_position, params.context.include_declaration);
-        let work = move |editor: &Editor, call: &Call<'_>| {
-            navigation::related(editor, call, &at, Relation::References, with_declaration)
+        let work = move |editor: &Editor, snapshot: &Snapshot<'_>, backends: &Backends<'_>| {
+            navigation::related(editor, snapshot, backends, &at, Relation::References, with_declaration)
         };
         self.answer(params.work_done_progress_params, work).await.map(Some).or_else(unserved)
     }
 
     async fn hover(&self, params: HoverParams) -> jsonrpc::Result<Option<Hover>> {
-        let work = move |editor: &Editor, call: &Call<'_>| {
-            navigation::hover(editor, call, &params.text_document_position_params)
+        let work = move |editor: &Editor, snapshot: &Snapshot<'_>, backends: &Backends<'_>| {
+            navigation::hover(editor, snapshot, backends, &params.text_document_position_params)
         };
         self.answer(params.work_done_progress_params, work).await.or_else(unserved)
     }
 
     async fn code_lens(&self, params: CodeLensParams) -> jsonrpc::Result<Option<Vec<CodeLens>>> {
-        let work = move |editor: &Editor, call: &Call<'_>| symbols::lenses(editor, call, &params.text_document.uri);
+        let work = move |editor: &Editor, snapshot: &Snapshot<'_>, backends: &Backends<'_>| {
+            symbols::lenses(editor, snapshot, backends, &params.text_document.uri)
+        };
         // Editors ask for these unbidden, in every file, and would show an error at each keystroke.
         Ok(match self.answer(params.work_done_progress_params, work).await {
             Ok(lenses) => Some(lenses),
@@ -246,8 +252,8 @@ impl LanguageServer for Handler {
             jsonrpc::Error::invalid_params(format!("{} is no command, or has more than one argument", params.command))
         })?;
         let (toolbox, arguments) = (self.toolbox.clone(), params.arguments.pop().unwrap_or_default());
-        let work = move |_: &Editor, call: &Call<'_>| {
-            Ok(toolbox.call(tool.name, arguments, call.caller).unwrap_or_else(|error| error))
+        let work = move |_: &Editor, _: &Snapshot<'_>, backends: &Backends<'_>| {
+            Ok(toolbox.call(tool.name, arguments, backends.caller).unwrap_or_else(|error| error))
         };
         self.answer(params.work_done_progress_params, work).await.map(Some).or_else(unserved)
     }

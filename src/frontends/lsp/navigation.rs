@@ -3,13 +3,18 @@
 use tower_lsp::lsp_types::{Hover, HoverContents, Location, MarkupContent, MarkupKind, TextDocumentPositionParams};
 
 use super::editor::Editor;
-use crate::broker::navigation::{Definition, Relation};
-use crate::broker::{Call, Document, Selector, Symbol, TextPlace};
+use crate::broker::navigation::{Definition, Relation, definitions_of, meaning_of, uses_of_local};
+use crate::broker::{Backends, Document, Selector, Snapshot, Symbol, TextPlace, facts_of, related_to, select_symbol};
 use crate::frontends::text::pen::fence_for;
 use crate::model::{Result, Span, word_at};
 
-fn name_at(editor: &Editor, call: &Call<'_>, at: &TextDocumentPositionParams) -> Result<Option<(Document, Span)>> {
-    let document = editor.document(call, &at.text_document.uri)?;
+fn name_at(
+    editor: &Editor,
+    snapshot: &Snapshot<'_>,
+    backends: &Backends<'_>,
+    at: &TextDocumentPositionParams,
+) -> Result<Option<(Document, Span)>> {
+    let document = editor.document(snapshot, backends, &at.text_document.uri)?;
     let word = word_at(document.text.as_str(), editor.offset_in(&document, at.position)?);
     Ok(word.map(|word| (document, word)))
 }
@@ -18,31 +23,40 @@ fn location_of(editor: &Editor, found: &Definition) -> Option<Location> {
     editor.location(&found.document.absolute_path(), &found.document.text, found.name_span)
 }
 
-pub fn definition(editor: &Editor, call: &Call<'_>, at: &TextDocumentPositionParams) -> Result<Vec<Location>> {
-    let Some((document, word)) = name_at(editor, call, at)? else { return Ok(Vec::new()) };
-    Ok(call.definitions(&document, word)?.iter().filter_map(|found| location_of(editor, found)).collect())
+pub fn definition(
+    editor: &Editor,
+    snapshot: &Snapshot<'_>,
+    backends: &Backends<'_>,
+    at: &TextDocumentPositionParams,
+) -> Result<Vec<Location>> {
+    let Some((document, word)) = name_at(editor, snapshot, backends, at)? else { return Ok(Vec::new()) };
+    Ok(definitions_of(snapshot, backends, &document, word)?
+        .iter()
+        .filter_map(|found| location_of(editor, found))
+        .collect())
 }
 
 pub fn related(
     editor: &Editor,
-    call: &Call<'_>,
+    snapshot: &Snapshot<'_>,
+    backends: &Backends<'_>,
     at: &TextDocumentPositionParams,
     relation: Relation,
     with_declaration: bool,
 ) -> Result<Vec<Location>> {
-    let Some((document, word)) = name_at(editor, call, at)? else { return Ok(Vec::new()) };
-    let Some(meant) = call.meaning(&document, word)? else { return Ok(Vec::new()) };
+    let Some((document, word)) = name_at(editor, snapshot, backends, at)? else { return Ok(Vec::new()) };
+    let Some(meant) = meaning_of(snapshot, backends, &document, word)? else { return Ok(Vec::new()) };
     let places: Vec<TextPlace> = match meant.part() {
         Some(part) => {
             let selector = Selector { key: Some(&meant.key), ..Selector::default() };
             let symbol = if meant.document.is_external {
                 Symbol { key: meant.key.clone(), parts: vec![part] }
             } else {
-                call.resolve(&selector)?
+                select_symbol(snapshot, backends, &selector)?
             };
-            call.related(&symbol, relation)?.into_iter().map(|reference| reference.place).collect()
+            related_to(snapshot, backends, &symbol, relation)?.into_iter().map(|reference| reference.place).collect()
         }
-        None if relation == Relation::References && meant.is_local => call.uses_of_local(&meant)?,
+        None if relation == Relation::References && meant.is_local => uses_of_local(snapshot, backends, &meant)?,
         None => Vec::new(),
     };
     let location = |place: &TextPlace| {
@@ -57,13 +71,20 @@ pub fn related(
         .collect())
 }
 
-pub fn hover(editor: &Editor, call: &Call<'_>, at: &TextDocumentPositionParams) -> Result<Option<Hover>> {
-    let Some((document, word)) = name_at(editor, call, at)? else { return Ok(None) };
-    let Some(meant) = call.without_waiting(&document).meaning(&document, word)? else { return Ok(None) };
+pub fn hover(
+    editor: &Editor,
+    snapshot: &Snapshot<'_>,
+    backends: &Backends<'_>,
+    at: &TextDocumentPositionParams,
+) -> Result<Option<Hover>> {
+    let Some((document, word)) = name_at(editor, snapshot, backends, at)? else { return Ok(None) };
+    let Some(meant) = meaning_of(snapshot, &backends.without_waiting(document.project()), &document, word)? else {
+        return Ok(None);
+    };
     let Some(part) = meant.part() else { return Ok(None) };
     let (declaration, home) = (part.declaration(), &part.document);
     let doc = declaration.doc.into_iter().flat_map(|doc| home.text.slice(doc).lines().map(str::trim_start));
-    let facts = call.facts_of(home)?;
+    let facts = facts_of(backends, home)?;
     let docstring = facts
         .docstrings
         .iter()

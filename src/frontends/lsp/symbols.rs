@@ -9,7 +9,7 @@ use tower_lsp::lsp_types::{
 use super::COMMAND_PREFIX;
 use super::editor::{Editor, Positions};
 use crate::broker::changes::Input;
-use crate::broker::{Call, Document};
+use crate::broker::{Backends, Document, Snapshot, changes_in, involve_server, note_problems, search_symbols};
 use crate::changes::Class;
 use crate::frontends::text::changes::qualifiers;
 use crate::index::{MatchMode, NameQuery, best_first};
@@ -63,10 +63,15 @@ fn flat(editor: &Editor, document: &Document, declaration: Declaration<'_>, span
     })
 }
 
-pub fn of_document(editor: &Editor, call: &Call<'_>, uri: &Url) -> Result<DocumentSymbolResponse> {
-    let document = editor.document(call, uri)?;
-    call.involve_server(&document)?;
-    call.note_problems(&document, Span::new(0, document.text.len()));
+pub fn of_document(
+    editor: &Editor,
+    snapshot: &Snapshot<'_>,
+    backends: &Backends<'_>,
+    uri: &Url,
+) -> Result<DocumentSymbolResponse> {
+    let document = editor.document(snapshot, backends, uri)?;
+    involve_server(backends, &document)?;
+    note_problems(&backends.ledger, &document, Span::new(0, document.text.len()));
     let declarations = document.outline().iter().filter(|declaration| !declaration.is_local());
     Ok(if editor.capability("textDocument/documentSymbol/hierarchicalDocumentSymbolSupport") == true {
         let positions = editor.positions(&document);
@@ -79,13 +84,23 @@ pub fn of_document(editor: &Editor, call: &Call<'_>, uri: &Url) -> Result<Docume
     })
 }
 
-pub fn of_workspace(editor: &Editor, call: &Call<'_>, query: &str) -> Result<Vec<SymbolInformation>> {
-    let hits =
-        call.search(&call.broker.scopes(None, None, None)?, &NameQuery::new(query.trim(), MatchMode::Fuzzy, None))?;
+pub fn of_workspace(
+    editor: &Editor,
+    snapshot: &Snapshot<'_>,
+    backends: &Backends<'_>,
+    query: &str,
+) -> Result<Vec<SymbolInformation>> {
+    let hits = search_symbols(
+        snapshot,
+        backends,
+        &backends.broker.scopes(None, None, None)?,
+        &NameQuery::new(query.trim(), MatchMode::Fuzzy, None),
+    )?;
     let (mut texts, mut symbols) = (HashMap::new(), Vec::new());
     for (repo, hit) in best_first(hits, MAX_WORKSPACE_SYMBOLS).into_iter().take(MAX_WORKSPACE_SYMBOLS) {
-        let text =
-            texts.entry(repo.root.absolute(&hit.file.path)).or_insert_with(|| repo.root.read(&hit.file.path).ok());
+        let text = texts
+            .entry(repo.root.absolute(&hit.file.path))
+            .or_insert_with(|| snapshot.read(&repo, &hit.file.path).ok());
         // A file that has changed since the search began is the next search's to report.
         if let Some(text) = text.clone().filter(|text| text.hash() == hit.file.outline.text_hash) {
             let document = Document { repo, file: hit.file.clone(), text, is_external: false };
@@ -96,9 +111,9 @@ pub fn of_workspace(editor: &Editor, call: &Call<'_>, query: &str) -> Result<Vec
 }
 
 /// One lens for each declaration that changed since HEAD, and one at the top for those that were removed.
-pub fn lenses(editor: &Editor, call: &Call<'_>, uri: &Url) -> Result<Vec<CodeLens>> {
-    let document = editor.document(call, uri)?;
-    let set = call.changes(&document.repo, &Input::File(document.file.path.clone()), false)?;
+pub fn lenses(editor: &Editor, snapshot: &Snapshot<'_>, backends: &Backends<'_>, uri: &Url) -> Result<Vec<CodeLens>> {
+    let document = editor.document(snapshot, backends, uri)?;
+    let set = changes_in(snapshot, backends, &document.repo, &Input::File(document.file.path.clone()), false)?;
     let Some(compared) = set.after(&document.file.path) else { return Ok(Vec::new()) };
     let positions = editor.positions(compared);
     let lens = |span: Span, title: String| {

@@ -1,0 +1,58 @@
+//! Whoever made a call: how long they wait, and how to reach them.
+
+use std::sync::Arc;
+use std::time::Instant;
+
+use tokio_util::sync::CancellationToken;
+
+use crate::limits::MAX_WORKING_TIME;
+use crate::model::{Error, ErrorCode, Result};
+
+#[derive(Clone, Debug)]
+pub struct Progress {
+    pub doing: String,
+    /// How many of how many, where that is known.
+    pub steps: Option<(usize, usize)>,
+}
+
+/// The way back to whoever made a call.
+#[derive(Clone)]
+pub struct Caller {
+    pub cancellation: CancellationToken,
+    pub on_progress: Option<Arc<dyn Fn(Progress) + Send + Sync>>,
+    pub called_at: Instant,
+    /// Whether it gives up on a slow call. A command does not, and calling again would only start it from cold.
+    pub gives_up: bool,
+}
+
+impl Default for Caller {
+    fn default() -> Self {
+        Self { cancellation: CancellationToken::new(), on_progress: None, called_at: Instant::now(), gives_up: false }
+    }
+}
+
+impl Caller {
+    /// When a search stops outlining the files that the index lacks.
+    pub(super) fn deadline(&self) -> Instant {
+        self.called_at + MAX_WORKING_TIME
+    }
+
+    /// Whether it is time to answer with what there is.
+    pub fn is_overdue(&self) -> bool {
+        self.gives_up && Instant::now() > self.deadline()
+    }
+
+    pub(super) fn report(&self, doing: impl Into<String>, steps: Option<(usize, usize)>) {
+        if let Some(on_progress) = &self.on_progress {
+            on_progress(Progress { doing: doing.into(), steps });
+        }
+    }
+
+    pub(super) fn is_cancelled(&self) -> bool {
+        self.cancellation.is_cancelled()
+    }
+
+    pub fn check_cancelled(&self) -> Result<()> {
+        if self.is_cancelled() { Err(Error::new(ErrorCode::Cancelled, "the call was cancelled")) } else { Ok(()) }
+    }
+}

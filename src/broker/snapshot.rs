@@ -1,0 +1,151 @@
+//! The files as one call sees them: those of the workspace, or those of a git revision.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use dashmap::DashMap;
+use parking_lot::Mutex;
+
+use super::{Broker, Repo};
+use crate::index::Moment;
+use crate::model::{Error, ErrorCode, Result, Text};
+use crate::workspace::RelativePath;
+
+/// The blob of each file of a revision.
+type Listing = BTreeMap<RelativePath, String>;
+
+/// It costs nothing until it is asked, and a root is refreshed or listed at most once.
+pub struct Snapshot<'a> {
+    pub broker: &'a Broker,
+    revision: Option<&'a str>,
+    /// These three are by each root's slug.
+    moments: Mutex<BTreeMap<String, Moment>>,
+    listings: Mutex<BTreeMap<String, Arc<Listing>>>,
+    /// A file that is written to during the call keeps the text that it was first read with.
+    texts: DashMap<(String, RelativePath), Arc<Text>>,
+}
+
+impl<'a> Snapshot<'a> {
+    /// Without a revision, the workspace with the editor's unsaved texts.
+    pub fn new(broker: &'a Broker, revision: Option<&'a str>) -> Self {
+        Self { broker, revision, moments: Mutex::default(), listings: Mutex::default(), texts: DashMap::new() }
+    }
+
+    pub fn revision(&self) -> Option<&'a str> {
+        self.revision
+    }
+
+    /// Only the workspace has an index, and servers know no other.
+    pub(super) fn is_workspace(&self) -> bool {
+        self.revision.is_none()
+    }
+
+    /// Takes the writes that finished before the call into the index, and tells the servers of them.
+    pub(super) fn refresh(&self, repo: &Repo) -> Moment {
+        *self.moments.lock().entry(repo.root.slug.clone()).or_insert_with(|| repo.refresh(&self.broker.pool))
+    }
+
+    fn listing(&self, repo: &Repo, revision: &str) -> Result<Arc<Listing>> {
+        let mut listings = self.listings.lock();
+        if let Some(listing) = listings.get(&repo.root.slug) {
+            return Ok(listing.clone());
+        }
+        let git = repo.root.git().map_err(|error| error.about("ref"))?;
+        let files = git.files_at(&git.commit(revision).map_err(|error| error.about("ref"))?, "")?;
+        let listing = Arc::new(files.into_iter().map(|(path, blob)| (path.into(), blob)).collect());
+        Ok(listings.entry(repo.root.slug.clone()).or_insert(listing).clone())
+    }
+
+    /// Every file, in any language or none, that is `wanted`. In order.
+    pub(super) fn paths(&self, repo: &Repo, wanted: impl Fn(&str) -> bool) -> Result<Vec<RelativePath>> {
+        let Some(revision) = self.revision else {
+            self.refresh(repo);
+            return Ok(repo.index.paths(wanted));
+        };
+        Ok(self.listing(repo, revision)?.keys().filter(|path| wanted(path)).cloned().collect())
+    }
+
+    pub fn read(&self, repo: &Repo, path: &str) -> Result<Arc<Text>> {
+        self.read_and_keep_if(repo, path, |_| true)
+    }
+
+    /// For a scan, which need not hold on to the texts that it has no use for.
+    pub(super) fn read_and_keep_if(
+        &self,
+        repo: &Repo,
+        path: &str,
+        is_kept: impl Fn(&Text) -> bool,
+    ) -> Result<Arc<Text>> {
+        let mut outcome = None;
+        self.read_each(repo, &[path.into()], is_kept, |_, text| outcome = Some(text))?;
+        outcome.expect("each path is answered")
+    }
+
+    /// Hands each file's text to `take`, in no order. A revision's all come through one process.
+    pub(super) fn read_each(
+        &self,
+        repo: &Repo,
+        paths: &[RelativePath],
+        is_kept: impl Fn(&Text) -> bool,
+        mut take: impl FnMut(&RelativePath, Result<Arc<Text>>),
+    ) -> Result<()> {
+        let key = |path: &RelativePath| (repo.root.slug.clone(), path.clone());
+        let kept = |path: &RelativePath, text: Arc<Text>| {
+            if is_kept(&text) { self.texts.entry(key(path)).or_insert(text).clone() } else { text }
+        };
+        let listing = self.revision.map(|revision| self.listing(repo, revision)).transpose()?;
+        let (mut stored, mut blobs) = (Vec::new(), Vec::new());
+        for path in paths {
+            let known = self.texts.get(&key(path)).map(|text| text.clone());
+            match (known, listing.as_ref().map(|listing| listing.get(path))) {
+                (Some(text), _) => take(path, Ok(text)),
+                (None, None) => take(path, repo.root.read(path).map(|text| kept(path, text))),
+                (None, Some(None)) => take(path, Err(self.no_source_file(path))),
+                (None, Some(Some(blob))) => {
+                    stored.push(path);
+                    blobs.push(blob.as_str());
+                }
+            }
+        }
+        if blobs.is_empty() {
+            return Ok(());
+        }
+        repo.root.git()?.read_blobs(&blobs, |index, bytes| {
+            let path = stored[index];
+            take(
+                path,
+                bytes.and_then(|bytes| repo.root.decode(path, bytes, None)).map(|text| kept(path, Arc::new(text))),
+            );
+        })
+    }
+
+    pub(super) fn no_source_file(&self, path: &str) -> Error {
+        Error::new(
+            ErrorCode::FileNotFound,
+            format!("{} has no source file {path}", self.revision.unwrap_or("the workspace")),
+        )
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::broker::Options;
+
+    #[test]
+    fn a_write_during_a_call_is_the_next_call_s() {
+        let (folder, broker) = (tempfile::tempdir().unwrap(), Broker::new(Options::default()).unwrap());
+        let write = |path: &str, content: &str| std::fs::write(folder.path().join(path), content).unwrap();
+        write("a", "old");
+        broker.add_root(folder.path(), None).unwrap();
+        let (repo, during) = (broker.one_repo(None).unwrap(), Snapshot::new(&broker, None));
+        let seen = |snapshot: &Snapshot<'_>| {
+            (snapshot.paths(&repo, |_| true).unwrap().join(" "), snapshot.read(&repo, "a").unwrap().as_str().to_owned())
+        };
+        assert_eq!(seen(&during), ("a".to_owned(), "old".to_owned()));
+        write("a", "new");
+        write("b", "");
+        assert_eq!(seen(&during), ("a".to_owned(), "old".to_owned()));
+        assert_eq!(seen(&Snapshot::new(&broker, None)), ("a b".to_owned(), "new".to_owned()));
+    }
+}
