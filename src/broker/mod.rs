@@ -28,6 +28,7 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicUsize;
 
 use parking_lot::{Mutex, RwLock};
+use schemars::JsonSchema;
 use serde::Deserialize;
 
 use crate::config::{self, Layer};
@@ -38,12 +39,13 @@ use crate::workspace::{RelativePath, Root, Trust};
 
 pub use backends::Backends;
 pub use caller::{Caller, Progress};
-pub use changes::changes_in;
+pub use changes::{ChangeSet, changes_in};
+pub use coverage::Coverage;
 pub use document::{Document, Part, Symbol};
 pub use doubts::note_problems;
 pub use facts::facts_of;
-pub use ledger::Ledger;
-pub use navigation::related_to;
+pub use ledger::{Effort, Ledger};
+pub use navigation::{Reference, Relation, related_to};
 pub use outlining::{compare_with_server, involve_server, locate_document, scrutinised};
 pub use repo::Repo;
 pub use scope::Scope;
@@ -53,7 +55,7 @@ pub use snapshot::Snapshot;
 pub use status::{Checkup, RepoStatus, check_up, repo_status};
 pub use text_search::{TextPattern, TextPlace, search_text};
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum Backend {
     #[default]

@@ -10,7 +10,7 @@ use super::indexing::{FEW_FILES, parse_pending};
 use super::{Backend, Backends, Repo, Snapshot};
 use crate::config::ServerSpec;
 use crate::index::FileFilter;
-use crate::servers::ServerStatus;
+use crate::servers::{ServerState, ServerStatus};
 use crate::workspace::{RelativePath, Skip};
 
 pub struct RepoStatus {
@@ -37,7 +37,7 @@ pub struct Checkup {
 #[serde(rename_all = "camelCase")]
 pub struct ServerCheckup {
     pub name: String,
-    pub state: &'static str,
+    pub state: ServerState,
     pub error: Option<String>,
     pub install_hint: Option<String>,
 }
@@ -90,8 +90,8 @@ pub fn check_up(snapshot: &Snapshot<'_>, backends: &Backends<'_>, repo: &Arc<Rep
                         .pool
                         .status(&repo.root, spec)
                         .pop()
-                        .map_or(("stopped", None), |status| (status.state, status.error)),
-                    Some(Ok(trouble)) => ("ready", trouble),
+                        .map_or((ServerState::Stopped, None), |status| (status.state, status.error)),
+                    Some(Ok(trouble)) => (ServerState::Ready, trouble),
                     Some(Err(failure)) => (failure.kind.state(), Some(failure.message)),
                 };
             ServerCheckup { name: spec.name.clone(), state, error, install_hint: spec.install_hint.clone() }

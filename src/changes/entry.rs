@@ -7,8 +7,21 @@ use super::side::Version;
 use crate::model::{Kind, SourceSpan, Span};
 use crate::workspace::RelativePath;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    PartialEq,
+    Eq,
+    PartialOrd,
+    Ord,
+    Serialize,
+    strum::Display,
+    strum::IntoStaticStr,
+    strum::VariantArray,
+)]
 #[serde(rename_all = "kebab-case")]
+#[strum(serialize_all = "kebab-case")]
 pub enum Class {
     Added,
     Removed,
@@ -17,14 +30,10 @@ pub enum Class {
     Unknown,
 }
 
-impl Class {
-    /// In the order of the variants.
-    pub const NAMES: [&str; 5] = ["added", "removed", "signature-changed", "body-only", "unknown"];
-}
-
 /// docs/changes.md explains each.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, strum::Display)]
 #[serde(rename_all = "kebab-case")]
+#[strum(serialize_all = "kebab-case")]
 pub enum Reason {
     MissingBefore,
     RangeOutOfBounds,
@@ -53,8 +62,9 @@ impl Reason {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, strum::Display)]
 #[serde(rename_all = "kebab-case")]
+#[strum(serialize_all = "kebab-case")]
 pub enum Caveat {
     AutoTraits,
     ConstEval,
@@ -165,8 +175,8 @@ impl Entry {
     }
 
     /// Where it is now, or last was.
-    pub fn place(&self) -> Option<&Site> {
-        self.after.as_ref().or(self.before.as_ref())
+    pub fn place(&self) -> &Site {
+        self.after.as_ref().or(self.before.as_ref()).expect("an entry is made from at least one side")
     }
 }
 

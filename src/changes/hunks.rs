@@ -1,15 +1,18 @@
 //! Ranges of changed lines.
 
 use imara_diff::{Algorithm, Diff, InternedInput};
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::model::{Span, Text};
 
 /// Lines from 1, inclusive.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct LineRange {
+    #[schemars(range(min = 1))]
     pub start_line: usize,
+    #[schemars(range(min = 1))]
     pub end_line: usize,
 }
 

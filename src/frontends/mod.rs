@@ -5,4 +5,3 @@ pub mod cli;
 mod default_root;
 mod lsp;
 mod mcp;
-mod text;

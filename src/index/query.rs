@@ -5,7 +5,8 @@ use std::sync::Arc;
 
 use regex::{Regex, RegexBuilder};
 use rustc_hash::FxHashMap;
-use serde::Deserialize;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
 
 use super::names::{Name, letter_mask, searchable_names};
 use super::{IndexedFile, Moment, Table};
@@ -13,7 +14,7 @@ use crate::lang::Language;
 use crate::model::{Declaration, Kind, Text, base_name, occurrences, words_of};
 use crate::workspace::PathFilter;
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, Serialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum MatchMode {
     Exact,

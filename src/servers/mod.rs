@@ -15,6 +15,7 @@ pub mod translate;
 
 use std::time::{Duration, Instant};
 
+use serde::Serialize;
 use tokio_util::sync::CancellationToken;
 
 pub use pool::{Pool, ServerStatus};
@@ -35,13 +36,25 @@ pub enum FailureKind {
     Failed,
 }
 
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, strum::Display)]
+#[serde(rename_all = "lowercase")]
+#[strum(serialize_all = "lowercase")]
+pub enum ServerState {
+    Ready,
+    Starting,
+    Stopped,
+    Missing,
+    Untrusted,
+    Failed,
+}
+
 impl FailureKind {
     /// What `status` and `doctor` call a server that is down for this reason.
-    pub fn state(self) -> &'static str {
+    pub fn state(self) -> ServerState {
         match self {
-            Self::Missing => "missing",
-            Self::Untrusted => "untrusted",
-            _ => "failed",
+            Self::Missing => ServerState::Missing,
+            Self::Untrusted => ServerState::Untrusted,
+            _ => ServerState::Failed,
         }
     }
 }

@@ -12,7 +12,7 @@ use tokio::runtime::{Handle, Runtime};
 use super::launch::Launch;
 use super::server::Server;
 use super::slot::{Slot, State};
-use super::{Failure, FailureKind, Project, Session, WaitLimit};
+use super::{Failure, FailureKind, Project, ServerState, Session, WaitLimit};
 use crate::config::ServerSpec;
 use crate::lang::Language;
 use crate::workspace::{Change, ChangeKind, Root};
@@ -20,10 +20,10 @@ use crate::workspace::{Change, ChangeKind, Root};
 const ROOM_POLL: Duration = Duration::from_millis(50);
 const CLOSING_TIME: Duration = Duration::from_secs(1);
 
-#[derive(Debug, Serialize)]
+#[derive(Debug, PartialEq, Serialize)]
 pub struct ServerStatus {
     pub name: String,
-    pub state: &'static str,
+    pub state: ServerState,
     pub pid: Option<u32>,
     pub error: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -208,10 +208,10 @@ impl Pool {
     pub fn status(&self, root: &Root, spec: &ServerSpec) -> Vec<ServerStatus> {
         let describe = |state: State, folder: Option<&Path>| {
             let (state, pid, error) = match state {
-                State::Stopped => ("stopped", None, None),
-                State::Starting => ("starting", None, None),
-                State::Running(server) if server.is_loaded() => ("ready", server.pid, server.trouble()),
-                State::Running(server) => ("starting", server.pid, None),
+                State::Stopped => (ServerState::Stopped, None, None),
+                State::Starting => (ServerState::Starting, None, None),
+                State::Running(server) if server.is_loaded() => (ServerState::Ready, server.pid, server.trouble()),
+                State::Running(server) => (ServerState::Starting, server.pid, None),
                 State::Down { failure, .. } => (failure.kind.state(), None, Some(failure.message)),
             };
             let folder = folder.map(|folder| folder.to_string_lossy().into_owned());

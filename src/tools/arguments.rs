@@ -1,89 +1,16 @@
-//! A tool's parameters as data. Its schema and the checks on its arguments both come from that.
+//! Checks a call's arguments against its tool's parameters.
 
-use serde_json::{Map, Value, json};
+use serde_json::{Map, Value};
 
+use super::parameters::{Parameter, Type};
 use crate::limits::MAX_STRING_BYTES;
 use crate::model::{Error, Result};
 
 const LARGEST_INTEGER: u64 = u32::MAX as u64;
 
-#[derive(Clone, Copy)]
-pub enum Type {
-    /// A name, key or revision. The space around it means nothing.
-    Word,
-    /// A path or pattern, as it is.
-    Text,
-    /// The content of a file or a diff, which only the size of a request bounds.
-    Content,
-    Flag,
-    AtLeast(u64),
-    Between(u64, u64),
-    Choice(&'static [&'static str]),
-    Object(&'static [Parameter]),
-    /// Objects, and the most that there may be.
-    List(&'static [Parameter], usize),
-    /// Checked by whoever it is passed on to.
-    AnyObject,
-}
-
-#[derive(Clone, Copy)]
-pub struct Parameter {
-    name: &'static str,
-    of: Type,
-    description: &'static str,
-    is_required: bool,
-}
-
-pub const REPO: Parameter = Parameter::new("repo", Type::Word);
-pub const SKIP: Parameter = Parameter::new("skip", Type::AtLeast(0));
-pub const TAKE: Parameter = Parameter::new("take", Type::AtLeast(1));
-pub const LANGUAGE: Parameter = Parameter::new("language", Type::Word);
-pub const PATH_FILTER: Parameter = Parameter::new("path", Type::Text).described("folder, file or glob");
-
-impl Parameter {
-    pub const fn new(name: &'static str, of: Type) -> Self {
-        Self { name, of, description: "", is_required: false }
-    }
-
-    pub const fn required(self) -> Self {
-        Self { is_required: true, ..self }
-    }
-
-    pub const fn described(self, description: &'static str) -> Self {
-        Self { description, ..self }
-    }
-}
-
-/// Flat and plain, since some clients refuse `$ref`, `anyOf`, type lists and formats.
-pub fn schema(parameters: &[Parameter]) -> Value {
-    let property = |parameter: &Parameter| {
-        let mut property = match parameter.of {
-            Type::Word | Type::Text | Type::Content => json!({"type": "string"}),
-            Type::Flag => json!({"type": "boolean"}),
-            Type::AtLeast(_) => json!({"type": "integer"}),
-            Type::Between(least, most) => json!({"type": "integer", "minimum": least, "maximum": most}),
-            Type::Choice(choices) => json!({"type": "string", "enum": choices}),
-            Type::Object(fields) => schema(fields),
-            Type::List(fields, _) => json!({"type": "array", "items": schema(fields)}),
-            Type::AnyObject => json!({"type": "object"}),
-        };
-        if !parameter.description.is_empty() {
-            property["description"] = parameter.description.into();
-        }
-        (parameter.name.to_owned(), property)
-    };
-    let mut schema = json!({"type": "object", "properties": parameters.iter().map(property).collect::<Map<_, _>>()});
-    if let required @ [_, ..] =
-        &parameters.iter().filter(|one| one.is_required).map(|one| one.name).collect::<Vec<_>>()[..]
-    {
-        schema["required"] = json!(required);
-    }
-    schema
-}
-
 /// The arguments in their exact types and spellings, without nulls. What can mean only one thing is accepted.
 pub fn normalise(arguments: Value, parameters: &[Parameter]) -> Result<Value> {
-    let arguments = if arguments.is_null() { json!({}) } else { arguments };
+    let arguments = if arguments.is_null() { Map::new().into() } else { arguments };
     object(arguments, parameters, "")
 }
 
@@ -103,7 +30,7 @@ fn object(value: Value, parameters: &[Parameter], place: &str) -> Result<Value> 
     let mut clean = Map::new();
     for (name, value) in given.into_iter().filter(|(_, value)| !value.is_null()) {
         let Some(parameter) = parameters.iter().find(|parameter| parameter.name == name) else {
-            let names: Vec<&str> = parameters.iter().map(|parameter| parameter.name).collect();
+            let names: Vec<&str> = parameters.iter().map(|parameter| parameter.name.as_str()).collect();
             let likeness = |known: &str| {
                 strsim::jaro_winkler(&known.to_lowercase(), &name.chars().take(50).collect::<String>().to_lowercase())
             };
@@ -115,16 +42,16 @@ fn object(value: Value, parameters: &[Parameter], place: &str) -> Result<Value> 
         };
         let is_blank = value.as_str().is_some_and(|text| text.is_empty()) && !matches!(parameter.of, Type::Content);
         if !is_blank || parameter.is_required {
-            clean.insert(name.clone(), convert(value, parameter.of, &within(&name))?);
+            clean.insert(name.clone(), convert(value, &parameter.of, &within(&name))?);
         }
     }
-    match parameters.iter().find(|parameter| parameter.is_required && !clean.contains_key(parameter.name)) {
-        Some(missing) => Err(invalid(&within(missing.name), "is required")),
+    match parameters.iter().find(|parameter| parameter.is_required && !clean.contains_key(&parameter.name)) {
+        Some(missing) => Err(invalid(&within(&missing.name), "is required")),
         None => Ok(Value::Object(clean)),
     }
 }
 
-fn convert(value: Value, of: Type, place: &str) -> Result<Value> {
+fn convert(value: Value, of: &Type, place: &str) -> Result<Value> {
     let spelled = || value.as_str().map_or_else(|| value.to_string(), |text| text.trim().to_owned());
     match of {
         Type::Word | Type::Text | Type::Content => match &value {
@@ -140,26 +67,26 @@ fn convert(value: Value, of: Type, place: &str) -> Result<Value> {
             .parse::<bool>()
             .map(Value::from)
             .map_err(|_| invalid(place, "must be true or false")),
-        Type::AtLeast(least) => convert(value, Type::Between(least, LARGEST_INTEGER), place),
-        Type::Between(least, most) => {
+        &Type::Integer { least, most } => {
+            let most = most.unwrap_or(LARGEST_INTEGER);
             let number = spelled()
                 .parse::<f64>()
                 .ok()
                 .filter(|number| number.fract() == 0.0 && (least as f64..=most as f64).contains(number));
             number
-                .map(|number| json!(number as u64))
+                .map(|number| Value::from(number as u64))
                 .ok_or_else(|| invalid(place, &format!("must be a whole number from {least} to {most}")))
         }
         Type::Choice(choices) => {
             let choice = choices.iter().find(|choice| choice.eq_ignore_ascii_case(&spelled()));
             choice
-                .map(|choice| json!(choice))
+                .map(|choice| Value::from(choice.as_str()))
                 .ok_or_else(|| invalid(place, &format!("must be one of: {}", choices.join(", "))))
         }
         Type::Object(fields) => object(value, fields, place),
         Type::AnyObject => Ok(unquoted(value)),
         Type::List(fields, most) => match unquoted(value) {
-            Value::Array(items) if items.len() > most => {
+            Value::Array(items) if items.len() > *most => {
                 Err(invalid(place, &format!("has {} items, and the limit is {most}", items.len())))
             }
             Value::Array(items) => (0..)
@@ -173,22 +100,36 @@ fn convert(value: Value, of: Type, place: &str) -> Result<Value> {
 
 #[cfg(test)]
 mod tests {
-    use super::*;
+    use schemars::JsonSchema;
+    use serde_json::json;
 
-    const INNER: &[Parameter] = &[Parameter::new("line", Type::Between(1, 9)).required()];
-    const PARAMETERS: &[Parameter] = &[
-        Parameter::new("key", Type::Word),
-        Parameter::new("flag", Type::Flag),
-        Parameter::new("mode", Type::Choice(&["exact"])),
-        Parameter::new("list", Type::List(INNER, 2)),
-        TAKE,
-    ];
+    use super::*;
+    use crate::tools::parameters::parameters_of;
+
+    #[derive(JsonSchema)]
+    #[expect(dead_code)]
+    struct Args {
+        key: Option<String>,
+        flag: Option<bool>,
+        mode: Option<crate::index::MatchMode>,
+        #[schemars(length(max = 2))]
+        list: Option<Vec<Inner>>,
+        #[serde(flatten)]
+        page: crate::tools::PageArgs,
+    }
+
+    #[derive(JsonSchema)]
+    #[expect(dead_code)]
+    struct Inner {
+        #[schemars(range(min = 1, max = 9))]
+        line: usize,
+    }
 
     #[test]
     fn what_is_unambiguous_is_accepted() {
         let given = json!({"key": " k\n", "flag": "True", "mode": "EXACT", "list": "[{\"line\": \" 3\"}, {\"line\": 4.0}]", "take": null});
         let clean = json!({"key": "k", "flag": true, "mode": "exact", "list": [{"line": 3}, {"line": 4}]});
-        assert_eq!(normalise(given, PARAMETERS).unwrap(), clean);
+        assert_eq!(normalise(given, &parameters_of::<Args>()).unwrap(), clean);
     }
 
     #[test]
@@ -203,7 +144,7 @@ mod tests {
             (json!({"list": [{}, {}, {}]}), "list", "list has 3 items"),
             (json!([]), "arguments", "arguments must be an object"),
         ] {
-            let error = normalise(given, PARAMETERS).unwrap_err();
+            let error = normalise(given, &parameters_of::<Args>()).unwrap_err();
             assert!(error.parameter.as_deref() == Some(parameter) && error.message.starts_with(message), "{error:?}");
         }
     }

@@ -1,35 +1,27 @@
-use serde::Deserialize;
-use serde_json::{Value, json};
+use std::ops::Deref;
 
-use super::arguments::{Parameter, Type};
-use super::reply::{Reply, error_object, json_size, shortened};
-use super::{Request, Tool, Toolbox};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize, Serializer};
+use serde_json::Value;
+
+use super::page::Extent;
+use super::pen::{BOLD, Pen};
+use super::reply::Output;
+use super::size::{json_size, shortened};
+use super::{Answer, ErrorReply, Request, Tool, Toolbox};
 use crate::limits::MAX_BATCH_OPERATIONS;
-use crate::model::{Error, Result};
+use crate::model::{Error, ErrorCode, Result};
 
 /// For the summary and the coverage.
 const RESERVE: usize = 450;
 
-const OPERATION: &[Parameter] = &[
-    Parameter::new("tool", Type::Word).required(),
-    Parameter::new("args", Type::AnyObject),
-    Parameter::new("id", Type::Word),
-];
-
-pub const TOOL: Tool = Tool {
-    name: "batch",
-    description: "Run up to 50 calls of the other tools in one round trip. One failure does not stop the rest.",
-    parameters: &[Parameter::new("operations", Type::List(OPERATION, MAX_BATCH_OPERATIONS)).required()],
-    run,
-};
-
-#[derive(Deserialize)]
-struct Arguments {
+#[derive(Deserialize, JsonSchema)]
+pub struct Args {
+    #[schemars(length(max = MAX_BATCH_OPERATIONS))]
     operations: Vec<Operation>,
-    backend: Option<Value>,
 }
 
-#[derive(Deserialize)]
+#[derive(Deserialize, JsonSchema)]
 struct Operation {
     tool: String,
     #[serde(default)]
@@ -37,73 +29,141 @@ struct Operation {
     id: Option<String>,
 }
 
-impl Operation {
-    fn labelled(&self, mut result: Value) -> Value {
-        result["tool"] = shortened(&self.tool, 40).into();
-        self.id.iter().for_each(|id| result["id"] = id.as_str().into());
-        result
-    }
+#[derive(Serialize)]
+pub struct Results {
+    summary: Summary,
+    results: Vec<Labelled>,
+}
 
-    /// What stands for a reply that the budget has no room for.
-    fn stub(&self, error: Option<&Value>) -> Value {
-        self.labelled(match error {
-            Some(error) => json!({"success": false, "errorCode": error["errorCode"], "failureDetailsOmitted": true}),
-            None => json!({"omitted": true}),
+#[derive(Default, Serialize)]
+#[serde(rename_all = "camelCase")]
+struct Summary {
+    total: usize,
+    succeeded: usize,
+    failed: usize,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    omitted: Option<usize>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    failure_details_omitted: Option<usize>,
+}
+
+#[derive(Serialize)]
+struct Labelled {
+    #[serde(flatten)]
+    outcome: Outcome,
+    tool: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    id: Option<String>,
+}
+
+#[derive(Serialize)]
+#[serde(untagged, rename_all_fields = "camelCase")]
+enum Outcome {
+    Whole(#[serde(serialize_with = "serialize_answer")] Box<dyn Answer>),
+    /// These two stand for what the budget has no room for.
+    Omitted {
+        omitted: bool,
+    },
+    FailureOmitted {
+        success: bool,
+        error_code: ErrorCode,
+        failure_details_omitted: bool,
+    },
+}
+
+fn serialize_answer<S: Serializer>(answer: &impl Deref<Target = dyn Answer>, serializer: S) -> Result<S::Ok, S::Error> {
+    answer.to_json().serialize(serializer)
+}
+
+impl Outcome {
+    fn stub(failure: Option<ErrorCode>) -> Self {
+        failure.map_or(Self::Omitted { omitted: true }, |error_code| Self::FailureOmitted {
+            success: false,
+            error_code,
+            failure_details_omitted: true,
         })
     }
 }
 
-fn run(request: &Request<'_>) -> Result<Reply> {
-    let Arguments { mut operations, backend } = request.arguments()?;
-    let largest_stub =
-        |operation: &Operation| json_size(&operation.stub(Some(&json!({"errorCode": "invalid_configuration"})))) + 1;
-    let mut room = request.toolbox.budget.saturating_sub(RESERVE + operations.iter().map(largest_stub).sum::<usize>());
-    let toolbox = Toolbox { budget: room, ..request.toolbox.clone() };
-    let (mut results, mut failed, mut omitted) = (Vec::new(), 0, [0, 0]);
-    for operation in &mut operations {
-        request.backends.caller.check_cancelled()?;
-        let mut arguments = operation.args.take();
-        if let Some(backend) = backend
-            .as_ref()
-            .filter(|_| (arguments.is_object() || arguments.is_null()) && arguments["backend"].is_null())
-        {
-            arguments["backend"] = backend.clone();
-        }
-        let outcome = match operation.tool.as_str() {
-            "batch" => Err(error_object(&Error::invalid("tool", "a batch cannot hold a batch"), usize::MAX)),
-            tool => toolbox.call(tool, arguments, request.backends.caller),
+impl Operation {
+    fn labelled(&self, outcome: Outcome) -> Labelled {
+        Labelled { outcome, tool: shortened(&self.tool, 40), id: self.id.clone() }
+    }
+}
+
+pub struct Batch;
+
+impl Tool for Batch {
+    const NAME: &str = "batch";
+    const DESCRIPTION: &str =
+        "Run up to 50 calls of the other tools in one round trip. One failure does not stop the rest.";
+    type Args = Args;
+    type Output = Results;
+
+    fn run(args: &Args, Request { toolbox, backends, .. }: &Request<'_>) -> Result<Results> {
+        let largest_stub = |operation: &Operation| {
+            json_size(&operation.labelled(Outcome::stub(Some(ErrorCode::InvalidConfiguration)))) + 1
         };
-        let (Ok(reply) | Err(reply)) = &outcome;
-        let coverage = reply.get("coverage").unwrap_or(&reply["completeness"]);
-        coverage["backends"]
-            .as_array()
-            .into_iter()
-            .flatten()
-            .filter_map(Value::as_str)
-            .for_each(|backend| request.backends.ledger.answered_by(backend));
-        if coverage["complete"] != true {
-            request.backends.ledger.gap("Some results failed or are incomplete; each says why.".to_owned());
-        }
-        failed += usize::from(outcome.is_err());
-        match room.checked_sub(toolbox.size_of(&operation.tool, reply)) {
-            Some(left) => {
-                room = left;
-                results.push(operation.labelled(outcome.unwrap_or_else(|error| error)));
+        let mut room = toolbox.budget.saturating_sub(RESERVE + args.operations.iter().map(largest_stub).sum::<usize>());
+        let toolbox = Toolbox { budget: room, backend: Some(backends.choice), ..Toolbox::clone(toolbox) };
+        let (mut results, mut summary, ledger) = (Vec::new(), Summary::default(), &backends.ledger);
+        for operation in &args.operations {
+            backends.caller.check_cancelled()?;
+            let outcome = match operation.tool.as_str() {
+                Self::NAME => {
+                    Err(ErrorReply::within(usize::MAX, Error::invalid("tool", "a batch cannot hold a batch")))
+                }
+                tool => toolbox.call(tool, operation.args.clone(), backends.caller),
+            };
+            let failure = outcome.as_ref().err().map(|error| error.error_code);
+            let answer = outcome.unwrap_or_else(|error| Box::new(error));
+            answer
+                .coverage()
+                .iter()
+                .flat_map(|coverage| &coverage.backends)
+                .for_each(|backend| ledger.answered_by(backend));
+            if !answer.coverage().is_some_and(|coverage| coverage.complete) {
+                ledger.gap("Some results failed or are incomplete; each says why.".to_owned());
             }
-            None => {
-                omitted[usize::from(outcome.is_err())] += 1;
-                request
-                    .backends
-                    .ledger
-                    .gap("The response budget left some results out: send those operations again.".to_owned());
-                results.push(operation.stub(outcome.as_ref().err()));
+            summary.total += 1;
+            *if failure.is_some() { &mut summary.failed } else { &mut summary.succeeded } += 1;
+            results.push(operation.labelled(match room.checked_sub(toolbox.size_of(&*answer)) {
+                Some(left) => {
+                    room = left;
+                    Outcome::Whole(answer)
+                }
+                None => {
+                    let omitted =
+                        if failure.is_some() { &mut summary.failure_details_omitted } else { &mut summary.omitted };
+                    *omitted.get_or_insert(0) += 1;
+                    ledger.gap("The response budget left some results out: send those operations again.".to_owned());
+                    Outcome::stub(failure)
+                }
+            }));
+        }
+        Ok(Results { summary, results })
+    }
+}
+
+impl Output for Results {
+    fn render(&self, pen: &mut Pen) {
+        for (number, Labelled { outcome, tool, id }) in (1..).zip(&self.results) {
+            pen.write(BOLD, format_args!("## {} {tool}", id.clone().unwrap_or_else(|| format!("{number}")))).end_line();
+            match outcome {
+                Outcome::Whole(answer) => {
+                    answer.render(pen);
+                    answer.render_remarks(pen);
+                }
+                Outcome::Omitted { .. } => _ = pen.plain("omitted: over the response budget ").end_line(),
+                Outcome::FailureOmitted { error_code, .. } => {
+                    _ = pen.plain(format_args!("omitted: over the response budget {error_code}")).end_line()
+                }
             }
         }
+        pen.plain(format_args!("## {} succeeded, {} failed", self.summary.succeeded, self.summary.failed)).end_line();
     }
-    let mut summary = json!({"total": results.len(), "succeeded": results.len() - failed, "failed": failed});
-    for (field, count) in ["omitted", "failureDetailsOmitted"].into_iter().zip(omitted).filter(|(_, count)| *count > 0)
-    {
-        summary[field] = json!(count);
+
+    fn extent(&mut self) -> Option<&mut Extent> {
+        None
     }
-    Ok(Reply::new(json!({"summary": summary, "results": results})))
 }

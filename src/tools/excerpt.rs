@@ -1,6 +1,8 @@
 //! Cutting source to size, never within a character or a CRLF.
 
-use super::reply::escaped_size;
+use serde::Serialize;
+
+use super::size::escaped_size;
 use crate::model::{Span, Text};
 
 const LONGEST_LINE_BYTES: usize = 240;
@@ -16,8 +18,17 @@ pub struct Bounds {
     pub is_escaped: bool,
 }
 
-/// The start of `span` that is within the bounds, and the name of the bound that ended it.
-pub fn cut(text: &Text, span: Span, bounds: Bounds) -> (Span, Option<&'static str>) {
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, strum::Display)]
+#[serde(rename_all = "camelCase")]
+#[strum(serialize_all = "camelCase")]
+pub enum Bound {
+    MaxLines,
+    MaxChars,
+    ResponseBudget,
+}
+
+/// The start of `span` that is within the bounds, and the bound that ended it.
+pub fn cut(text: &Text, span: Span, bounds: Bounds) -> (Span, Option<Bound>) {
     let last_line = text.line_of(span.start()).saturating_add(bounds.lines - 1);
     let within = |limit: usize, size: fn(char) -> usize| {
         let mut used = 0;
@@ -31,10 +42,10 @@ pub fn cut(text: &Text, span: Span, bounds: Bounds) -> (Span, Option<&'static st
     let ends = [
         (
             Some(text.line_span(last_line).end()).filter(|_| text.line_start(last_line.saturating_add(1)) < span.end()),
-            "maxLines",
+            Bound::MaxLines,
         ),
-        (within(bounds.characters, char::len_utf16), "maxChars"),
-        (within(bounds.room, if bounds.is_escaped { escaped_size } else { |_| 1 }), "responseBudget"),
+        (within(bounds.characters, char::len_utf16), Bound::MaxChars),
+        (within(bounds.room, if bounds.is_escaped { escaped_size } else { |_| 1 }), Bound::ResponseBudget),
     ];
     let Some((end, reason)) =
         ends.into_iter().filter_map(|(end, reason)| Some((end?, reason))).min_by_key(|(end, _)| *end)
@@ -69,10 +80,10 @@ mod tests {
             let (span, reason) = cut(&text, Span::new(0, text.len()), bounds);
             (text.slice(span), reason)
         };
-        assert_eq!(kept(Bounds { characters: 2, ..free }), ("a", Some("maxChars")));
-        assert_eq!(kept(Bounds { characters: 4, ..free }), ("a🦊", Some("maxChars")));
-        assert_eq!(kept(Bounds { lines: 2, ..free }), ("a🦊\r\nb", Some("maxLines")));
-        assert_eq!(kept(Bounds { room: 12, ..free }), ("a", Some("responseBudget")));
+        assert_eq!(kept(Bounds { characters: 2, ..free }), ("a", Some(Bound::MaxChars)));
+        assert_eq!(kept(Bounds { characters: 4, ..free }), ("a🦊", Some(Bound::MaxChars)));
+        assert_eq!(kept(Bounds { lines: 2, ..free }), ("a🦊\r\nb", Some(Bound::MaxLines)));
+        assert_eq!(kept(Bounds { room: 12, ..free }), ("a", Some(Bound::ResponseBudget)));
         assert_eq!(kept(Bounds { lines: 3, characters: 9, ..free }), (text.as_str(), None));
     }
 }

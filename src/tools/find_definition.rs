@@ -1,89 +1,70 @@
-use serde::Deserialize;
-use serde_json::json;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
 
-use super::arguments::{Parameter, REPO, SKIP, Type};
-use super::reply::{Paging, Reply, shortened};
+use super::page::{Extent, Page};
+use super::pen::Pen;
+use super::places::{Listed, render_doubt, render_external_key};
+use super::reply::Output;
+use super::size::shortened;
 use super::{Request, Tool};
-use crate::broker::navigation::definitions_of;
+use crate::broker::navigation::{Definition, definitions_of};
 use crate::broker::{Document, facts_of, locate_document};
-use crate::model::{Encoding, Error, FileFacts, Position, Result, Span, occurrences, word_at};
-
-pub const TOOL: Tool = Tool {
-    name: "find_definition",
-    description: "Go to the definition of the identifier at path and line (from 1), picked by name or column. \
-        exact means that a language server resolved it; otherwise it is a guess by name.",
-    parameters: &[
-        Parameter::new("path", Type::Text).required(),
-        Parameter::new("line", Type::AtLeast(1)).required(),
-        Parameter::new("name", Type::Word),
-        Parameter::new("column", Type::AtLeast(1)),
-        REPO,
-        SKIP,
-    ],
-    run,
-};
+use crate::model::{Encoding, Error, FileFacts, Position, Result, SourceSpan, Span, occurrences, word_at};
 
 const NOT_FOUND: &str =
     "It may be built in, or a library's. Finding those takes a language server, and the library must be installed.";
 
-#[derive(Deserialize)]
-struct Arguments {
-    path: String,
-    line: usize,
-    name: Option<String>,
-    column: Option<u32>,
-    repo: Option<String>,
+#[derive(Default, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct Args {
+    #[schemars(extend("as" = "text"))]
+    pub path: String,
+    #[schemars(range(min = 1))]
+    pub line: usize,
+    pub name: Option<String>,
+    #[schemars(range(min = 1))]
+    pub column: Option<u32>,
+    pub repo: Option<String>,
+    pub skip: Option<usize>,
+}
+
+#[derive(Serialize)]
+pub struct Definitions {
+    definitions: Page<Found>,
+}
+
+#[derive(Serialize)]
+struct Found {
     #[serde(flatten)]
-    paging: Paging,
+    listed: Listed,
+    span: SourceSpan,
+    external: bool,
+    exact: bool,
 }
 
-fn run(request: &Request<'_>) -> Result<Reply> {
-    let arguments: Arguments = request.arguments()?;
-    let document = locate_document(request.snapshot, request.backends, arguments.repo.as_deref(), &arguments.path)
-        .map_err(|error| error.about("path"))?;
-    let definitions = definitions_of(
-        request.snapshot,
-        request.backends,
-        &document,
-        identifier(&document, &*facts_of(request.backends, &document)?, &arguments)?,
-    )?;
-    if definitions.is_empty() {
-        request.backends.ledger.note(NOT_FOUND.to_owned());
+pub struct FindDefinition;
+
+impl Tool for FindDefinition {
+    const NAME: &str = "find_definition";
+    const DESCRIPTION: &str = "Find the definition of the identifier at path and line (from 1), picked by name or column. \
+        exact means that a language server resolved it; otherwise it is a guess by name.";
+    type Args = Args;
+    type Output = Definitions;
+
+    fn run(args: &Args, request @ Request { snapshot, backends, .. }: &Request<'_>) -> Result<Definitions> {
+        let document = locate_document(snapshot, backends, args.repo.as_deref(), &args.path)
+            .map_err(|error| error.about("path"))?;
+        let word = identifier(&document, &*facts_of(backends, &document)?, args)?;
+        let found = definitions_of(snapshot, backends, &document, word)?;
+        if found.is_empty() {
+            backends.ledger.note(NOT_FOUND.to_owned());
+        }
+        let wanted = args.skip.unwrap_or_default()..usize::MAX;
+        Ok(Definitions { definitions: Page::new(request, wanted, found.len(), |index| describe(&found[index])) })
     }
-    Reply::new(json!({})).with_page(
-        request,
-        "definitions",
-        (arguments.paging.range(usize::MAX), definitions.len()),
-        |index| {
-            let (found, home) = (&definitions[index], &definitions[index].document);
-            let mut definition = json!({
-                "symbolKey": found.key,
-                "name": found.name,
-                "kind": found.kind,
-                "path": home.file.path,
-                "span": home.text.source_span(found.span),
-                "external": home.is_external,
-                "exact": found.exact,
-                "line": home.text.line_of(found.name_span.start()) + 1,
-                "repo": home.repo.root.path.to_string_lossy(),
-            });
-            if let Some(part) = found.part() {
-                definition["signature"] = part.declaration().signature().into();
-                part.declaration()
-                    .container()
-                    .into_iter()
-                    .for_each(|container| definition["container"] = container.into());
-            }
-            Ok(definition)
-        },
-    )
 }
 
-fn identifier(
-    document: &Document,
-    facts: &FileFacts,
-    Arguments { line, name, column, .. }: &Arguments,
-) -> Result<Span> {
+fn identifier(document: &Document, facts: &FileFacts, Args { line, name, column, .. }: &Args) -> Result<Span> {
     let text = &document.text;
     document.check_line(*line)?;
     let whole = text.line_span(line - 1);
@@ -110,5 +91,39 @@ fn identifier(
                 .ok_or_else(|| absent("name", format!("identifier {name}")))
         }
         (None, None) => Err(Error::invalid("name", "pass name or column to say which identifier on the line")),
+    }
+}
+
+fn describe(found: &Definition) -> Found {
+    let (home, part) = (&found.document, found.part());
+    let listed = Listed {
+        name: found.name.clone(),
+        kind: found.kind,
+        path: home.file.path.clone(),
+        line: home.text.line_of(found.name_span.start()) + 1,
+        signature: part.as_ref().map(|part| part.declaration().signature().to_owned()),
+        repo: home.repo.root.path.to_string_lossy().into_owned(),
+        symbol_key: found.key.clone(),
+        container: part.and_then(|part| part.declaration().container()),
+    };
+    Found { listed, span: home.text.source_span(found.span), external: home.is_external, exact: found.exact }
+}
+
+impl Output for Definitions {
+    const IS_SEARCH: bool = true;
+
+    fn render(&self, pen: &mut Pen) {
+        pen.say_if_none(&self.definitions, "definition found");
+        for found in self.definitions.iter() {
+            found.listed.render(pen);
+            render_doubt(pen, found.exact);
+            if found.external {
+                render_external_key(pen, 1, &found.listed.symbol_key);
+            }
+        }
+    }
+
+    fn extent(&mut self) -> Option<&mut Extent> {
+        Some(&mut self.definitions.extent)
     }
 }

@@ -2,144 +2,217 @@
 
 mod arguments;
 mod batch;
-mod changed_symbols;
-mod document_symbols;
+pub mod changed_symbols;
+pub mod document_symbols;
+mod error_reply;
 mod excerpt;
-mod find_definition;
-mod find_references;
-mod get_source;
+pub mod find_definition;
+pub mod find_references;
+pub mod get_source;
+mod page;
+mod parameters;
+pub mod pen;
+mod places;
 mod reply;
-mod search_symbol;
-mod search_text;
+pub mod search_symbol;
+pub mod search_text;
 mod selection;
+mod size;
+mod source;
 mod status;
+mod view_external_definition;
 
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 use std::time::Instant;
 
+use dashmap::DashMap;
+use schemars::JsonSchema;
 use serde::de::DeserializeOwned;
-use serde_json::{Value, json};
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
 
 use crate::broker::{Backend, Backends, Broker, Caller, Snapshot};
 use crate::model::{Error, ErrorCode, Result, guarded};
-use arguments::{Parameter, Type};
-use reply::Reply;
+use parameters::{Parameter, parameters_of};
+use reply::{Diagnostics, Output};
+use size::{json_size, shortened};
 
-pub use reply::shortened;
+pub use error_reply::ErrorReply;
+pub use page::PageArgs;
+pub use pen::{Pen, Reader};
+pub use reply::{Answer, Reply};
+pub use selection::{Filter, Selection};
+pub use source::SourceOptions;
 
 pub const DEFAULT_BUDGET: usize = 60_000;
 /// Clients cut a longer text before a model sees it, and do not say so.
 pub const DEFAULT_TEXT_BUDGET: usize = 25_000;
 
-pub const ALL: [&Tool; 10] = [
-    &search_symbol::TOOL,
-    &document_symbols::TOOL,
-    &get_source::TOOL,
-    &changed_symbols::TOOL,
-    &find_definition::TOOL,
-    &find_references::TOOL,
-    &search_text::TOOL,
-    &get_source::EXTERNAL_TOOL,
-    &batch::TOOL,
-    &status::TOOL,
+pub static ALL: &[Row] = &[
+    Row::of::<search_symbol::SearchSymbol>(),
+    Row::of::<document_symbols::DocumentSymbols>(),
+    Row::of::<get_source::GetSource>(),
+    Row::of::<changed_symbols::ChangedSymbols>(),
+    Row::of::<find_definition::FindDefinition>(),
+    Row::of::<find_references::FindReferences>(),
+    Row::of::<search_text::SearchText>(),
+    Row::of::<view_external_definition::ViewExternalDefinition>(),
+    Row::of::<batch::Batch>(),
+    Row::of::<status::Status>(),
 ];
 
-const COMMON: [Parameter; 2] = [
-    Parameter::new("backend", Type::Choice(&["auto", "lsp", "syntax"])),
-    Parameter::new("responseDetail", Type::Choice(&["compact", "full"])),
-];
+pub trait Tool: 'static {
+    const NAME: &str;
+    const DESCRIPTION: &str;
+    type Args: DeserializeOwned + JsonSchema;
+    type Output: Output;
 
-pub struct Tool {
-    pub name: &'static str,
-    pub description: &'static str,
-    parameters: &'static [Parameter],
-    run: fn(&Request<'_>) -> Result<Reply>,
+    fn run(args: &Self::Args, request: &Request<'_>) -> Result<Self::Output>;
+
+    /// The git revision that the call is about, if not the workspace.
+    fn revision(_: &Self::Args) -> Option<&str> {
+        None
+    }
 }
 
-impl Tool {
-    fn all_parameters(&self) -> Vec<Parameter> {
-        [self.parameters, &COMMON].concat()
+pub struct Request<'a> {
+    toolbox: &'a Toolbox,
+    snapshot: &'a Snapshot<'a>,
+    backends: &'a Backends<'a>,
+}
+
+/// A tool's arguments, with those that every tool takes.
+#[derive(Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+struct WithCommon<Args> {
+    #[serde(flatten)]
+    own: Args,
+    backend: Option<Backend>,
+    response_detail: Option<Detail>,
+}
+
+#[derive(PartialEq, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+enum Detail {
+    Compact,
+    Full,
+}
+
+/// A tool, for whoever has only its name.
+pub struct Row {
+    pub name: &'static str,
+    pub description: &'static str,
+    parameters: fn() -> Arc<[Parameter]>,
+    call: fn(&Toolbox, Value, &Caller) -> Result<Box<dyn Answer>>,
+}
+
+impl Row {
+    const fn of<T: Tool>() -> Self {
+        Self {
+            name: T::NAME,
+            description: T::DESCRIPTION,
+            parameters: parameters::<T>,
+            call: |toolbox, arguments, caller| Ok(Box::new(toolbox.run::<T>(parse::<T>(arguments)?, caller)?)),
+        }
     }
 
     pub fn input_schema(&self) -> Value {
-        arguments::schema(&self.all_parameters())
+        parameters::schema(&(self.parameters)())
     }
 }
 
-pub fn named(name: &str) -> Result<&'static Tool> {
-    ALL.into_iter().find(|tool| tool.name == name).ok_or_else(|| {
+/// Deriving them takes longer than many a call.
+fn parameters<T: Tool>() -> Arc<[Parameter]> {
+    static DERIVED: LazyLock<DashMap<&str, Arc<[Parameter]>>> = LazyLock::new(DashMap::new);
+    DERIVED.entry(T::NAME).or_insert_with(|| parameters_of::<WithCommon<T::Args>>().into()).clone()
+}
+
+fn parse<T: Tool>(arguments: Value) -> Result<WithCommon<T::Args>> {
+    serde_json::from_value(arguments::normalise(arguments, &parameters::<T>())?)
+        .map_err(|error| Error::new(ErrorCode::InternalError, format!("arguments were misread: {error}")))
+}
+
+/// Puts arguments that a front end has built through the checks that a client's go through.
+pub fn checked<T: Tool<Args: Serialize>>(args: &T::Args) -> Result<T::Args> {
+    Ok(parse::<T>(reply::to_json(args))?.own)
+}
+
+pub fn named(name: &str) -> Result<&'static Row> {
+    ALL.iter().find(|tool| tool.name == name).ok_or_else(|| {
         let names: Vec<&str> = ALL.iter().map(|tool| tool.name).collect();
         Error::invalid("tool", format!("there is no tool {}", shortened(name, 100)))
             .suggest(format!("The tools are {}.", names.join(", ")))
     })
 }
 
-/// Turns a tool's name and its reply into the text that is sent in its place.
-pub type Rendering = Arc<dyn Fn(&str, &Value) -> String + Send + Sync>;
+/// What a reply is sent as, and so what the budget is for.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Format {
+    Json,
+    Text,
+}
 
 #[derive(Clone)]
 pub struct Toolbox {
     pub broker: Arc<Broker>,
     /// The most characters that a reply may have.
     pub budget: usize,
-    /// With one, the budget is for the rendered text and not for the JSON.
-    pub rendering: Option<Rendering>,
-    /// A diff that a command read from stdin. It stands for `diff`, since JSON cannot hold bytes that are not Unicode.
-    pub piped: Option<Arc<[u8]>>,
-}
-
-struct Request<'a> {
-    toolbox: &'a Toolbox,
-    snapshot: &'a Snapshot<'a>,
-    backends: &'a Backends<'a>,
-    arguments: &'a Value,
-}
-
-impl Request<'_> {
-    /// They have been checked against the tool's parameters.
-    fn arguments<T: DeserializeOwned>(&self) -> Result<T> {
-        T::deserialize(self.arguments)
-            .map_err(|error| Error::new(ErrorCode::InternalError, format!("arguments were misread: {error}")))
-    }
+    pub format: Format,
+    /// For a call that names none, in place of the broker's.
+    backend: Option<Backend>,
 }
 
 impl Toolbox {
-    pub fn new(broker: Arc<Broker>, budget: usize) -> Self {
-        Self { broker, budget, rendering: None, piped: None }
+    pub fn new(broker: Arc<Broker>, budget: usize, format: Format) -> Self {
+        Self { broker, budget, format, backend: None }
     }
 
-    /// The tool's reply, or else its error object. It blocks, and never panics.
-    pub fn call(&self, name: &str, arguments: Value, caller: &Caller) -> Result<Value, Value> {
-        named(name)
-            .and_then(|tool| self.run(tool, arguments, caller))
-            .map_err(|error| reply::error_object(&error, self.budget))
+    /// It blocks, and never panics.
+    pub fn call(&self, name: &str, arguments: Value, caller: &Caller) -> Result<Box<dyn Answer>, ErrorReply> {
+        self.reported(|| (named(name)?.call)(self, arguments, caller))
     }
 
-    fn run(&self, tool: &Tool, arguments: Value, caller: &Caller) -> Result<Value> {
-        without_panics(|| {
-            let began = Instant::now();
-            let arguments = arguments::normalise(arguments, &tool.all_parameters())?;
-            let backend: Option<Backend> = serde_json::from_value(arguments["backend"].clone()).unwrap_or_default();
-            let (snapshot, backends) = (
-                &Snapshot::new(&self.broker, arguments["ref"].as_str()),
-                &Backends::new(&self.broker, backend, caller),
-            );
-            caller.check_cancelled()?;
-            let reply = (tool.run)(&Request { toolbox: self, snapshot, backends, arguments: &arguments })?;
-            let diagnostics = (arguments["responseDetail"] == "full").then(|| {
-                let mut diagnostics = json!(backends.ledger.effort);
-                diagnostics["elapsedMs"] = json!((began.elapsed().as_secs_f64() * 1e5).round() / 100.0);
-                diagnostics
-            });
-            Ok(reply.finish(&backends.ledger, diagnostics, &|reply| self.size_of(tool.name, reply) <= self.budget))
-        })
+    /// The same for a tool that the caller knows, with arguments that have been [`checked`].
+    pub fn ask<T: Tool>(&self, args: Result<T::Args>, caller: &Caller) -> Result<Reply<T::Output>, ErrorReply> {
+        self.reported(|| self.run::<T>(WithCommon { own: args?, backend: None, response_detail: None }, caller))
     }
 
-    fn size_of(&self, tool: &str, reply: &Value) -> usize {
-        match &self.rendering {
-            Some(render) => render(tool, reply).chars().count(),
-            None => reply::json_size(reply),
+    fn reported<T>(&self, work: impl FnOnce() -> Result<T>) -> Result<T, ErrorReply> {
+        without_panics(work).map_err(|error| ErrorReply::within(self.budget, error))
+    }
+
+    fn run<T: Tool>(&self, args: WithCommon<T::Args>, caller: &Caller) -> Result<Reply<T::Output>> {
+        let began = Instant::now();
+        caller.check_cancelled()?;
+        let snapshot = Snapshot::new(&self.broker, T::revision(&args.own));
+        let backends = Backends::new(&self.broker, args.backend.or(self.backend), caller);
+        let output = T::run(&args.own, &Request { toolbox: self, snapshot: &snapshot, backends: &backends })?;
+        let (coverage, elapsed_ms) =
+            (backends.ledger.coverage(), (began.elapsed().as_secs_f64() * 1e5).round() / 100.0);
+        let diagnostics = (args.response_detail == Some(Detail::Full))
+            .then_some(Diagnostics { effort: backends.ledger.effort, elapsed_ms });
+        let size =
+            |reply: &Reply<T::Output>| if self.format == Format::Json { json_size(reply) } else { self.size_of(reply) };
+        Ok(Reply::new(output, coverage, diagnostics, |reply| size(reply) <= self.budget))
+    }
+
+    pub fn text_of(&self, answer: &dyn Answer) -> String {
+        answer.to_text(self.broker.repos().len() > 1)
+    }
+
+    fn size_of(&self, answer: &dyn Answer) -> usize {
+        match self.format {
+            Format::Json => json_size(&answer.to_json()),
+            Format::Text => self.text_of(answer).chars().count(),
         }
+    }
+}
+
+/// The reply, or the error in its place.
+pub fn either(outcome: &Result<Box<dyn Answer>, ErrorReply>) -> &dyn Answer {
+    match outcome {
+        Ok(reply) => &**reply,
+        Err(error) => error,
     }
 }
 
@@ -152,16 +225,23 @@ pub fn without_panics<T>(work: impl FnOnce() -> Result<T>) -> Result<T> {
 mod tests {
     use super::*;
 
+    struct Faulty;
+
+    impl Tool for Faulty {
+        const NAME: &str = "faulty";
+        const DESCRIPTION: &str = "";
+        type Args = PageArgs;
+        type Output = <status::Status as Tool>::Output;
+
+        fn run(_: &PageArgs, _: &Request<'_>) -> Result<Self::Output> {
+            panic!("out of {}", "bounds".to_owned())
+        }
+    }
+
     #[test]
     fn a_panic_becomes_the_call_s_error() {
-        let faulty = Tool {
-            name: "faulty",
-            description: "",
-            parameters: &[],
-            run: |_| panic!("out of {}", "bounds".to_owned()),
-        };
-        let toolbox = Toolbox::new(Broker::new(Default::default()).unwrap(), DEFAULT_BUDGET);
-        let error = toolbox.run(&faulty, json!({}), &Caller::default()).unwrap_err();
-        assert_eq!((error.code, &*error.message), (ErrorCode::InternalError, "symbroker met a bug: out of bounds"));
+        let toolbox = Toolbox::new(Broker::new(Default::default()).unwrap(), DEFAULT_BUDGET, Format::Json);
+        let error = toolbox.ask::<Faulty>(Ok(PageArgs::default()), &Caller::default()).err().unwrap();
+        assert!(error.to_text(false).starts_with("error (internal_error): symbroker met a bug: out of bounds"));
     }
 }

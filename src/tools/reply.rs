@@ -1,180 +1,161 @@
 //! What every reply has: paging, coverage, and a size within the budget.
 
-use std::io;
+use serde::Serialize;
+use serde_json::Value;
 
-use serde::Deserialize;
-use serde_json::{Value, json};
+use super::page::Extent;
+use super::pen::{DIM, Pen, Reader, WARNING};
+use crate::broker::{Coverage, Effort};
 
-use super::Request;
-use crate::broker::Ledger;
-use crate::model::{Error, Result};
+/// What a tool answers with, but for what [`Reply`] adds to all.
+pub trait Output: Serialize + Send + 'static {
+    /// Whether it is the answer to a search, so that an empty list means that nothing matched.
+    const IS_SEARCH: bool = false;
 
-/// A rendering is terser than the JSON, but not by more than this.
-const RENDERING_RATIO: usize = 40;
+    /// Terse for a model's context window, and the same in colour for a terminal.
+    fn render(&self, pen: &mut Pen);
 
-#[derive(Clone, Copy, Deserialize)]
+    /// That of its list, if it is paged.
+    fn extent(&mut self) -> Option<&mut Extent>;
+
+    /// Returns true if it has a place of its own for the coverage, and has put it there. It may add gaps of its own.
+    fn take_in(&mut self, _: &mut Coverage) -> bool {
+        false
+    }
+}
+
+/// A reply of any tool, or an error, for a front end that need not know which.
+pub trait Answer: Send {
+    fn to_json(&self) -> Value;
+    fn render(&self, pen: &mut Pen);
+
+    /// What follows, and what the answer could not see.
+    fn render_remarks(&self, _: &mut Pen) {}
+
+    /// `None` for an error.
+    fn coverage(&self) -> Option<&Coverage> {
+        None
+    }
+
+    fn has_found_nothing(&self) -> bool {
+        false
+    }
+
+    /// The answer, and then every warning.
+    fn to_text(&self, has_several_roots: bool) -> String {
+        let mut pen = Pen::new(Reader::Model, has_several_roots);
+        self.render(&mut pen);
+        self.render_remarks(&mut pen);
+        let mut text = pen.finish();
+        text.pop();
+        text
+    }
+}
+
+#[derive(Clone, Copy, Serialize)]
+#[serde(rename_all = "camelCase")]
 pub struct Paging {
-    #[serde(default)]
-    pub skip: usize,
-    #[serde(alias = "max_results")]
-    take: Option<usize>,
+    pub total: usize,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub next_skip: Option<usize>,
 }
 
-impl Paging {
-    pub fn range(self, default_take: usize) -> std::ops::Range<usize> {
-        self.skip..self.skip.saturating_add(self.take.unwrap_or(default_take))
-    }
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Diagnostics {
+    #[serde(flatten)]
+    pub effort: Effort,
+    pub elapsed_ms: f64,
 }
 
-struct Page {
-    field: &'static str,
-    skip: usize,
-    /// How many items the page would have without a budget.
-    due: usize,
-    total: usize,
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Reply<O> {
+    #[serde(flatten)]
+    pub output: O,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub paging: Option<Paging>,
+    /// `None` where the output has it.
+    #[serde(rename = "coverage", skip_serializing_if = "Option::is_none")]
+    stated_coverage: Option<Coverage>,
+    #[serde(skip)]
+    coverage: Coverage,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    response_diagnostics: Option<Diagnostics>,
 }
 
-pub struct Reply {
-    body: Value,
-    page: Option<Page>,
-    coverage_field: &'static str,
-    has_slow_items: bool,
-}
-
-impl Reply {
-    pub fn new(body: Value) -> Self {
-        Self { body, page: None, coverage_field: "coverage", has_slow_items: false }
-    }
-
-    /// The field of the body that coverage is merged into.
-    pub fn with_coverage_in(self, coverage_field: &'static str) -> Self {
-        Self { coverage_field, ..self }
-    }
-
-    /// Its page ends early when time is up.
-    pub fn with_slow_items(self, has_slow_items: bool) -> Self {
-        Self { has_slow_items, ..self }
-    }
-
-    /// Adds a page of a list of `total` items. No item is made that could not fit.
-    pub fn with_page(
-        mut self,
-        request: &Request<'_>,
-        field: &'static str,
-        (wanted, total): (std::ops::Range<usize>, usize),
-        item: impl FnMut(usize) -> Result<Value>,
-    ) -> Result<Self> {
-        let room = request.toolbox.budget.saturating_mul(if request.toolbox.rendering.is_some() {
-            RENDERING_RATIO
-        } else {
-            1
-        });
-        let (wanted, mut items, mut size) = (wanted.start..wanted.end.min(total), Vec::new(), 0);
-        for item in wanted.clone().map(item) {
-            let item = item?;
-            size += json_size(&item);
-            items.push(item);
-            if size > room || (self.has_slow_items && request.backends.caller.is_overdue()) {
-                break;
-            }
-        }
-        self.body[field] = Value::Array(items);
-        Ok(Self { page: Some(Page { field, skip: wanted.start, due: wanted.len(), total }), ..self })
-    }
-
-    pub fn finish(mut self, ledger: &Ledger, diagnostics: Option<Value>, fits: &dyn Fn(&Value) -> bool) -> Value {
-        let length = self.page.as_ref().and_then(|page| self.body[page.field].as_array()).map_or(0, Vec::len);
-        self.close_page(ledger, length);
-        if let Some(diagnostics) = diagnostics {
-            self.body["responseDiagnostics"] = diagnostics;
-        }
-        let Some(field) = self.page.as_ref().map(|page| page.field).filter(|_| length > 1 && !fits(&self.body)) else {
-            return self.body;
-        };
-        let items = self.body[field].take();
+impl<O: Output> Reply<O> {
+    /// Cuts its page to what `fits`, but not below one item.
+    pub(super) fn new(
+        mut output: O,
+        mut coverage: Coverage,
+        response_diagnostics: Option<Diagnostics>,
+        fits: impl Fn(&Self) -> bool,
+    ) -> Self {
+        let (states_coverage, made) =
+            (!output.take_in(&mut coverage), output.extent().map_or(0, |extent| extent.shown));
+        let mut reply =
+            Self { output, paging: None, stated_coverage: None, coverage: coverage.clone(), response_diagnostics };
         let mut cut_to = |length: usize| {
-            self.body[field] = items.as_array().into_iter().flatten().take(length).cloned().collect();
-            self.close_page(ledger, length);
-            fits(&self.body)
+            reply.coverage = coverage.clone();
+            reply.show(length, states_coverage);
+            reply.stated_coverage = states_coverage.then(|| reply.coverage.clone());
+            length <= 1 || fits(&reply)
         };
-        let fitting = (1..length).collect::<Vec<_>>().partition_point(|&length| cut_to(length));
-        cut_to(fitting.max(1));
-        self.body
-    }
-
-    fn close_page(&mut self, ledger: &Ledger, length: usize) {
-        let mut coverage = ledger.coverage();
-        if let Some(Page { skip, due, total, .. }) = self.page {
-            let next = skip + length;
-            self.body["paging"] =
-                if next < total { json!({"total": total, "nextSkip": next}) } else { json!({"total": total}) };
-            // `completeness` is about the whole diff, whatever the page.
-            if length < due && self.coverage_field == "coverage" {
-                coverage.complete = false;
-                coverage
-                    .notes
-                    .insert(0, format!("The response budget ended this page early: call again with skip {next}."));
-            }
+        if !cut_to(made) {
+            let fitting = (1..made).collect::<Vec<_>>().partition_point(|&length| cut_to(length));
+            cut_to(fitting);
         }
-        let merged = &mut self.body[self.coverage_field];
-        merged["complete"] =
-            json!(coverage.complete && (self.coverage_field == "coverage" || merged["complete"] == true));
-        merged["backends"] = json!(coverage.backends);
-        merged["notes"] = json!(coverage.notes);
+        reply
     }
-}
 
-/// The length of a character in JSON that escapes all but ASCII, which no client's count exceeds.
-pub fn escaped_size(character: char) -> usize {
-    match character {
-        '"' | '\\' | '\n' | '\r' | '\t' | '\u{8}' | '\u{c}' => 2,
-        ' '..='~' => 1,
-        _ => 6 * character.len_utf16(),
-    }
-}
-
-pub fn json_size(value: &Value) -> usize {
-    struct Counter(usize);
-    impl io::Write for Counter {
-        fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-            let size = |byte: &u8| match byte {
-                0..=0x7E => 1,
-                0x80..0xC0 => 0,
-                0xF0.. => 12,
-                _ => 6,
-            };
-            self.0 += bytes.iter().map(size).sum::<usize>();
-            Ok(bytes.len())
-        }
-
-        fn flush(&mut self) -> io::Result<()> {
-            Ok(())
+    fn show(&mut self, length: usize, is_cut_a_gap: bool) {
+        let Some(extent) = self.output.extent() else { return };
+        extent.shown = length;
+        let next = extent.skip + length;
+        self.paging = Some(Paging { total: extent.total, next_skip: (next < extent.total).then_some(next) });
+        if length < extent.due && is_cut_a_gap {
+            self.coverage.complete = false;
+            self.coverage
+                .notes
+                .insert(0, format!("The response budget ended this page early: call again with skip {next}."));
         }
     }
-    let mut counter = Counter(0);
-    serde_json::to_writer(&mut counter, value).expect("counting does not fail");
-    counter.0
 }
 
-pub fn shortened(text: &str, most_bytes: usize) -> String {
-    if text.len() <= most_bytes {
-        text.to_owned()
-    } else {
-        format!("{}…", &text[..text.floor_char_boundary(most_bytes)])
-    }
+pub(super) fn to_json(reply: &impl Serialize) -> Value {
+    serde_json::to_value(reply).expect("a reply has only strings for keys")
 }
 
-pub fn error_object(error: &Error, budget: usize) -> Value {
-    let mut object =
-        json!({"success": false, "error": shortened(&error.message, (budget / 4).min(4000)), "errorCode": error.code});
-    if let Some(parameter) = &error.parameter {
-        object["parameter"] = shortened(parameter, 100).into();
+impl<O: Output> Answer for Reply<O> {
+    fn to_json(&self) -> Value {
+        to_json(self)
     }
-    let mut room = budget.saturating_sub(json_size(&object) + r#","suggestions":[]"#.len());
-    let fits =
-        |suggestion: &&String| room.checked_sub(json_size(&json!(suggestion)) + 1).map(|left| room = left).is_some();
-    let suggestions: Vec<&String> = error.suggestions.iter().take_while(fits).collect();
-    object["suggestions"] =
-        if suggestions.is_empty() { json!([error.code.general_advice()]) } else { json!(suggestions) };
-    object
+
+    fn render(&self, pen: &mut Pen) {
+        self.output.render(pen);
+    }
+
+    fn render_remarks(&self, pen: &mut Pen) {
+        if let Some(Paging { total, next_skip: Some(next) }) = self.paging {
+            let skip = if pen.reader == Reader::Person { "--skip" } else { "skip" };
+            pen.write(DIM, format_args!("more: {total} in all, continue with {skip} {next}")).end_line();
+        }
+        let is_incomplete = self.stated_coverage.as_ref().is_some_and(|coverage| !coverage.complete);
+        for (index, note) in self.coverage.notes.iter().enumerate() {
+            let (style, label) = if index == 0 && is_incomplete { (WARNING, "incomplete: ") } else { (DIM, "note: ") };
+            pen.write(style, label).plain(note).end_line();
+        }
+        if let Some(diagnostics) = &self.response_diagnostics {
+            pen.write(DIM, format_args!("diagnostics: {}", to_json(diagnostics))).end_line();
+        }
+    }
+
+    fn coverage(&self) -> Option<&Coverage> {
+        Some(&self.coverage)
+    }
+
+    fn has_found_nothing(&self) -> bool {
+        O::IS_SEARCH && self.paging.is_some_and(|paging| paging.total == 0)
+    }
 }

@@ -1,36 +1,44 @@
-//! The arguments that name one symbol.
+//! The arguments that name one symbol, and those that narrow a search.
 
-use serde::Deserialize;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
 
-use super::arguments::{Parameter, Type};
-use crate::broker::{Broker, Selector};
+use crate::broker::{Broker, Scope, Selector};
 use crate::model::Result;
 
-pub const SYMBOL_KEY: Parameter = Parameter::new("symbolKey", Type::Word);
-pub const NAME: Parameter = Parameter::new("name", Type::Word);
-pub const FILE_PATH: Parameter = Parameter::new("filePath", Type::Text);
-pub const LINE: Parameter = Parameter::new("line", Type::AtLeast(1));
-
-#[derive(Deserialize)]
+#[derive(Default, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Selection {
     pub symbol_key: Option<String>,
-    name: Option<String>,
-    file_path: Option<String>,
-    line: Option<usize>,
-    repo: Option<String>,
+    pub name: Option<String>,
+    #[schemars(extend("as" = "text"))]
+    pub file_path: Option<String>,
+    #[schemars(range(min = 1))]
+    pub line: Option<usize>,
+    pub repo: Option<String>,
 }
 
 impl Selection {
     pub fn selector(&self, broker: &Broker) -> Result<Selector<'_>> {
         let repo = self.repo.as_deref();
         let file = self.file_path.as_deref().map(|path| broker.locate(repo, path));
-        Ok(Selector {
-            key: self.symbol_key.as_deref(),
-            name: self.name.as_deref(),
-            line: self.line,
-            repo,
-            file: file.transpose().map_err(|error| error.about("filePath"))?,
-        })
+        let file = file.transpose().map_err(|error| error.about("filePath"))?;
+        Ok(Selector { key: self.symbol_key.as_deref(), name: self.name.as_deref(), line: self.line, repo, file })
+    }
+}
+
+#[derive(Default, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct Filter {
+    /// folder, file or glob
+    #[schemars(extend("as" = "text"))]
+    pub path: Option<String>,
+    pub language: Option<String>,
+    pub repo: Option<String>,
+}
+
+impl Filter {
+    pub fn scopes(&self, broker: &Broker) -> Result<Vec<Scope>> {
+        broker.scopes(self.repo.as_deref(), self.path.as_deref(), self.language.as_deref())
     }
 }

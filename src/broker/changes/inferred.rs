@@ -79,7 +79,7 @@ pub(super) fn settle_inferred_types(
         let unstable = unstable_type_names(set);
         for ((index, before), after) in indices.into_iter().zip(before).zip(after) {
             let entry = &mut set.entries[index];
-            let header = entry.place().map_or("", |place| &place.signature);
+            let header = &entry.place().signature;
             let shows_type = |hover: &String| {
                 sample.file.language.definition.changes.shows_inferred_type.is_some_and(|shows| shows(hover, header))
             };

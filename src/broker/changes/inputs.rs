@@ -4,7 +4,8 @@ use std::collections::BTreeMap;
 use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
-use serde::Deserialize;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
 
 use super::super::Repo;
 use super::from_git::{against_head, from_git};
@@ -14,29 +15,33 @@ use crate::changes::LineRange;
 use crate::model::{Error, ErrorCode, Result, Text};
 use crate::workspace::{RelativePath, git};
 
-pub enum Input {
+pub enum Input<'a> {
     Hunks {
-        hunks: Vec<Hunk>,
-        before_files: Vec<BeforeFile>,
+        hunks: &'a [Hunk],
+        before_files: &'a [BeforeFile],
     },
-    Diff(Arc<[u8]>),
+    Diff(&'a [u8]),
     Git(git::Comparison),
     /// One file, against HEAD.
     File(RelativePath),
 }
 
-#[derive(Clone, Debug, Hash, Deserialize)]
+#[derive(Clone, Debug, Hash, Deserialize, Serialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Hunk {
+    #[schemars(extend("as" = "text"))]
     pub before_path: Option<String>,
     pub before_range: Option<LineRange>,
+    #[schemars(extend("as" = "text"))]
     pub after_path: Option<String>,
     pub after_range: Option<LineRange>,
 }
 
-#[derive(Deserialize)]
+#[derive(Deserialize, Serialize, JsonSchema)]
 pub struct BeforeFile {
+    #[schemars(extend("as" = "text"))]
     pub path: String,
+    #[schemars(extend("as" = "content"))]
     pub content: String,
 }
 
@@ -112,7 +117,7 @@ pub fn in_workspace(snapshot: &Snapshot<'_>, repo: &Repo, path: &str) -> Result<
     }
 }
 
-pub fn gather(snapshot: &Snapshot<'_>, repo: &Repo, input: &Input) -> Result<Vec<FileDiff>> {
+pub fn gather(snapshot: &Snapshot<'_>, repo: &Repo, input: &Input<'_>) -> Result<Vec<FileDiff>> {
     match input {
         Input::Hunks { hunks, before_files } => {
             from_hunks(snapshot, repo, hunks, before_files).map_err(|error| error.about("hunks"))

@@ -83,7 +83,7 @@ pub fn changes_in(
     snapshot: &Snapshot<'_>,
     backends: &Backends<'_>,
     repo: &Arc<Repo>,
-    input: &Input,
+    input: &Input<'_>,
     may_reuse: bool,
 ) -> Result<Arc<ChangeSet>> {
     let diffs = inputs::gather(snapshot, repo, input)?;
@@ -200,9 +200,8 @@ fn compare_loaded(
         }
     }
     set.entries.sort_by_cached_key(|entry| {
-        entry
-            .place()
-            .map(|place| (place.path.clone(), place.span.start_line, entry.after.is_some(), place.span.span_start))
+        let place = entry.place();
+        (place.path.clone(), place.span.start_line, entry.after.is_some(), place.span.span_start)
     });
     set.unmatched.sort_by_key(|hunk| (hunk.path.clone(), hunk.after_range.or(hunk.before_range)));
     if set.entries.iter().any(|entry| entry.verdict.reason == Some(Reason::RangeOutOfBounds)) {

@@ -12,7 +12,8 @@ mod references;
 mod sifting;
 mod target;
 
-use serde::Deserialize;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
 
 use super::facts::facts_of;
 use super::{Backends, Snapshot, Symbol, TextPlace};
@@ -27,7 +28,7 @@ pub(super) use query::ReferenceQuery;
 pub use references::references_of;
 pub use target::Definition;
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, Serialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum Relation {
     #[default]

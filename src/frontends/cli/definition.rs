@@ -2,10 +2,13 @@
 
 use std::path::PathBuf;
 
-use clap::builder::PossibleValuesParser;
+use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, Parser, Subcommand, ValueEnum, ValueHint};
+use strum::VariantArray;
 
+use crate::broker::{Backend, Relation};
 use crate::changes::Class;
+use crate::index::MatchMode;
 use crate::model::Kind;
 
 const EXAMPLES: &str = "\
@@ -17,6 +20,22 @@ Examples:
   symbroker mcp --format text           serve a coding agent
 
 Exit status: 0 answered, 1 nothing matched, 2 error.";
+
+const RELATIONS: [(&str, Relation); 4] = [
+    ("references", Relation::References),
+    ("callers", Relation::Callers),
+    ("callees", Relation::Callees),
+    ("implementations", Relation::Implementations),
+];
+
+fn one_of<T: Copy + Send + Sync + 'static>(
+    choices: impl IntoIterator<Item = (&'static str, T)>,
+) -> impl TypedValueParser<Value = T> {
+    let (names, values): (Vec<&str>, Vec<T>) = choices.into_iter().unzip();
+    PossibleValuesParser::new(names.clone()).map(move |written| {
+        values[names.iter().position(|name| name.eq_ignore_ascii_case(&written)).expect("clap has checked it")]
+    })
+}
 
 /// A codebase as symbols, for coding agents over MCP and for people over LSP and the command line
 #[derive(Parser)]
@@ -38,8 +57,8 @@ pub struct Common {
     #[arg(long, global = true, value_name = "FILE")]
     pub config: Option<PathBuf>,
     /// Who answers: language servers when they are ready, only servers, or only the embedded grammars
-    #[arg(long, global = true, ignore_case = true, default_value = "auto", value_parser = ["auto", "lsp", "syntax"])]
-    pub backend: String,
+    #[arg(long, global = true, ignore_case = true, default_value = "auto", value_parser = one_of([("auto", Backend::Auto), ("lsp", Backend::Lsp), ("syntax", Backend::Syntax)]))]
+    pub backend: Backend,
     /// Let servers run what the roots contain, and read their .symbroker/servers.toml
     #[arg(long, global = true)]
     pub trust: bool,
@@ -55,7 +74,7 @@ pub struct Output {
     pub json: bool,
     /// Start after this many results
     #[arg(long, value_name = "N")]
-    pub skip: Option<u32>,
+    pub skip: Option<usize>,
     /// The slug of the root to use, where there are several
     #[arg(long, value_name = "SLUG")]
     pub repo: Option<String>,
@@ -122,8 +141,8 @@ pub struct Changed {
     #[arg(long, conflicts_with = "json")]
     pub markdown: bool,
     /// Exit with 1 if any change is of this class, and with 2 if a source file could not be compared; repeatable, or separated by commas
-    #[arg(long, value_name = "CLASS", value_delimiter = ',', value_parser = PossibleValuesParser::new(Class::NAMES))]
-    pub fail_on: Vec<String>,
+    #[arg(long, value_name = "CLASS", value_delimiter = ',', value_parser = one_of(Class::VARIANTS.iter().map(|class| (<&str>::from(class), *class))))]
+    pub fail_on: Vec<Class>,
 }
 
 #[derive(Subcommand)]
@@ -136,14 +155,14 @@ pub enum Command {
         /// Plain or qualified
         name: String,
         /// How the name has to fit
-        #[arg(long = "match", value_name = "MODE", default_value = "prefix", value_parser = ["exact", "prefix", "fuzzy"])]
-        mode: String,
+        #[arg(long = "match", value_name = "MODE", default_value = "prefix", value_parser = one_of([("exact", MatchMode::Exact), ("prefix", MatchMode::Prefix), ("fuzzy", MatchMode::Fuzzy)]))]
+        mode: MatchMode,
         /// Only declarations of this kind
         #[arg(long, value_parser = PossibleValuesParser::new(Kind::FILTERS))]
         kind: Option<String>,
         /// At most 100 [default: 20]
         #[arg(long, short = 'n', value_name = "N")]
-        max_results: Option<u32>,
+        max_results: Option<usize>,
         #[command(flatten)]
         filter: Filter,
         #[command(flatten)]
@@ -170,7 +189,7 @@ pub enum Command {
         body_only: bool,
         /// Lines to add on each side
         #[arg(long, short = 'C', value_name = "N")]
-        context: Option<u32>,
+        context: Option<usize>,
         /// As of this git revision
         #[arg(long = "ref", value_name = "REV")]
         revision: Option<String>,
@@ -204,13 +223,13 @@ pub enum Command {
         #[command(flatten)]
         selection: Selection,
         /// What to list
-        #[arg(long, default_value = "references", value_parser = ["references", "callers", "callees", "implementations"])]
-        relation: String,
+        #[arg(long, default_value = "references", value_parser = one_of(RELATIONS))]
+        relation: Relation,
         #[command(flatten)]
         output: Output,
     },
     /// Search text, and name the declaration around each match
-    #[command(after_help = "Example:\n  symbroker grep --regex 'TODO|FIXME' --language rust")]
+    #[command(after_help = "Example:\n  symbroker grep --regex 'TODO|FIXME' --path src")]
     Grep {
         /// Plain text, unless --regex
         pattern: String,

@@ -1,8 +1,8 @@
 //! The command line.
 
+mod answering;
 mod definition;
 mod doctor;
-mod markdown;
 mod requests;
 mod terminal;
 
@@ -12,17 +12,15 @@ use std::process::ExitCode;
 use std::sync::Arc;
 
 use clap::{CommandFactory, Parser};
-use serde_json::{Value, json};
 
 use super::default_root::default_root;
 use super::mcp::http::Endpoint;
-use super::text::pen::{Pen, Reader};
-use super::{bridge, lsp, mcp, text};
-use crate::broker::{Backends, Broker, Options, Snapshot, check_up};
+use super::{bridge, lsp, mcp};
+use crate::broker::{Broker, Options};
 use crate::model::{Error, ErrorCode, Result};
-use crate::tools::{self, DEFAULT_BUDGET, DEFAULT_TEXT_BUDGET, Rendering, Toolbox};
+use crate::tools::pen::{Pen, Reader};
+use crate::tools::{self, Answer, DEFAULT_BUDGET, DEFAULT_TEXT_BUDGET, ErrorReply, Toolbox};
 use definition::{Cli, Command, Common, Format, Serving};
-use requests::ToolCall;
 
 const ANSWERED: u8 = 0;
 const NOTHING_MATCHED: u8 = 1;
@@ -32,11 +30,7 @@ pub fn run() -> ExitCode {
     let cli = Cli::parse();
     let status = execute(&cli).unwrap_or_else(|error| {
         let mut pen = Pen::new(Reader::Person, false);
-        text::answer(
-            &mut pen,
-            "",
-            &json!({"success": false, "error": error.message, "suggestions": error.suggestions}),
-        );
+        ErrorReply::from(error).render(&mut pen);
         terminal::print_error(&pen.finish());
         FAILED
     });
@@ -57,9 +51,12 @@ fn execute(Cli { command, common }: &Cli) -> Result<u8> {
     }
     let is_resident = matches!(command, Command::Mcp(_) | Command::Lsp { .. });
     terminal::start_logging(is_resident);
-    let backend = serde_json::from_value(common.backend.to_lowercase().into()).unwrap_or_default();
-    let broker =
-        Broker::new(Options { config: common.config.clone(), backend, trusts_roots: common.trust, is_resident })?;
+    let broker = Broker::new(Options {
+        config: common.config.clone(),
+        backend: common.backend,
+        trusts_roots: common.trust,
+        is_resident,
+    })?;
     for written in &common.root {
         let (slug, folder) = slug_and_folder(written);
         broker.add_root(folder, slug)?;
@@ -80,7 +77,7 @@ fn execute(Cli { command, common }: &Cli) -> Result<u8> {
         Command::Mcp(serving) => serve(&broker, common, serving, false),
         Command::Lsp { serving, .. } => serve(&broker, common, serving, true),
         _ => {
-            let status = answer(&broker, command, common);
+            let status = answering::answer(&broker, command, common);
             broker.close();
             // Freeing an index takes longer than many an answer.
             std::mem::forget(broker);
@@ -120,15 +117,11 @@ fn slug_and_folder(written: &Path) -> (Option<&str>, &Path) {
 }
 
 fn serve(broker: &Arc<Broker>, common: &Common, serving: &Serving, serves_editor: bool) -> Result<u8> {
-    let roots = broker.clone();
-    let rendering: Rendering = Arc::new(move |tool, reply| text::render(tool, reply, roots.repos().len() > 1));
     let budget = |default: usize| common.max_response_chars.map_or(default, |budget| budget as usize);
-    let for_programs = Toolbox::new(broker.clone(), budget(DEFAULT_BUDGET));
+    let for_programs = Toolbox::new(broker.clone(), budget(DEFAULT_BUDGET), tools::Format::Json);
     let for_agents = match serving.format {
         Format::Json => for_programs.clone(),
-        Format::Text => {
-            Toolbox { rendering: Some(rendering), ..Toolbox::new(broker.clone(), budget(DEFAULT_TEXT_BUDGET)) }
-        }
+        Format::Text => Toolbox::new(broker.clone(), budget(DEFAULT_TEXT_BUDGET), tools::Format::Text),
     };
     let endpoint = serving.http.as_deref().map(|address| Endpoint::bind(address, &serving.allow_host)).transpose()?;
     let serving = async {
@@ -143,74 +136,4 @@ fn serve(broker: &Arc<Broker>, common: &Common, serving: &Serving, serves_editor
         }
     };
     bridge::serve(broker, serving).and_then(|outcome| outcome.unwrap_or(Ok(ANSWERED))).map_err(failed)
-}
-
-fn answer(broker: &Arc<Broker>, command: &Command, common: &Common) -> Result<u8> {
-    let pen = || Pen::new(Reader::Person, broker.repos().len() > 1);
-    let Some(ToolCall { tool, arguments, piped, prints_json }) = requests::tool_call(command, broker)? else {
-        let check = |caller: &_| {
-            tools::without_panics(|| {
-                let (snapshot, backends) = (Snapshot::new(broker, None), Backends::new(broker, None, caller));
-                Ok(broker.repos().iter().flat_map(|repo| check_up(&snapshot, &backends, repo)).collect())
-            })
-        };
-        let (checkups, mut pen): (Vec<_>, _) = (terminal::with_progress(check)?, pen());
-        doctor::report(&mut pen, &checkups);
-        print(&if matches!(command, Command::Doctor { json: true }) {
-            terminal::json(&json!({"languages": checkups}))
-        } else {
-            pen.finish()
-        })?;
-        return Ok(ANSWERED);
-    };
-    let budget = common
-        .max_response_chars
-        .map_or(if prints_json { DEFAULT_BUDGET } else { usize::MAX }, |budget| budget as usize);
-    // A comment chooses for itself what to leave out.
-    let prints_markdown = matches!(command, Command::Changed { changed, .. } if changed.markdown);
-    let outcome = terminal::with_progress(|caller| {
-        Toolbox { piped, ..Toolbox::new(broker.clone(), if prints_markdown { usize::MAX } else { budget }) }
-            .call(tool, arguments, caller)
-    });
-    let (Ok(reply) | Err(reply)) = &outcome;
-    if prints_json {
-        print(&terminal::json(reply))?;
-    } else if outcome.is_ok() && prints_markdown {
-        print(&markdown::changes(reply, budget))?;
-    } else {
-        let (mut out, mut remarks) = (pen(), pen());
-        text::answer(if outcome.is_ok() { &mut out } else { &mut remarks }, tool, reply);
-        text::remarks(&mut remarks, reply);
-        print(&out.finish())?;
-        terminal::print_error(&remarks.finish());
-    }
-    Ok(exit_status(command, &outcome))
-}
-
-fn exit_status(command: &Command, outcome: &Result<Value, Value>) -> u8 {
-    match (outcome, command) {
-        (Err(error), Command::Source { .. } | Command::References { .. })
-            if error["errorCode"] == "symbol_not_found" =>
-        {
-            NOTHING_MATCHED
-        }
-        (Err(_), _) => FAILED,
-        (Ok(reply), Command::Changed { changed, .. })
-            if !changed.fail_on.is_empty() && reply["summary"]["uncomparedSourceFileCount"] != 0 =>
-        {
-            FAILED
-        }
-        (Ok(reply), Command::Changed { changed, .. }) => {
-            u8::from(changed.fail_on.iter().any(|class| reply["summary"]["byChange"][class] != 0))
-        }
-        (Ok(reply), _)
-            if reply["paging"]["total"] != 0
-                || !["results", "definitions", "references", "matches"].iter().any(|list| reply[list].is_array()) =>
-        {
-            ANSWERED
-        }
-        // As with grep: nothing was found, and not everything could be searched.
-        (Ok(reply), _) if reply["coverage"]["complete"] == false => FAILED,
-        (Ok(_), _) => NOTHING_MATCHED,
-    }
 }

@@ -1,75 +1,33 @@
-//! From a command to the call of a tool.
+//! From a command's words to a tool's arguments.
 
 use std::io::Read;
 use std::sync::Arc;
 
-use serde_json::{Value, json};
+use serde_json::Value;
 
-use super::definition::{Changed, Command, Filter, Output, Selection};
+use super::definition::{self, Changed, Output};
 use crate::broker::Broker;
 use crate::limits::MAX_REQUEST_BYTES;
 use crate::model::{Error, Result, Text};
+use crate::tools::{Filter, PageArgs, Selection, changed_symbols, find_definition};
 use crate::workspace::decode_as;
+use crate::workspace::git::{Comparison, Mode};
 
 /// On a terminal there is no reason to page.
-const EVERYTHING: u32 = u32::MAX;
-
-pub struct ToolCall<'a> {
-    pub tool: &'a str,
-    pub arguments: Value,
-    pub piped: Option<Arc<[u8]>>,
-    pub prints_json: bool,
+pub fn page(output: &Output) -> PageArgs {
+    PageArgs { skip: output.skip, take: (!output.json).then_some(u32::MAX as usize) }
 }
 
-/// `None` for a command that is no tool's.
-pub fn tool_call<'a>(command: &'a Command, broker: &Broker) -> Result<Option<ToolCall<'a>>> {
-    let filtered = |Filter { path, language }: &Filter| json!({"path": path.as_deref().map(|path| from_here(path, broker)), "language": language});
-    let (tool, output, pieces) = match command {
-        Command::Search { name, mode, kind, max_results, filter, output } => (
-            "search_symbol",
-            output,
-            [json!({"name": name, "match": mode, "kind": kind, "max_results": max_results}), filtered(filter)],
-        ),
-        Command::Outline { path, output } => {
-            ("documentSymbols", output, [json!({"path": from_here(path, broker)}), Value::Null])
-        }
-        Command::Source { selection, body_only, context, revision, output } => {
-            let bound = (!output.json).then_some(0);
-            let options = json!({"bodyOnly": body_only, "contextLines": context, "ref": revision, "maxLines": bound, "maxChars": bound});
-            ("get_source", output, [selector(selection, broker), options])
-        }
-        Command::Changed { changed, output } => {
-            ("changed_symbols", output, [change(changed)?, json!({"includeCallers": changed.callers})])
-        }
-        Command::Definition { place, output } => ("find_definition", output, [position(place, broker)?, Value::Null]),
-        Command::References { selection, relation, output } => {
-            ("find_references", output, [selector(selection, broker), json!({"relation": relation})])
-        }
-        Command::Grep { pattern, regex, filter, output } => {
-            ("search_text", output, [json!({"pattern": pattern, "regex": regex}), filtered(filter)])
-        }
-        Command::Call { tool, arguments } => {
-            let written =
-                if arguments == "-" { decode_as(encoding_rs::UTF_8, &stdin("JSON")?) } else { Text::new(arguments) };
-            let arguments = serde_json::from_str(written.as_str())
-                .map_err(|error| Error::invalid("JSON", format!("the arguments are not JSON: {error}")))?;
-            return Ok(Some(ToolCall { tool, arguments, piped: None, prints_json: true }));
-        }
-        _ => return Ok(None),
-    };
-    let Output { json, skip, repo } = output;
-    let take = (!json && !matches!(tool, "search_symbol" | "find_definition")).then_some(EVERYTHING);
-    let fields = pieces.into_iter().chain([json!({"skip": skip, "take": take, "repo": repo})]);
-    let arguments: Value = fields
-        .filter_map(|piece| if let Value::Object(fields) = piece { Some(fields) } else { None })
-        .flatten()
-        .collect();
-    let piped = (arguments["diff"] == "-").then(|| stdin("diff")).transpose()?.map(Arc::from);
-    Ok(Some(ToolCall { tool, arguments, piped, prints_json: *json }))
+pub fn filter(definition::Filter { path, language }: &definition::Filter, output: &Output, broker: &Broker) -> Filter {
+    Filter {
+        path: path.as_deref().map(|path| from_here(path, broker)),
+        language: language.clone(),
+        repo: output.repo.clone(),
+    }
 }
 
 /// A shell completes paths from the current folder, so that reading comes first.
-fn from_here(path: &str, broker: &Broker) -> String {
+pub fn from_here(path: &str, broker: &Broker) -> String {
     let real = dunce::canonicalize(path)
         .ok()
         .filter(|real| broker.repos().iter().any(|repo| real.starts_with(&repo.root.path)));
@@ -77,51 +35,79 @@ fn from_here(path: &str, broker: &Broker) -> String {
 }
 
 /// Takes a final `:NUMBER` off.
-fn numbered(text: &str) -> Option<(&str, u32)> {
+fn numbered(text: &str) -> Option<(&str, usize)> {
     text.rsplit_once(':').and_then(|(rest, number)| Some((rest, number.parse().ok()?)))
 }
 
-fn selector(Selection { symbol, file }: &Selection, broker: &Broker) -> Value {
-    let (symbol, file) = (symbol.trim(), file.as_deref().map(|file| from_here(file, broker)));
+pub fn selection(
+    definition::Selection { symbol, file }: &definition::Selection,
+    output: &Output,
+    broker: &Broker,
+) -> Selection {
+    let (symbol, file_path) = (symbol.trim(), file.as_deref().map(|file| from_here(file, broker)));
+    let in_file = Selection { file_path, repo: output.repo.clone(), ..Selection::default() };
     match numbered(symbol) {
         _ if symbol.starts_with("sb ") || symbol.starts_with("local ") => {
-            json!({"symbolKey": symbol, "filePath": file})
+            Selection { symbol_key: Some(symbol.to_owned()), ..in_file }
         }
         Some(place) => {
             let (path, line) = numbered(place.0).unwrap_or(place);
-            json!({"filePath": from_here(path, broker), "line": line})
+            Selection { file_path: Some(from_here(path, broker)), line: Some(line), ..in_file }
         }
-        None => json!({"name": symbol, "filePath": file}),
+        None => Selection { name: Some(symbol.to_owned()), ..in_file },
     }
 }
 
-fn position(words: &[String], broker: &Broker) -> Result<Value> {
+pub fn position(words: &[String], output: &Output, broker: &Broker) -> Result<find_definition::Args> {
     let joined = words.join(":");
-    let read = match numbered(&joined) {
-        Some((rest, column)) => numbered(rest).map(|(path, line)| (path, line, json!(column), "column")),
-        None => joined
-            .rsplit_once(':')
-            .and_then(|(rest, name)| numbered(rest).map(|(path, line)| (path, line, json!(name), "name"))),
-    };
-    let (path, line, which, field) =
+    let read = joined.rsplit_once(':').and_then(|(place, last)| Some((numbered(place)?, last)));
+    let ((path, line), last) =
         read.ok_or_else(|| Error::invalid("PLACE", "write the place as PATH:LINE:COLUMN, or as PATH:LINE NAME"))?;
-    Ok(json!({"path": from_here(path, broker), "line": line, field: which}))
+    let column = last.parse().ok();
+    let name = column.is_none().then(|| last.to_owned());
+    Ok(find_definition::Args {
+        path: from_here(path, broker),
+        line,
+        name,
+        column,
+        repo: output.repo.clone(),
+        skip: output.skip,
+    })
 }
 
-fn change(Changed { range, staged, unstaged, .. }: &Changed) -> Result<Value> {
+pub fn change(
+    Changed { range, staged, unstaged, callers, .. }: &Changed,
+    output: &Output,
+) -> Result<changed_symbols::Args> {
     let range = range.as_deref().unwrap_or_default();
-    let between = [("...", "branch"), ("..", "direct")]
+    let between = [("...", Mode::Branch), ("..", Mode::Direct)]
         .into_iter()
         .find_map(|(dots, mode)| Some((range.split_once(dots)?, mode)));
-    Ok(match between {
+    let ((base, head), mode) = match between {
         _ if *staged && (range == "-" || between.is_some()) => {
             return Err(Error::invalid("--staged", "--staged takes one revision at most"));
         }
-        _ if range == "-" => json!({"diff": range}),
-        Some(((base, head), mode)) => json!({"git": {"mode": mode, "baseRef": base, "headRef": head}}),
-        None if *unstaged => json!({"git": {"mode": "unstaged"}}),
-        None => json!({"git": {"mode": if *staged { "staged" } else { "worktree" }, "baseRef": range}}),
+        Some(between) => between,
+        None if *unstaged => (("", ""), Mode::Unstaged),
+        None => ((range, ""), if *staged { Mode::Staged } else { Mode::Worktree }),
+    };
+    let git =
+        Comparison { mode, base_ref: Some(base.to_owned()), head_ref: Some(head.to_owned()), include_untracked: None };
+    Ok(changed_symbols::Args {
+        git: (range != "-").then_some(git),
+        piped_diff: (range == "-").then(|| stdin("diff")).transpose()?.map(Arc::from),
+        include_callers: *callers,
+        repo: output.repo.clone(),
+        page: page(output),
+        ..Default::default()
     })
+}
+
+/// Those of `symbroker call`.
+pub fn json(arguments: &str) -> Result<Value> {
+    let written = if arguments == "-" { decode_as(encoding_rs::UTF_8, &stdin("JSON")?) } else { Text::new(arguments) };
+    serde_json::from_str(written.as_str())
+        .map_err(|error| Error::invalid("JSON", format!("the arguments are not JSON: {error}")))
 }
 
 fn stdin(parameter: &str) -> Result<Vec<u8>> {

@@ -5,11 +5,11 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use indicatif::{ProgressBar, ProgressStyle};
-use serde_json::Value;
+use serde::Serialize;
 use tracing_subscriber::filter::LevelFilter;
 
 use crate::broker::{Caller, Progress};
-use crate::frontends::text::pen::{escaped, escaped_lines, is_hazard};
+use crate::tools::pen::{escaped, escaped_lines, is_hazard};
 
 /// A command that ends sooner shows no bar.
 const BAR_DELAY: Duration = Duration::from_millis(200);
@@ -28,8 +28,10 @@ pub fn print_error(text: &str) {
 }
 
 /// JSON escapes only the first block of control characters.
-pub fn json(value: &Value) -> String {
-    let written = if io::stdout().is_terminal() { format!("{value:#}") } else { value.to_string() };
+pub fn json(value: &impl Serialize) -> String {
+    let written =
+        if io::stdout().is_terminal() { serde_json::to_string_pretty(value) } else { serde_json::to_string(value) };
+    let written = written.expect("a reply has only strings for keys");
     let mut safe = String::with_capacity(written.len() + 1);
     for character in written.chars() {
         if is_hazard(character) && character != '\n' {

@@ -27,7 +27,7 @@ use crate::broker::navigation::Relation;
 use crate::broker::{Backends, Caller, Snapshot};
 use crate::limits::MAX_CONCURRENT_CALLS;
 use crate::model::{self, Error};
-use crate::tools::{self, Toolbox, without_panics};
+use crate::tools::{self, Toolbox, either, without_panics};
 use crate::workspace::uri;
 use editor::Editor;
 use in_order::{Ending, InOrder};
@@ -253,7 +253,7 @@ impl LanguageServer for Handler {
         })?;
         let (toolbox, arguments) = (self.toolbox.clone(), params.arguments.pop().unwrap_or_default());
         let work = move |_: &Editor, _: &Snapshot<'_>, backends: &Backends<'_>| {
-            Ok(toolbox.call(tool.name, arguments, backends.caller).unwrap_or_else(|error| error))
+            Ok(either(&toolbox.call(tool.name, arguments, backends.caller)).to_json())
         };
         self.answer(params.work_done_progress_params, work).await.map(Some).or_else(unserved)
     }

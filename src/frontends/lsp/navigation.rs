@@ -5,8 +5,8 @@ use tower_lsp::lsp_types::{Hover, HoverContents, Location, MarkupContent, Markup
 use super::editor::Editor;
 use crate::broker::navigation::{Definition, Relation, definitions_of, meaning_of, uses_of_local};
 use crate::broker::{Backends, Document, Selector, Snapshot, Symbol, TextPlace, facts_of, related_to, select_symbol};
-use crate::frontends::text::pen::fence_for;
 use crate::model::{Result, Span, word_at};
+use crate::tools::pen::fence_for;
 
 fn name_at(
     editor: &Editor,

@@ -10,10 +10,10 @@ use super::COMMAND_PREFIX;
 use super::editor::{Editor, Positions};
 use crate::broker::changes::Input;
 use crate::broker::{Backends, Document, Snapshot, changes_in, involve_server, note_problems, search_symbols};
-use crate::changes::Class;
-use crate::frontends::text::changes::qualifiers;
 use crate::index::{MatchMode, NameQuery, best_first};
 use crate::model::{Declaration, Kind, Result, Span};
+use crate::tools::Tool;
+use crate::tools::changed_symbols::{ChangedSymbols, qualifiers};
 
 const MAX_WORKSPACE_SYMBOLS: usize = 200;
 
@@ -120,7 +120,7 @@ pub fn lenses(editor: &Editor, snapshot: &Snapshot<'_>, backends: &Backends<'_>,
         let arguments = Some(vec![serde_json::json!({"repo": document.repo.root.slug})]);
         CodeLens {
             range: positions.range(span),
-            command: Some(Command { title, command: format!("{COMMAND_PREFIX}changed_symbols"), arguments }),
+            command: Some(Command { title, command: format!("{COMMAND_PREFIX}{}", ChangedSymbols::NAME), arguments }),
             data: None,
         }
     };
@@ -130,12 +130,12 @@ pub fn lenses(editor: &Editor, snapshot: &Snapshot<'_>, backends: &Backends<'_>,
             removed.extend(entry.name.as_deref());
             continue;
         };
-        let qualifiers = qualifiers(&serde_json::json!(entry.verdict));
+        let qualifiers = qualifiers(entry.verdict);
         let name = compared
             .outline()
             .named_at(place.name_offset)
             .map_or(Span::at(place.name_offset), |declaration| declaration.name_span);
-        lenses.push(lens(name, format!("{}{qualifiers} since HEAD", Class::NAMES[entry.verdict.change as usize])));
+        lenses.push(lens(name, format!("{}{qualifiers} since HEAD", entry.verdict.change)));
     }
     lenses.extend(
         (!removed.is_empty()).then(|| lens(Span::at(0), format!("removed since HEAD: {}", removed.join(", ")))),

@@ -19,7 +19,7 @@ use tokio::sync::SemaphorePermit;
 use super::bridge::run_blocking;
 use crate::broker::{Caller, Progress};
 use crate::limits::MAX_REQUEST_BYTES;
-use crate::tools::{self, Toolbox};
+use crate::tools::{self, Format, Toolbox, either};
 use cancellation::{CallId, RunningCalls};
 use stdio::Outbox;
 
@@ -64,12 +64,11 @@ fn too_large(id: Value) -> Value {
 
 fn answer(toolbox: &Toolbox, tool: &str, arguments: Value, caller: &Caller) -> CallToolResult {
     let outcome = toolbox.call(tool, arguments, caller);
-    let (Ok(reply) | Err(reply)) = &outcome;
-    let content = vec![ContentBlock::text(
-        toolbox.rendering.as_ref().map_or_else(|| reply.to_string(), |render| render(tool, reply)),
-    )];
+    let json = (toolbox.format == Format::Json).then(|| either(&outcome).to_json());
+    let content =
+        vec![ContentBlock::text(json.as_ref().map_or_else(|| toolbox.text_of(either(&outcome)), Value::to_string))];
     let mut result = if outcome.is_ok() { CallToolResult::success(content) } else { CallToolResult::error(content) };
-    result.structured_content = Some(outcome.unwrap_or_else(|error| error)).filter(|_| toolbox.rendering.is_none());
+    result.structured_content = json;
     result
 }
 
@@ -86,12 +85,12 @@ impl ServerHandler for Handler {
         _: RequestContext<RoleServer>,
     ) -> Result<ListToolsResult, ErrorData> {
         let _seat = self.connection.seat().await;
-        let describe = |tool: &tools::Tool| {
+        let describe = |tool: &tools::Row| {
             let schema = tool.input_schema().as_object().cloned().unwrap_or_default();
             Tool::new(tool.name, tool.description, Arc::new(schema))
                 .with_annotations(ToolAnnotations::new().read_only(true))
         };
-        Ok(ListToolsResult::with_all_items(tools::ALL.map(describe).to_vec()))
+        Ok(ListToolsResult::with_all_items(tools::ALL.iter().map(describe).collect()))
     }
 
     async fn call_tool(

@@ -2,21 +2,21 @@
 
 use std::collections::HashSet;
 
-use serde_json::Value;
-
+use super::review::{Change, RenamedFile, Review};
+use super::text::{Folded, folded, left_out, name_of, qualifiers, signatures, summary, untouched};
 use crate::broker::count;
-use crate::frontends::text::changes::{
-    Folded, folded, left_out, name_of, place_of, qualifiers, signatures, summary, untouched,
-};
-use crate::frontends::text::pen::{escaped, fence_for};
-use crate::frontends::text::{items, number, string};
-use crate::tools::shortened;
+use crate::changes::{Class, Entry};
+use crate::tools::Reply;
+use crate::tools::pen::{escaped, fence_for};
+use crate::tools::places::Place;
+use crate::tools::reply::Paging;
+use crate::tools::size::shortened;
 
 /// GitHub refuses a comment of more than 65,536 characters. This counts bytes, which are never fewer.
 const FORGE_LIMIT: usize = 65_000;
 const LONGEST_CODE_BYTES: usize = 1000;
 /// Where entries must go, those of the last class go first.
-const URGENCY: [&str; 5] = ["removed", "signature-changed", "unknown", "added", "body-only"];
+const URGENCY: [Class; 5] = [Class::Removed, Class::SignatureChanged, Class::Unknown, Class::Added, Class::BodyOnly];
 
 fn code(text: &str) -> String {
     let (text, fence) = (escaped(&shortened(text.trim(), LONGEST_CODE_BYTES)), fence_for(text, 1));
@@ -25,12 +25,12 @@ fn code(text: &str) -> String {
 }
 
 /// The longest form that is within `budget`, and within what a forge takes.
-pub fn changes(reply: &Value, budget: usize) -> String {
+pub fn to_markdown(reply: &Reply<Review>, budget: usize) -> String {
     let fits = |comment: &String| comment.len() < budget.min(FORGE_LIMIT);
     // The call sites of one function give way first, and then all lists alike.
     let with_all_entries =
         [usize::MAX, 1000, 300, 100, 30, 10].map(|places| Room { entries: usize::MAX, places }).into_iter();
-    let entries = std::iter::successors(Some(items(&reply["symbols"]).len()), |most| (*most > 0).then(|| most * 3 / 4));
+    let entries = std::iter::successors(Some(reply.output.symbols.len()), |most| (*most > 0).then(|| most * 3 / 4));
     let with_fewer = entries.map(|entries| Room { entries, places: entries.min(10) });
     let mut forms = with_all_entries.chain(with_fewer).map(|room| comment(reply, room));
     forms.find(fits).unwrap_or_else(|| comment(reply, Room { entries: 0, places: 0 }))
@@ -50,59 +50,55 @@ fn cut_list(lines: impl Iterator<Item = String>, most: usize, total: usize) -> V
     kept
 }
 
-fn comment(reply: &Value, room: Room) -> String {
-    let mut lines = vec![format!("### Changed symbols: {}", summary(reply))];
+fn comment(Reply { output: review, paging, .. }: &Reply<Review>, room: Room) -> String {
+    let mut lines = vec![format!("### Changed symbols: {}", summary(review))];
     let mut section = |title: String, entries: Vec<String>| {
         lines.extend([String::new(), title, String::new()].into_iter().chain(entries))
     };
-    let files = folded(reply);
-    let mut by_urgency: Vec<&Value> =
-        files.iter().flat_map(|(_, entries)| entries).map(|folded| folded.entry).collect();
-    by_urgency.sort_by_key(|entry| URGENCY.iter().position(|class| entry["change"] == *class));
+    let files = folded(review);
+    let mut by_urgency: Vec<&Entry> =
+        files.iter().flat_map(|(_, entries)| entries).map(|folded| &folded.change.entry).collect();
+    by_urgency.sort_by_key(|entry| URGENCY.iter().position(|class| entry.verdict.change == *class));
     let dropped = by_urgency.split_off(room.entries.min(by_urgency.len()));
-    let kept: HashSet<*const Value> = by_urgency.into_iter().map(std::ptr::from_ref).collect();
-    let is_kept = |entry: &Value| kept.contains(&std::ptr::from_ref(entry));
+    let kept: HashSet<*const Entry> = by_urgency.into_iter().map(std::ptr::from_ref).collect();
+    let is_kept = |entry: &Entry| kept.contains(&std::ptr::from_ref(entry));
     for (path, entries) in &files {
-        let shown: Vec<String> =
-            entries.iter().filter(|folded| is_kept(folded.entry)).flat_map(|folded| entry(folded, room)).collect();
+        let shown: Vec<String> = entries
+            .iter()
+            .filter(|folded| is_kept(&folded.change.entry))
+            .flat_map(|folded| entry(folded, room))
+            .collect();
         if !shown.is_empty() {
             section(format!("#### {}", code(path)), shown);
         }
     }
-    let rename = |renamed: &Value| {
-        format!("- {} to {}", code(string(&renamed["beforePath"])), code(string(&renamed["afterPath"])))
-    };
-    if let renamed @ [_, ..] = items(&reply["summary"]["renamedFiles"]) {
-        let total = number(&reply["summary"]["renamedFileCount"]);
+    let rename = |renamed: &RenamedFile| format!("- {} to {}", code(&renamed.before_path), code(&renamed.after_path));
+    if let renamed @ [_, ..] = &review.summary.renamed_files[..] {
+        let total = review.summary.renamed_file_count;
         section("#### Renamed files".to_owned(), cut_list(renamed.iter().map(rename), room.places, total));
     }
-    let with_sites = untouched(reply);
+    let with_sites = untouched(review);
     for (entry, sites, total) in with_sites.iter().take(room.entries) {
-        let site = |site: &Value| {
-            let place = code(&format!("{}:{}", string(&site["path"]), site["line"]));
-            format!(
-                "- [ ] {place} {}{}",
-                code(string(&site["text"])),
-                if site["exact"] == true { "" } else { " (by name)" }
-            )
+        let site = |site: &&Place| {
+            let place = code(&format!("{}:{}", site.path, site.line));
+            format!("- [ ] {place} {}{}", code(&site.text), if site.exact == Some(true) { "" } else { " (by name)" })
         };
         section(
             format!("#### Untouched call sites of {} ({total})", code(&name_of(entry))),
             cut_list(sites.iter().map(site), room.places, *total),
         );
     }
-    for (title, places) in left_out(reply) {
+    for (title, places) in left_out(&review.completeness) {
         let lines = places.iter().map(|place| format!("- {}", code(place)));
         section(format!("#### Left out: {title}"), cut_list(lines, room.places, places.len()));
     }
     let mut notes: Vec<String> =
-        items(&reply["completeness"]["notes"]).iter().map(|note| format!("- {}", code(string(note)))).collect();
-    if let Some(next) = reply["paging"].get("nextSkip") {
-        notes.push(format!("- Only the first {next} of {} entries are shown.", reply["paging"]["total"]));
+        review.completeness.coverage.notes.iter().map(|note| format!("- {}", code(note))).collect();
+    if let Some(Paging { total, next_skip: Some(next) }) = paging {
+        notes.push(format!("- Only the first {next} of {total} entries are shown."));
     }
-    let of_one_class = dropped.chunk_by(|a, b| a["change"] == b["change"]);
-    let mut cut: Vec<String> =
-        of_one_class.map(|same| format!("{} {}", same.len(), string(&same[0]["change"]))).collect();
+    let of_one_class = dropped.chunk_by(|a, b| a.verdict.change == b.verdict.change);
+    let mut cut: Vec<String> = of_one_class.map(|same| format!("{} {}", same.len(), same[0].verdict.change)).collect();
     let unlisted = with_sites.len().checked_sub(room.entries).filter(|unlisted| *unlisted > 0);
     cut.extend(unlisted.map(|unlisted| format!("the call sites of {}", count(unlisted, "symbol"))));
     if !cut.is_empty() {
@@ -117,10 +113,11 @@ fn comment(reply: &Value, room: Room) -> String {
     lines.join("\n") + "\n"
 }
 
-fn entry(Folded { entry, members }: &Folded<'_>, room: Room) -> Vec<String> {
-    let (class, kind, line) = (string(&entry["change"]), string(&entry["kind"]), &place_of(entry)["span"]["startLine"]);
-    let qualifiers = qualifiers(entry);
-    let mut names: Vec<String> = members.iter().take(room.places).map(|member| code(string(&member["name"]))).collect();
+fn entry(Folded { change: Change { entry, .. }, members }: &Folded<'_>, room: Room) -> Vec<String> {
+    let (class, kind, line) = (entry.verdict.change, entry.kind.name(), entry.place().span.start_line);
+    let qualifiers = qualifiers(entry.verdict);
+    let mut names: Vec<String> =
+        members.iter().take(room.places).map(|member| code(member.name.as_deref().unwrap_or_default())).collect();
     names.extend((members.len() > room.places).then(|| format!("{} more", members.len() - room.places)));
     let members = if names.is_empty() { String::new() } else { format!(", with {}", names.join(", ")) };
     let mut lines = vec![format!("- **{class}**{qualifiers} {kind} {}, line {line}{members}", code(&name_of(entry)))];

@@ -1,6 +1,7 @@
 //! Writes lines for a model or for a terminal. Only the latter gets colour, and neither gets a forged line.
 
 use std::fmt::{Display, Write};
+use std::path::Path;
 
 use anstyle::{AnsiColor, Style};
 
@@ -55,6 +56,15 @@ pub fn fence_for(text: &str, at_least: usize) -> String {
     "`".repeat(text.split(|character| character != '`').map(|run| run.len() + 1).fold(at_least, usize::max))
 }
 
+pub fn line_range(first: usize, last: usize) -> String {
+    if first == last { first.to_string() } else { format!("{first}-{last}") }
+}
+
+/// A name with its owners, as get_source takes it.
+pub fn qualified(container: Option<&str>, name: &str) -> String {
+    container.map_or_else(|| name.to_owned(), |container| format!("{container}.{name}"))
+}
+
 impl Pen {
     pub fn new(reader: Reader, has_several_roots: bool) -> Self {
         Self { reader, has_several_roots, written: String::new() }
@@ -68,6 +78,19 @@ impl Pen {
 
     pub fn plain(&mut self, text: impl Display) -> &mut Self {
         self.write(PLAIN, text)
+    }
+
+    /// With its root in front, where there are several.
+    pub fn path(&mut self, style: Style, root: &str, path: &str) -> &mut Self {
+        let whole = self.has_several_roots.then(|| Path::new(root).join(path));
+        self.write(style, whole.as_deref().unwrap_or(Path::new(path)).display())
+    }
+
+    /// On a terminal, the exit status and silence say so.
+    pub fn say_if_none<T>(&mut self, list: &[T], what: &str) {
+        if list.is_empty() && self.reader == Reader::Model {
+            self.plain(format_args!("no {what}")).end_line();
+        }
     }
 
     /// A model pays for each space, and needs only one.
