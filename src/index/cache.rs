@@ -38,14 +38,11 @@ fn file_of(root: &Root) -> Option<PathBuf> {
 }
 
 pub fn load(root: &Root) -> Vec<Entry> {
-    let seed = *BUILD;
     let Some((path, bytes)) = file_of(root).and_then(|path| std::fs::read(&path).ok().map(|bytes| (path, bytes)))
     else {
         return Vec::new();
     };
-    let intact =
-        bytes.split_first_chunk().filter(|(sum, body)| u64::from_le_bytes(**sum) == xxh3_64_with_seed(body, seed));
-    let Some(entries) = intact.and_then(|(_, body)| postcard::from_bytes(body).ok()) else {
+    let Some(entries) = decode(&bytes, *BUILD) else {
         tracing::debug!("{} is damaged or from another build, and will be rebuilt", path.display());
         return Vec::new();
     };
@@ -66,8 +63,18 @@ pub fn store(root: &Root, entries: &[Entry]) {
 }
 
 fn write(path: &Path, entries: &[Entry]) -> io::Result<()> {
-    let body = postcard::to_stdvec(entries).map_err(io::Error::other)?;
-    write_cache_file(path, &[&xxh3_64_with_seed(&body, *BUILD).to_le_bytes(), &body])
+    let (checksum, body) = encode(entries, *BUILD).map_err(io::Error::other)?;
+    write_cache_file(path, &[&checksum, &body])
+}
+
+pub(super) fn encode(entries: &[Entry], build: u64) -> postcard::Result<([u8; 8], Vec<u8>)> {
+    let body = postcard::to_stdvec(entries)?;
+    Ok((xxh3_64_with_seed(&body, build).to_le_bytes(), body))
+}
+
+pub(super) fn decode(bytes: &[u8], build: u64) -> Option<Vec<Entry>> {
+    let (checksum, body) = bytes.split_first_chunk()?;
+    (u64::from_le_bytes(*checksum) == xxh3_64_with_seed(body, build)).then(|| postcard::from_bytes(body).ok())?
 }
 
 /// Removes what has not been used for long from each of the cache's folders.
