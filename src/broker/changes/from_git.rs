@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use super::super::Repo;
-use super::inputs::{FileDiff, Source, in_workspace, version};
+use super::versions::{FileDiff, Source, in_workspace, version};
 use crate::broker::Snapshot;
 use crate::model::Result;
 use crate::workspace::git::{Comparison, Content, Conversion, Entry, Filter, Git, Mode, Version};

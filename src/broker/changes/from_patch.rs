@@ -6,7 +6,7 @@ use std::sync::Arc;
 use encoding_rs::UTF_8;
 
 use super::super::Repo;
-use super::inputs::{FileDiff, Source, Version, in_workspace, version};
+use super::versions::{FileDiff, Source, Version, in_workspace, version};
 use crate::broker::Snapshot;
 use crate::changes::patch::{self, FilePatch, Misfit, Opaque, Reading, Undone};
 use crate::model::{Charset, Error, ErrorCode, Result, Text};

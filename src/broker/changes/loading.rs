@@ -7,7 +7,7 @@ use std::sync::Arc;
 use super::super::doubts::cause_of;
 use super::super::{Document, Repo};
 use super::from_git::stored_through;
-use super::inputs::{FileDiff, Hunk, Source, Version};
+use super::versions::{FileDiff, Hunk, Source, Version};
 use super::{ChangeSet, Uncompared};
 use crate::broker::outlining::make_outline;
 use crate::broker::{Backends, Snapshot};

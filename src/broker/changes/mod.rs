@@ -2,10 +2,12 @@
 
 mod callers;
 mod from_git;
+mod from_hunks;
 mod from_patch;
 mod inferred;
 mod inputs;
 mod loading;
+mod versions;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::hash::{Hash, Hasher};
@@ -25,7 +27,9 @@ use inferred::settle_inferred_types;
 use loading::{LoadedFile, outline_sides};
 
 pub use callers::callers_of;
-pub use inputs::{BeforeFile, Hunk, Input};
+pub use from_hunks::BeforeFile;
+pub use inputs::Input;
+pub use versions::Hunk;
 
 const COMPARISONS_KEPT: usize = 4;
 const OUT_OF_TIME: &str = "time ran out; `symbroker changed` has no such limit";
