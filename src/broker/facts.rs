@@ -26,7 +26,7 @@ pub struct FactsCache {
 
 impl FactsCache {
     fn get(&mut self, text: &Text, grammar: &Grammar) -> Option<Arc<FileFacts>> {
-        let key = (text.hash(), grammar.name);
+        let key = (text.hash(), grammar.parsing.name);
         if let Some(facts) = self.old.remove(&key) {
             self.insert(text, grammar, facts);
         }
@@ -38,7 +38,7 @@ impl FactsCache {
             (self.old, self.young_bytes) = (std::mem::take(&mut self.young), 0);
         }
         self.young_bytes += text.len();
-        self.young.insert((text.hash(), grammar.name), facts);
+        self.young.insert((text.hash(), grammar.parsing.name), facts);
     }
 }
 

@@ -1,7 +1,7 @@
 //! A text as tokens, and what those say of a declaration: its key, its signature and its doc comment.
 
 use super::leaves::{Leaves, Trees};
-use super::{Grammar, Header, Spelling, join_tokens, one_line};
+use super::{Header, Parsing, Spelling, join_tokens, one_line};
 use crate::model::key::{Descriptor, Suffix};
 use crate::model::{Draft, Drafts, Kind, Outline, Span, Spelled, Text, Token, TokenKind, Traits, fingerprint, nesting};
 
@@ -17,8 +17,8 @@ impl<'a> Code<'a> {
         Self { text, spelling, leaves: None }
     }
 
-    pub(super) fn parsed(text: &'a str, grammar: &'a Grammar, trees: &'a Trees) -> Self {
-        Self { text, spelling: grammar.spelling, leaves: Some(Leaves::new(text, grammar, trees)) }
+    pub(super) fn parsed(text: &'a str, parsing: &'a Parsing, trees: &'a Trees) -> Self {
+        Self { text, spelling: parsing.spelling, leaves: Some(Leaves::new(text, parsing, trees)) }
     }
 
     /// Those that overlap `span`, with the comments.

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 
 use tree_sitter::{Node, Tree, TreeCursor};
 
-use super::{Grammar, NodeExt};
+use super::{NodeExt, Parsing};
 use crate::model::{Span, Token, TokenKind, is_word_character};
 
 /// A file's trees, and which of them reads each stretch of it.
@@ -40,15 +40,15 @@ impl Trees {
 
 pub struct Leaves<'a> {
     text: &'a str,
-    grammar: &'a Grammar,
+    parsing: &'a Parsing,
     trees: &'a Trees,
     /// Where the last question left off, and in which tree. The next is usually close by, however deep that is.
     cursor: RefCell<Option<(usize, TreeCursor<'a>)>>,
 }
 
 impl<'a> Leaves<'a> {
-    pub fn new(text: &'a str, grammar: &'a Grammar, trees: &'a Trees) -> Self {
-        Self { text, grammar, trees, cursor: RefCell::new(None) }
+    pub fn new(text: &'a str, parsing: &'a Parsing, trees: &'a Trees) -> Self {
+        Self { text, parsing, trees, cursor: RefCell::new(None) }
     }
 
     /// Those that overlap `span`, in order. No text but white space is left out.
@@ -56,7 +56,7 @@ impl<'a> Leaves<'a> {
         let (leaves, mut at) = (self.leaves(span), span.start());
         let mut tokens = Vec::with_capacity(leaves.len());
         let passed_over =
-            |start: usize, end: usize| self.grammar.spelling.lexicon.tokens(self.text, Span::new(start, end));
+            |start: usize, end: usize| self.parsing.spelling.lexicon.tokens(self.text, Span::new(start, end));
         for leaf in leaves {
             if leaf.span.start() >= at || tokens.is_empty() {
                 tokens.extend(passed_over(at, leaf.span.start()));
@@ -123,15 +123,15 @@ impl<'a> Leaves<'a> {
             let is_joined = node.start_position().row == node.end_position().row;
             let comments = if is_joined { lines_overlapping(self.text, span, wanted) } else { vec![span] };
             found.extend(comments.into_iter().filter_map(|comment| self.trimmed(comment, TokenKind::Comment)));
-        } else if self.grammar.literals.contains(&kind) {
+        } else if self.parsing.literals.contains(&kind) {
             let mut start = span.start();
-            for hole in node.parts().into_iter().filter(|part| self.grammar.holes.contains(&part.kind())) {
+            for hole in node.parts().into_iter().filter(|part| self.parsing.holes.contains(&part.kind())) {
                 found.push(Token { span: Span::new(start, hole.start_byte()), kind: TokenKind::Literal });
                 holes.push(hole);
                 start = hole.end_byte();
             }
             found.push(Token { span: Span::new(start, span.end()), kind: TokenKind::Literal });
-        } else if node.child_count() > 0 || node.is_error() || self.grammar.unread.contains(&kind) {
+        } else if node.child_count() > 0 || node.is_error() || self.parsing.unread.contains(&kind) {
             return false;
         } else {
             let kind = match spelled.trim_start_matches(['@', '#']).starts_with(is_word_character) {

@@ -9,6 +9,7 @@ mod leaves;
 mod lexer;
 mod node;
 mod outline_query;
+mod parsing;
 mod query;
 mod recovery;
 mod repair;
@@ -29,6 +30,7 @@ pub use grammar::{Grammar, Outliner};
 pub use identity::{Header, Overload, bare_parameter, bracketed, join_tokens, parameter_type};
 pub use lexer::{Lexicon, escaped_length, length_through};
 pub use node::NodeExt;
+pub use parsing::Parsing;
 pub use repair::{Attempt, Mask, Repair, compiled, fill};
 pub use signature::one_line;
 pub use spelling::{Spelling, decorator_length, is_starred_doc, is_starred_or_slashed_doc, length_past_brackets};
@@ -37,14 +39,14 @@ pub use walk::{Clues, Item, Level, Rules, Walk};
 
 /// Broken source gives an outline with problems, never an error.
 pub fn outline(text: &Text, grammar: &Grammar) -> Outline {
-    outline_of(&mut Parsed::new(&text.for_parsing(), grammar), text, grammar)
+    outline_of(&mut Parsed::new(&text.for_parsing(), &grammar.parsing), text, grammar)
 }
 
 /// The same declarations as [`outline`] finds, sooner. It may not notice a syntax error that hides none.
 pub fn skimmed_outline(text: &Text, grammar: &Grammar) -> Outline {
     const WORTH_SKIMMING: usize = 4096;
-    let hollow = (text.len() >= WORTH_SKIMMING).then(|| (grammar.hollow)(&text.for_parsing())).flatten();
-    match hollow.map(|source| Parsed::new(&source, grammar)).filter(|parsed| parsed.problems.is_empty()) {
+    let hollow = (text.len() >= WORTH_SKIMMING).then(|| (grammar.parsing.hollow)(&text.for_parsing())).flatten();
+    match hollow.map(|source| Parsed::new(&source, &grammar.parsing)).filter(|parsed| parsed.problems.is_empty()) {
         Some(mut parsed) => {
             let mut outline = outline_of(&mut parsed, text, grammar);
             outline.is_skimmed = true;
@@ -56,7 +58,7 @@ pub fn skimmed_outline(text: &Text, grammar: &Grammar) -> Outline {
 
 /// Everything, from one parse.
 pub fn facts(text: &Text, grammar: &Grammar) -> Result<FileFacts, Obstacle> {
-    let mut parsed = Parsed::new(&text.for_parsing(), grammar);
+    let mut parsed = Parsed::new(&text.for_parsing(), &grammar.parsing);
     let outline = Arc::new(outline_of(&mut parsed, text, grammar));
     let facts = facts::of_trees(&parsed, outline, text, grammar);
     if parsed.budget.was_exceeded() { Err(Obstacle::Time) } else { Ok(facts) }
@@ -64,21 +66,21 @@ pub fn facts(text: &Text, grammar: &Grammar) -> Result<FileFacts, Obstacle> {
 
 /// What a comparison needs, from one parse.
 pub fn outline_and_tokens(text: &Text, grammar: &Grammar) -> (Outline, Vec<Token>) {
-    let mut parsed = Parsed::new(&text.for_parsing(), grammar);
+    let mut parsed = Parsed::new(&text.for_parsing(), &grammar.parsing);
     let outline = outline_of(&mut parsed, text, grammar);
-    (outline, Code::parsed(text.as_str(), grammar, &parsed.trees).all_tokens())
+    (outline, Code::parsed(text.as_str(), &grammar.parsing, &parsed.trees).all_tokens())
 }
 
 fn outline_of(parsed: &mut Parsed, text: &Text, grammar: &Grammar) -> Outline {
     let source = text.as_str();
     let mut drafts = match grammar.outline {
-        Outliner::Walk(rules) => walk::declarations(parsed, source, grammar, rules),
+        Outliner::Walk(rules) => walk::declarations(parsed, source, &grammar.parsing, rules),
         Outliner::Query(query) => {
-            let code = Code::parsed(source, grammar, &parsed.trees);
-            outline_query::declarations(parsed, &code, &compiled_query(grammar, query))
+            let code = Code::parsed(source, &grammar.parsing, &parsed.trees);
+            outline_query::declarations(parsed, &code, &compiled_query(&grammar.parsing, query))
         }
     };
     drafts.problems.extend(&parsed.problems);
     drafts.is_unfinished = parsed.budget.was_exceeded();
-    Code::parsed(source, grammar, &parsed.trees).outline(drafts, text, Outline::SYNTAX)
+    Code::parsed(source, &grammar.parsing, &parsed.trees).outline(drafts, text, Outline::SYNTAX)
 }

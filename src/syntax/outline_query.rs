@@ -1,4 +1,4 @@
-//! Declarations from a language's `outline.scm`. docs/architecture.md lists the captures.
+//! Declarations from a language's `outline.scm`. docs/extending.md lists the captures.
 
 use std::cmp::Reverse;
 

@@ -6,7 +6,7 @@ use dashmap::DashMap;
 use tree_sitter::{Node, Query, QueryCapture, QueryCursor, QueryCursorOptions, QueryCursorState, StreamingIterator};
 
 use super::budget::Budget;
-use super::{Grammar, NodeExt};
+use super::{NodeExt, Parsing};
 use crate::model::Span;
 
 /// What one pattern of a query captured in one place.
@@ -38,12 +38,12 @@ impl<'a, 't> Captures<'a, 't> {
 }
 
 /// Compiling takes longer than parsing most files, so it waits until a query is first needed.
-pub fn compiled_query(grammar: &Grammar, source: &'static str) -> Arc<Query> {
+pub fn compiled_query(parsing: &Parsing, source: &'static str) -> Arc<Query> {
     type Compiled = Arc<OnceLock<Arc<Query>>>;
     static QUERIES: LazyLock<DashMap<(&str, &str), Compiled>> = LazyLock::new(DashMap::new);
     let compile =
-        || Query::new(&(grammar.language)(), source).unwrap_or_else(|error| panic!("{}: {error}", grammar.name));
-    let slot = QUERIES.entry((grammar.name, source)).or_default().clone();
+        || Query::new(&(parsing.language)(), source).unwrap_or_else(|error| panic!("{}: {error}", parsing.name));
+    let slot = QUERIES.entry((parsing.name, source)).or_default().clone();
     slot.get_or_init(|| Arc::new(compile())).clone()
 }
 

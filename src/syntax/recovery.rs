@@ -5,7 +5,7 @@ use tree_sitter::{Node, Tree};
 use super::budget::Budget;
 use super::leaves::{Leaves, Trees};
 use super::repair::{Rewrite, hide_conflict_markers};
-use super::{Attempt, Grammar, NodeExt, Repair};
+use super::{Attempt, NodeExt, Parsing, Repair};
 use crate::limits::MAX_PARSE_TIME;
 use crate::model::Span;
 
@@ -24,7 +24,7 @@ pub struct Parsed {
 /// The best parse so far, and the bytes that gave it.
 struct Best<'a> {
     source: &'a str,
-    grammar: &'a Grammar,
+    parsing: &'a Parsing,
     budget: &'a Budget,
     bytes: Vec<u8>,
     tree: Tree,
@@ -32,18 +32,18 @@ struct Best<'a> {
 
 impl Best<'_> {
     fn parse(&self, bytes: &[u8]) -> Option<Tree> {
-        self.grammar.parse(bytes, Span::new(0, bytes.len()), self.budget)
+        self.parsing.parse(bytes, Span::new(0, bytes.len()), self.budget)
     }
 
     fn errors(&self, tree: &Tree) -> Vec<Span> {
-        errors(tree.root_node(), self.source, self.grammar)
+        errors(tree.root_node(), self.source, self.parsing)
     }
 
     /// The bytes as `repair` would have them, and where it says that declarations may still be hidden.
     fn repaired(&self, repair: &Repair) -> (Vec<u8>, Vec<Span>) {
         let (mut trees, mut bytes) = (Trees::default(), self.bytes.clone());
         trees.add(Span::new(0, bytes.len()), self.tree.clone());
-        let (leaves, errors) = (Leaves::new(self.source, self.grammar, &trees), &self.errors(&self.tree));
+        let (leaves, errors) = (Leaves::new(self.source, self.parsing, &trees), &self.errors(&self.tree));
         repair.masks.iter().for_each(|mask| mask.apply(self.source, &mut bytes));
         let attempt =
             Attempt { source: self.source, root: self.tree.root_node(), errors, tokens: &|span| leaves.tokens(span) };
@@ -77,16 +77,16 @@ impl Best<'_> {
 }
 
 impl Parsed {
-    pub fn new(source: &str, grammar: &Grammar) -> Self {
+    pub fn new(source: &str, parsing: &Parsing) -> Self {
         let (budget, whole) = (Budget::new(MAX_PARSE_TIME), Span::new(0, source.len()));
         let mut bytes = source.as_bytes().to_vec();
         // A lexer takes a NUL for the end of the file. This is text in a literal, and still an error in code.
         memchr::memchr_iter(0, source.as_bytes()).for_each(|at| bytes[at] = 1);
-        (grammar.prepare)(source, &mut bytes);
-        let Some(tree) = grammar.parse(&bytes, whole, &budget) else {
+        (parsing.prepare)(source, &mut bytes);
+        let Some(tree) = parsing.parse(&bytes, whole, &budget) else {
             return Self { trees: Trees::default(), problems: vec![whole], budget };
         };
-        let mut best = Best { source, grammar, budget: &budget, bytes, tree };
+        let mut best = Best { source, parsing, budget: &budget, bytes, tree };
         let mut problems = Vec::new();
         if best.tree.root_node().has_error() {
             problems = hide_conflict_markers(source, &mut best.bytes);
@@ -94,29 +94,29 @@ impl Parsed {
                 best.tree = tree;
             }
         }
-        for repair in grammar.repairs {
+        for repair in parsing.repairs {
             if !best.errors(&best.tree).is_empty() {
                 best.adopt(&best.repaired(repair).0);
             }
         }
-        problems.extend(grammar.reveal.into_iter().flat_map(|rewrite| best.reveal(rewrite)));
+        problems.extend(parsing.reveal.into_iter().flat_map(|rewrite| best.reveal(rewrite)));
         let (Best { bytes, mut tree, .. }, mut trees, mut start) = (best, Trees::default(), 0);
         while trees.all.len() < MAX_RESTARTS
-            && let Some(cut) = restart_point(&tree, source, grammar)
-            && let Some(head) = grammar.parse(&bytes, Span::new(start, cut), &budget)
-            && let Some(rest) = grammar.parse(&bytes, Span::new(cut, source.len()), &budget)
+            && let Some(cut) = restart_point(&tree, source, parsing)
+            && let Some(head) = parsing.parse(&bytes, Span::new(start, cut), &budget)
+            && let Some(rest) = parsing.parse(&bytes, Span::new(cut, source.len()), &budget)
         {
             trees.add(Span::new(start, cut), head);
             (tree, start) = (rest, cut);
         }
         trees.add(Span::new(start, source.len()), tree);
-        problems.extend(trees.all.iter().flat_map(|(_, tree)| errors(tree.root_node(), source, grammar)));
+        problems.extend(trees.all.iter().flat_map(|(_, tree)| errors(tree.root_node(), source, parsing)));
         Self { trees, problems, budget }
     }
 }
 
 /// The stretches that the parser skipped, and the places where it had to invent a token.
-fn errors(root: Node<'_>, source: &str, grammar: &Grammar) -> Vec<Span> {
+fn errors(root: Node<'_>, source: &str, parsing: &Parsing) -> Vec<Span> {
     let mut found = Vec::new();
     let mut pending = vec![root];
     while let Some(node) = pending.pop() {
@@ -124,7 +124,7 @@ fn errors(root: Node<'_>, source: &str, grammar: &Grammar) -> Vec<Span> {
         if node.has_error() && !node.is_error() {
             pending.extend(node.children(&mut node.walk()).filter(|child| child.has_error()));
         }
-        if node.has_error() && pending.len() == before && !(grammar.tolerates)(node, source) {
+        if node.has_error() && pending.len() == before && !(parsing.tolerates)(node, source) {
             // A missing token can be hidden from the tree; then only its parent shows that something is wrong.
             let is_hidden = !node.is_error() && !node.is_missing();
             found.push(if is_hidden { Span::at(node.end_byte()) } else { node.span() });
@@ -134,7 +134,7 @@ fn errors(root: Node<'_>, source: &str, grammar: &Grammar) -> Vec<Span> {
 }
 
 /// An unclosed bracket swallows all that follows it. This finds the first top-level declaration that was swallowed.
-fn restart_point(tree: &Tree, source: &str, grammar: &Grammar) -> Option<usize> {
+fn restart_point(tree: &Tree, source: &str, parsing: &Parsing) -> Option<usize> {
     let root = tree.root_node();
     if !root.has_error() {
         return None;
@@ -145,13 +145,13 @@ fn restart_point(tree: &Tree, source: &str, grammar: &Grammar) -> Option<usize> 
         let first_debris = items.iter().find(|item| !item.is_named() || item.has_error())?;
         vec![Span::new(first_debris.start_byte(), root.end_byte())]
     } else {
-        items.into_iter().filter(|item| is_left_open(*item, source, grammar)).map(NodeExt::span).collect()
+        items.into_iter().filter(|item| is_left_open(*item, source, parsing)).map(NodeExt::span).collect()
     };
     suspects.into_iter().find_map(|suspect| {
         let mut offset = suspect.start();
         let mut follows_attribute = true;
         for line in source.get(suspect.range())?.split_inclusive('\n') {
-            let starts_item = grammar.item_starts.iter().any(|start| line.starts_with(start));
+            let starts_item = parsing.item_starts.iter().any(|start| line.starts_with(start));
             let in_text = || {
                 root.descendant_for_byte_range(offset, offset + 1)
                     .is_some_and(|node| node.start_byte() < offset && node.child_count() == 0)
@@ -166,9 +166,9 @@ fn restart_point(tree: &Tree, source: &str, grammar: &Grammar) -> Option<usize> 
     })
 }
 
-fn is_left_open(item: Node<'_>, source: &str, grammar: &Grammar) -> bool {
+fn is_left_open(item: Node<'_>, source: &str, parsing: &Parsing) -> bool {
     item.has_error()
-        && (grammar.has_margin
+        && (parsing.has_margin
             || item.is_error()
-            || errors(item, source, grammar).iter().any(|error| error.end() + 1 >= item.end_byte()))
+            || errors(item, source, parsing).iter().any(|error| error.end() + 1 >= item.end_byte()))
 }

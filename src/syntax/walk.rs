@@ -5,7 +5,7 @@ use tree_sitter::{Node, TreeCursor};
 
 use super::leaves::Trees;
 use super::recovery::Parsed;
-use super::{Code, Grammar, NodeExt};
+use super::{Code, NodeExt, Parsing};
 use crate::model::{Draft, Drafts, Kind, Span, Traits};
 
 #[derive(Clone, Copy)]
@@ -79,7 +79,7 @@ pub struct Findings {
 pub struct Walk<'a, 't> {
     pub source: &'a str,
     pub code: Code<'a>,
-    pub grammar: &'a Grammar,
+    pub parsing: &'a Parsing,
     rules: Rules,
     pub found: &'a mut Findings,
     clues: &'a Clues,
@@ -176,15 +176,15 @@ impl Clues {
 }
 
 /// Adds to `parsed` the trees of what the rules find embedded.
-pub(super) fn declarations(parsed: &mut Parsed, source: &str, grammar: &Grammar, rules: Rules) -> Drafts {
+pub(super) fn declarations(parsed: &mut Parsed, source: &str, parsing: &Parsing, rules: Rules) -> Drafts {
     let drafts = Drafts { conditions: (rules.conditions)(source), ..Drafts::default() };
     let mut found = Findings { drafts, embedded: Vec::new(), exports: Vec::new(), blocks: Vec::new() };
     let clues = Clues::find(source, rules.clues);
     let walk = |trees: &Trees, index: usize, level: Level, found: &mut Findings| {
         let root = trees.all[index].1.root_node();
-        let code = Code::parsed(source, grammar, trees);
+        let code = Code::parsed(source, parsing, trees);
         let mut walk =
-            Walk { source, code, grammar, rules, found, clues: &clues, pending: Vec::new(), cursor: root.walk() };
+            Walk { source, code, parsing, rules, found, clues: &clues, pending: Vec::new(), cursor: root.walk() };
         walk.enter_children(root, level);
         while let Some(item) = walk.pending.pop() {
             if item.node.is_error() {
@@ -197,7 +197,7 @@ pub(super) fn declarations(parsed: &mut Parsed, source: &str, grammar: &Grammar,
     let Parsed { trees, problems, budget } = parsed;
     (0..trees.all.len()).for_each(|index| walk(trees, index, Level::Module, &mut found));
     while let Some((span, level)) = found.embedded.pop() {
-        match (!budget.is_spent()).then(|| grammar.parse(source.as_bytes(), span, budget)).flatten() {
+        match (!budget.is_spent()).then(|| parsing.parse(source.as_bytes(), span, budget)).flatten() {
             Some(tree) => {
                 trees.add(span, tree);
                 walk(trees, trees.all.len() - 1, level, &mut found);

@@ -9,7 +9,8 @@ use super::served::ServedRules;
 use super::{KeyScope, LanguageDef, MemberRules};
 use crate::model::Kind;
 use crate::syntax::{
-    Grammar, Lexicon, Mask, Outliner, Repair, Spelling, is_starred_or_slashed_doc, length_past_brackets, length_through,
+    Grammar, Lexicon, Mask, Outliner, Parsing, Repair, Spelling, is_starred_or_slashed_doc, length_past_brackets,
+    length_through,
 };
 
 pub const DEFINITION: LanguageDef = LanguageDef {
@@ -46,26 +47,28 @@ const SPELLING: Spelling = Spelling {
 };
 
 const GRAMMAR: Grammar = Grammar {
+    parsing: Parsing {
+        literals: &[
+            "string_literal",
+            "raw_string_literal",
+            "verbatim_string_literal",
+            "character_literal",
+            "interpolated_string_expression",
+            "interpolation_format_clause",
+        ],
+        holes: &["interpolation"],
+        unread: &["preproc_else"],
+        item_starts: &["public ", "internal ", "class ", "struct ", "record ", "interface ", "enum ", "namespace "],
+        // Contextual keywords, where what follows shows them to be names.
+        repairs: &[Repair::masking(&[Mask::as_name(
+            r"(?x) \b(async|await|partial|record|file|scoped|required|extension|union|from|select|where|group|into|join|let|on|by
+            |equals|orderby|when|with|and|or|not|yield|global) \s* (?:[,;)\]}=.?]|&&|\|\||!=|:[^:])",
+        )])],
+        reveal: Some(directives::open_later_branches),
+        ..Parsing::new("csharp", || tree_sitter_c_sharp::LANGUAGE.into(), &SPELLING)
+    },
     outline: Outliner::Walk(outline::RULES),
     facts: include_str!("facts.scm"),
-    literals: &[
-        "string_literal",
-        "raw_string_literal",
-        "verbatim_string_literal",
-        "character_literal",
-        "interpolated_string_expression",
-        "interpolation_format_clause",
-    ],
-    holes: &["interpolation"],
-    unread: &["preproc_else"],
-    item_starts: &["public ", "internal ", "class ", "struct ", "record ", "interface ", "enum ", "namespace "],
-    // Contextual keywords, where what follows shows them to be names.
-    repairs: &[Repair::masking(&[Mask::as_name(
-        r"(?x) \b(async|await|partial|record|file|scoped|required|extension|union|from|select|where|group|into|join|let|on|by
-            |equals|orderby|when|with|and|or|not|yield|global) \s* (?:[,;)\]}=.?]|&&|\|\||!=|:[^:])",
-    )])],
-    reveal: Some(directives::open_later_branches),
-    ..Grammar::new("csharp", || tree_sitter_c_sharp::LANGUAGE.into(), &SPELLING)
 };
 
 fn is_manifest(path: &str) -> bool {

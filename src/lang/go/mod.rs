@@ -8,7 +8,7 @@ use super::definition::{ChangeRules, FileRules, ends_with_line};
 use super::{KeyScope, LanguageDef, MemberRules, Subtyping};
 use crate::model::key::{Descriptor, Suffix};
 use crate::model::{Kind, Text, is_word_character};
-use crate::syntax::{Grammar, Header, Lexicon, Outliner, Repair, Spelling, bracketed, length_through};
+use crate::syntax::{Grammar, Header, Lexicon, Outliner, Parsing, Repair, Spelling, bracketed, length_through};
 
 pub const DEFINITION: LanguageDef = LanguageDef {
     name: "go",
@@ -38,14 +38,16 @@ const SPELLING: Spelling = Spelling {
 };
 
 const GRAMMAR: Grammar = Grammar {
+    parsing: Parsing {
+        literals: &["interpreted_string_literal", "raw_string_literal", "rune_literal"],
+        item_starts: &["func ", "type ", "var ", "const "],
+        has_margin: true,
+        repairs: &[Repair::rewriting(repairs::call_new_and_make_with_values)],
+        tolerates: repairs::is_group_closed_on_its_last_line,
+        ..Parsing::new("go", || tree_sitter_go::LANGUAGE.into(), &SPELLING)
+    },
     outline: Outliner::Walk(outline::RULES),
     facts: include_str!("facts.scm"),
-    literals: &["interpreted_string_literal", "raw_string_literal", "rune_literal"],
-    item_starts: &["func ", "type ", "var ", "const "],
-    has_margin: true,
-    repairs: &[Repair::rewriting(repairs::call_new_and_make_with_values)],
-    tolerates: repairs::is_group_closed_on_its_last_line,
-    ..Grammar::new("go", || tree_sitter_go::LANGUAGE.into(), &SPELLING)
 };
 
 fn descriptors(header: &Header<'_>) -> Vec<Descriptor> {

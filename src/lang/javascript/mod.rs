@@ -6,7 +6,7 @@ use super::served::ServedRules;
 use super::typescript::repairs::{AMPERSANDS, KEYWORDS_AS_NAMES, MODULES, TYPES};
 use super::typescript::{self, TSX};
 use crate::model::Traits;
-use crate::syntax::{Grammar, Mask, Repair, compiled};
+use crate::syntax::{Grammar, Mask, Parsing, Repair, compiled};
 
 pub const DEFINITION: LanguageDef = LanguageDef {
     name: "javascript",
@@ -22,14 +22,17 @@ pub const DEFINITION: LanguageDef = LanguageDef {
 };
 
 const GRAMMAR: Grammar = Grammar {
-    name: "javascript",
-    language: || tree_sitter_javascript::LANGUAGE.into(),
+    parsing: Parsing {
+        name: "javascript",
+        language: || tree_sitter_javascript::LANGUAGE.into(),
+        repairs: &[AMPERSANDS, MODULES, KEYWORDS_AS_NAMES],
+        ..TSX.parsing
+    },
     facts: concat!(
         include_str!("../typescript/facts.scm"),
         include_str!("../typescript/jsx.scm"),
         include_str!("facts.scm")
     ),
-    repairs: &[AMPERSANDS, MODULES, KEYWORDS_AS_NAMES],
     ..TSX
 };
 
@@ -46,8 +49,11 @@ const FLOW_SPREADS: Repair = Repair::masking(&[Mask::blank(
 )]);
 
 const FLOW: Grammar = Grammar {
-    name: "flow",
-    repairs: &[AMPERSANDS, MODULES, TYPES, FLOW_TYPES, KEYWORDS_AS_NAMES, FLOW_SPREADS],
+    parsing: Parsing {
+        name: "flow",
+        repairs: &[AMPERSANDS, MODULES, TYPES, FLOW_TYPES, KEYWORDS_AS_NAMES, FLOW_SPREADS],
+        ..TSX.parsing
+    },
     ..TSX
 };
 

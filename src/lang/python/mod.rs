@@ -9,7 +9,7 @@ mod skim;
 use super::definition::{ChangeRules, FileRules};
 use super::{LanguageDef, MemberRules};
 use crate::model::{is_word_character, words_of};
-use crate::syntax::{Grammar, Lexicon, Outliner, Spelling};
+use crate::syntax::{Grammar, Lexicon, Outliner, Parsing, Spelling};
 
 pub const DEFINITION: LanguageDef = LanguageDef {
     name: "python",
@@ -41,16 +41,18 @@ const SPELLING: Spelling =
     Spelling { lexicon: Lexicon { line_comment: "#", ..Lexicon::PLAIN }, has_indented_blocks: true, ..Spelling::PLAIN };
 
 const GRAMMAR: Grammar = Grammar {
+    parsing: Parsing {
+        literals: &["string", "format_specifier"],
+        holes: &["interpolation", "format_expression"],
+        item_starts: &["def ", "async def ", "class ", "@"],
+        has_margin: true,
+        prepare: repairs::join_comments,
+        repairs: repairs::REPAIRS,
+        hollow: skim::hollow,
+        ..Parsing::new("python", || tree_sitter_python::LANGUAGE.into(), &SPELLING)
+    },
     outline: Outliner::Walk(outline::RULES),
     facts: include_str!("facts.scm"),
-    literals: &["string", "format_specifier"],
-    holes: &["interpolation", "format_expression"],
-    item_starts: &["def ", "async def ", "class ", "@"],
-    has_margin: true,
-    prepare: repairs::join_comments,
-    repairs: repairs::REPAIRS,
-    hollow: skim::hollow,
-    ..Grammar::new("python", || tree_sitter_python::LANGUAGE.into(), &SPELLING)
 };
 
 /// `(a,)` and `x[a,]`, but not `f(a,)` or `[a,]`.

@@ -8,7 +8,9 @@ mod served;
 use super::definition::{ChangeRules, FileRules};
 use super::{LanguageDef, MemberRules, Subtyping};
 use crate::model::is_word_character;
-use crate::syntax::{Grammar, Lexicon, Outliner, Spelling, escaped_length, is_starred_or_slashed_doc, length_through};
+use crate::syntax::{
+    Grammar, Lexicon, Outliner, Parsing, Spelling, escaped_length, is_starred_or_slashed_doc, length_through,
+};
 
 pub const DEFINITION: LanguageDef = LanguageDef {
     name: "rust",
@@ -30,14 +32,16 @@ const SPELLING: Spelling = Spelling {
 };
 
 const GRAMMAR: Grammar = Grammar {
+    parsing: Parsing {
+        literals: &["string_literal", "raw_string_literal", "char_literal"],
+        item_starts: &[
+            "fn ", "pub ", "pub(", "async ", "struct ", "enum ", "trait ", "impl ", "impl<", "mod ", "#[", "///",
+        ],
+        repairs: repairs::REPAIRS,
+        ..Parsing::new("rust", || tree_sitter_rust::LANGUAGE.into(), &SPELLING)
+    },
     outline: Outliner::Walk(outline::RULES),
     facts: include_str!("facts.scm"),
-    literals: &["string_literal", "raw_string_literal", "char_literal"],
-    item_starts: &[
-        "fn ", "pub ", "pub(", "async ", "struct ", "enum ", "trait ", "impl ", "impl<", "mod ", "#[", "///",
-    ],
-    repairs: repairs::REPAIRS,
-    ..Grammar::new("rust", || tree_sitter_rust::LANGUAGE.into(), &SPELLING)
 };
 
 fn string_length(before: &str, rest: &str) -> Option<usize> {

@@ -8,7 +8,9 @@ use super::definition::{ChangeRules, FileRules, ends_with_line};
 use super::{LanguageDef, MemberRules};
 use crate::model::key::{Descriptor, Suffix};
 use crate::model::{Kind, Traits, is_word_character, occurrences};
-use crate::syntax::{Grammar, Header, Lexicon, Outliner, Spelling, decorator_length, escaped_length, is_starred_doc};
+use crate::syntax::{
+    Grammar, Header, Lexicon, Outliner, Parsing, Spelling, decorator_length, escaped_length, is_starred_doc,
+};
 use repairs::{AMPERSANDS, KEYWORDS_AS_NAMES, MODULES, TYPES};
 
 pub const DEFINITION: LanguageDef = LanguageDef {
@@ -47,21 +49,26 @@ const SPELLING: Spelling = Spelling {
 };
 
 const GRAMMAR: Grammar = Grammar {
+    parsing: Parsing {
+        literals: &["string", "template_string", "template_literal_type", "regex", "jsx_text"],
+        holes: &["template_substitution", "template_type"],
+        item_starts: &["export ", "function ", "async ", "class ", "interface ", "type ", "const ", "enum ", "/**"],
+        prepare: repairs::join_modifiers,
+        repairs: &[MODULES, TYPES, KEYWORDS_AS_NAMES],
+        ..Parsing::new("typescript", || tree_sitter_typescript::LANGUAGE_TYPESCRIPT.into(), &SPELLING)
+    },
     outline: Outliner::Walk(outline::RULES),
     facts: concat!(include_str!("facts.scm"), include_str!("types.scm")),
-    literals: &["string", "template_string", "template_literal_type", "regex", "jsx_text"],
-    holes: &["template_substitution", "template_type"],
-    item_starts: &["export ", "function ", "async ", "class ", "interface ", "type ", "const ", "enum ", "/**"],
-    prepare: repairs::join_modifiers,
-    repairs: &[MODULES, TYPES, KEYWORDS_AS_NAMES],
-    ..Grammar::new("typescript", || tree_sitter_typescript::LANGUAGE_TYPESCRIPT.into(), &SPELLING)
 };
 
 pub const TSX: Grammar = Grammar {
-    name: "tsx",
-    language: || tree_sitter_typescript::LANGUAGE_TSX.into(),
+    parsing: Parsing {
+        name: "tsx",
+        language: || tree_sitter_typescript::LANGUAGE_TSX.into(),
+        repairs: &[AMPERSANDS, MODULES, TYPES, KEYWORDS_AS_NAMES],
+        ..GRAMMAR.parsing
+    },
     facts: concat!(include_str!("facts.scm"), include_str!("types.scm"), include_str!("jsx.scm")),
-    repairs: &[AMPERSANDS, MODULES, TYPES, KEYWORDS_AS_NAMES],
     ..GRAMMAR
 };
 

@@ -1,4 +1,4 @@
-//! What the captures of a `facts.scm` mean. docs/architecture.md lists them for whoever writes one.
+//! What the captures of a `facts.scm` mean. docs/extending.md lists them for whoever writes one.
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use tree_sitter::Node;

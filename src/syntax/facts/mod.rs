@@ -17,12 +17,12 @@ use captured::Captured;
 pub use flat::{FlatRules, may_be_keyword};
 
 pub(super) fn of_trees(parsed: &Parsed, outline: Arc<Outline>, text: &Text, grammar: &Grammar) -> FileFacts {
-    let (source, query) = (text.as_str(), compiled_query(grammar, grammar.facts));
+    let (source, query) = (text.as_str(), compiled_query(&grammar.parsing, grammar.facts));
     let mut captured = Captured::default();
     for (_, tree) in &parsed.trees.all {
         for_each_match(&query, tree.root_node(), source, &parsed.budget, |captures| captured.take(&captures));
     }
-    let tokens = TokenList::new(source, Code::parsed(source, grammar, &parsed.trees).all_tokens());
+    let tokens = TokenList::new(source, Code::parsed(source, &grammar.parsing, &parsed.trees).all_tokens());
     let mut facts = FileFacts::new(outline, text);
     scopes::add(&mut facts, &captured, source);
     imports::add(&mut facts, &captured, source);

@@ -72,7 +72,7 @@ fn visit<'t>(walk: &mut Walk<'_, 't>, item: Item<'t>) {
 
 /// False for JavaScript, where no caller depends on an inferred type, and CommonJS declares.
 fn has_types(walk: &Walk<'_, '_>) -> bool {
-    matches!(walk.grammar.name, "typescript" | "tsx")
+    matches!(walk.parsing.name, "typescript" | "tsx")
 }
 
 fn name_text<'a>(walk: &Walk<'a, '_>, name: Node<'_>) -> &'a str {

@@ -1,0 +1,81 @@
+//! All that it takes to get trees from tree-sitter.
+
+use std::cell::RefCell;
+use std::ops::ControlFlow;
+
+use tree_sitter::{Language, Node, ParseOptions, ParseState, Parser, Point, Range, Tree};
+
+use super::budget::Budget;
+use super::repair::Rewrite;
+use super::{Repair, Spelling};
+use crate::model::Span;
+
+thread_local! {
+    static PARSER: RefCell<Parser> = RefCell::new(Parser::new());
+}
+
+#[derive(Clone, Copy)]
+pub struct Parsing {
+    /// No two grammars share one.
+    pub name: &'static str,
+    pub language: fn() -> Language,
+    pub spelling: &'static Spelling,
+    /// The kinds of node that are text, but for the `holes` of code in them.
+    pub literals: &'static [&'static str],
+    pub holes: &'static [&'static str],
+    /// The kinds of node that hold code which the grammar does not look into.
+    pub unread: &'static [&'static str],
+    /// How a line starts when a top-level declaration starts on it. Parsing starts anew there after an open bracket.
+    pub item_starts: &'static [&'static str],
+    /// Whether nothing at the margin is inside another statement, however that one ends.
+    pub has_margin: bool,
+    /// Rewrites every text before it is parsed, keeping each offset.
+    pub prepare: fn(source: &str, bytes: &mut [u8]),
+    /// Tried in order, while there are errors.
+    pub repairs: &'static [Repair],
+    /// Opens what the grammar passes over without an error. It is repeated for as long as it changes something.
+    pub reveal: Option<Rewrite>,
+    /// Whether the only fault of a node is a token that the grammar wants and the language does not.
+    pub tolerates: fn(Node<'_>, source: &str) -> bool,
+    /// The text with what can declare nothing blanked out, for an outline that is sooner made.
+    pub hollow: fn(source: &str) -> Option<String>,
+}
+
+impl Parsing {
+    pub const fn new(name: &'static str, language: fn() -> Language, spelling: &'static Spelling) -> Self {
+        Self {
+            name,
+            language,
+            spelling,
+            literals: &["string"],
+            holes: &[],
+            unread: &[],
+            item_starts: &[],
+            has_margin: false,
+            prepare: |_, _| {},
+            repairs: &[],
+            reveal: None,
+            tolerates: |_, _| false,
+            hollow: |_| None,
+        }
+    }
+
+    /// Parses `span` as if it were a whole file. Nodes keep their offsets in `source`. `None` once time is up.
+    pub(super) fn parse(&self, source: &[u8], span: Span, budget: &Budget) -> Option<Tree> {
+        PARSER.with_borrow_mut(|parser| {
+            parser.set_language(&(self.language)()).expect("the embedded grammars match the library");
+            // Nothing here reads rows, but error recovery prices them, and aborts if they are absurd.
+            let bytes = &source[span.range()];
+            let last_line = memchr::memrchr(b'\n', bytes).map_or(0, |at| at + 1);
+            let (start_point, end_point) =
+                (Point::new(0, 0), Point::new(memchr::memchr_iter(b'\n', bytes).count(), bytes.len() - last_line));
+            let range = Range { start_byte: span.start(), end_byte: span.end(), start_point, end_point };
+            parser.set_included_ranges(&[range]).expect("a single range is in order");
+            let mut in_time = |_: &ParseState| {
+                if budget.is_spent() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+            };
+            let mut read = |at: usize, _| source.get(at..span.end()).unwrap_or_default();
+            parser.parse_with_options(&mut read, None, Some(ParseOptions::new().progress_callback(&mut in_time)))
+        })
+    }
+}
