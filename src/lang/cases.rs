@@ -59,9 +59,11 @@ fn use_marks(one: &Use, facts: &FileFacts, text: &Text) -> Option<Marks> {
     let binding = facts.binding_of(text, one.name).map(|binding| text.source_span(binding.name));
     let mut spans = vec![(one.name, '^'), (one.receiver.unwrap_or_default(), '-')];
     spans.extend(one.call.iter().flat_map(|call| &call.arguments).map(|argument| (*argument, '=')));
-    let label = one.call.as_ref().map_or("use".to_owned(), |call| format!("call with {}", call.arguments.len()));
+    let label = one.call.as_ref().map_or(if one.is_label { "label" } else { "use" }.to_owned(), |call| {
+        format!("call with {}", call.arguments.len())
+    });
     let target = binding.map(|at| format!(" -> {}:{}", at.start_line, at.start_column)).unwrap_or_default();
-    (one.call.is_some() || one.receiver.is_some() || binding.is_some()).then(|| Marks {
+    (one.call.is_some() || one.receiver.is_some() || one.is_label || binding.is_some()).then(|| Marks {
         at: one.name.start(),
         spans,
         label: label + &target,

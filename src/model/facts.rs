@@ -91,6 +91,8 @@ pub struct Use {
     /// `a.b()` for `c` in `a.b().c`.
     pub receiver: Option<Span>,
     pub call: Option<Box<CallSite>>,
+    /// It names a parameter, key or field that is given a value, as the first `a` in `f(a=a)` does.
+    pub is_label: bool,
 }
 
 pub struct CallSite {
@@ -164,7 +166,7 @@ impl FileFacts {
 
     /// The binding that the bare name at `word` means, if this file has one.
     pub fn binding_of(&self, text: &Text, word: Span) -> Option<&Binding> {
-        if self.use_at(word).is_some_and(|one| one.receiver.is_some()) {
+        if self.use_at(word).is_some_and(|one| one.receiver.is_some() || one.is_label) {
             return None;
         }
         let is_visible = |one: &Binding| {

@@ -33,6 +33,8 @@
   (delegate_declaration (modifier) @_modifier name: (_) @export)]
  (#eq? @_modifier "public"))
 
+[(argument name: (_) @label) (attribute_argument name: (_) @label)
+ (initializer_expression (assignment_expression left: (identifier) @label))]
 (member_access_expression expression: _ @receiver)
 (conditional_access_expression condition: (_) @receiver)
 (qualified_name qualifier: (_) @receiver)

@@ -33,6 +33,10 @@
     (var_declaration [(var_spec name: (_) @export) (var_spec_list (var_spec name: (_) @export))])])
  (#match? @export "^\\p{Lu}"))
 
+; A type with a name is taken for a struct, although it may be a map.
+(composite_literal
+  type: [(type_identifier) (qualified_type) (generic_type)]
+  body: (literal_value (keyed_element key: (literal_element (identifier) @label))))
 (selector_expression operand: (_) @receiver)
 (qualified_type package: (_) @receiver)
 (call_expression function: (_) @callee arguments: (_) @arguments)

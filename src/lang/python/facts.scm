@@ -33,6 +33,7 @@
   (augmented_assignment left: (identifier) @_all right: (_ (string) @export))]
  (#eq? @_all "__all__"))
 
+[(keyword_argument name: (_) @label) (keyword_pattern . (identifier) @label)]
 (attribute object: (_) @receiver)
 (dotted_name (identifier) @receiver)
 (call function: (_) @callee arguments: [(argument_list) @arguments (generator_expression) @argument])

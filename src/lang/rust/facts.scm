@@ -48,6 +48,7 @@
  (static_item (visibility_modifier) name: (_) @export)
  (mod_item (visibility_modifier) name: (_) @export)]
 
+[(field_initializer field: (_) @label) (field_pattern name: (field_identifier) @label)]
 (field_expression value: (_) @receiver)
 (scoped_identifier path: (_) @receiver)
 (scoped_type_identifier path: (_) @receiver)

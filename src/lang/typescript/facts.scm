@@ -40,6 +40,7 @@
    value: (call_expression function: (identifier) @_require))
  (#eq? @_require "require"))
 
+[(pair key: (property_identifier) @label) (pair_pattern key: (property_identifier) @label)]
 (member_expression object: (_) @receiver)
 (call_expression function: (_) @callee arguments: [(arguments) @arguments (template_string) @argument])
 ((call_expression function: (member_expression object: (_) @callee property: (_) @_method) arguments: (_) @argument)

@@ -27,6 +27,7 @@ pub struct Captured<'t> {
     pub uses: Vec<Span>,
     /// Words that the grammar names, and that refer to nothing.
     pub keywords: FxHashSet<Span>,
+    pub labels: FxHashSet<Span>,
     /// Literals in which `{name}` is a use.
     pub templates: Vec<Span>,
     pub receivers: Vec<Span>,
@@ -92,6 +93,7 @@ impl<'t> Captured<'t> {
                 "export.default" => self.exports.push(Export { item: span, exported_as: ExportedAs::Default }),
                 "use" => self.uses.push(span),
                 "keyword" => drop(self.keywords.insert(span)),
+                "label" => drop(self.labels.insert(span)),
                 "template" => self.templates.push(span),
                 "receiver" => self.receivers.push(span),
                 "callee" => self.calls.push((span.end(), call_site(span, captures))),

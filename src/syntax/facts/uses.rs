@@ -18,7 +18,8 @@ pub fn find(facts: &FileFacts, captured: &Captured<'_>, tokens: &TokenList<'_>) 
     names.extend(captured.templates.iter().flat_map(|&template| placeholders(template, tokens.source)));
     names.sort();
     names.dedup();
-    let mut uses: Vec<Use> = names.into_iter().map(|name| Use { name, receiver: None, call: None }).collect();
+    let plain = |name: Span| Use { name, receiver: None, call: None, is_label: captured.labels.contains(&name) };
+    let mut uses: Vec<Use> = names.into_iter().map(plain).collect();
     for &receiver in &captured.receivers {
         let next = tokens.within(receiver).end;
         let member = (next..).find(|&index| !SEPARATORS.contains(&tokens.text(index))).filter(|&member| member > next);
