@@ -10,6 +10,7 @@ mod definition;
 mod go;
 mod java;
 mod javascript;
+mod lua;
 mod python;
 mod rust;
 mod served;
@@ -27,6 +28,7 @@ pub const LANGUAGES: &[LanguageDef] = &[
     go::DEFINITION,
     java::DEFINITION,
     javascript::DEFINITION,
+    lua::DEFINITION,
     python::DEFINITION,
     rust::DEFINITION,
     typescript::DEFINITION,

@@ -182,3 +182,21 @@ fn csharp_and_javascript() {
         ],
     );
 }
+
+#[test]
+fn lua() {
+    check(
+        "a.lua",
+        &[
+            ("function M.add(a) return «1|2» end", &["M.add body-only"]),
+            ("function M.add(a) «|log(a) »end", &["M.add body-only"]),
+            ("local function add(a«|, ...») end", &["add signature-changed"]),
+            ("«|local »function add(a) end", &["add signature-changed"]),
+            ("function M«.|:»add(a) end", &["M.add removed", "M:add added"]),
+            ("function f() return [[a« |  »b]] end", &["f body-only"]),
+            ("function f() --[[ «a|b» ]] return 1 end", &["f body-only true"]),
+            ("T = { run = function(«|a») end }", &["run signature-changed"]),
+            ("local LIMIT = «1|2»", &["LIMIT unknown value-affects-types"]),
+        ],
+    );
+}

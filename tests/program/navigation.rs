@@ -179,3 +179,20 @@ fn only_what_a_server_named_is_external() {
     client.fails("view_external_definition", key.clone(), "symbol_not_found symbolKey");
     assert_has(client.fails("get_source", key, "unsupported_symbol"), "view_external_definition");
 }
+
+#[test]
+fn lua_is_navigated_with_no_server() {
+    let project = Project::new(
+        "//- till/init.lua\nlocal M = {}\n-- add\nfunction M.add(cents) return cents + 1 end\nreturn M\n\
+         //- other.lua\nlocal M = {}\nfunction M.add() end\nreturn M\n\
+         //- pay.lua\nlocal till = require('till')\nlocal function pay(sum)\n  return till.add(sum), 'add'\nend\n",
+    );
+    let client = &mut project.start();
+    let mut first_definition = |name: &str| {
+        let found = client.call("find_definition", json!({"path": "pay.lua", "line": 3, "name": name}));
+        fields(&found["definitions"], "path line").remove(0)
+    };
+    assert_eq!([first_definition("add"), first_definition("sum")], ["till/init.lua 3", "pay.lua 2"]);
+    let uses = client.call("find_references", json!({"name": "add", "filePath": "till/init.lua"}));
+    assert_eq!(fields(&uses["references"], "path line"), ["pay.lua 3"]);
+}

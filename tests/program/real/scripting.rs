@@ -5,7 +5,7 @@ use super::*;
 /// `files` has `add` in the first, and a call of it on line 3 of the second, which also names `named`.
 fn serves(language: &str, server: &str, files: &str, named: &str) {
     let paths: Vec<&str> = files.lines().filter_map(|line| line.strip_prefix("//- ")).collect();
-    let project = served(files, language, server, "");
+    let project = served(files, language, server, "grammar = false");
     let client = &mut project.start_with(&["--trust", "--backend", "lsp"]);
     let uses = |client: &mut Client| {
         fields(&client.call("find_references", json!({"name": "add"}))["references"], "path line exact")

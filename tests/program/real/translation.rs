@@ -150,3 +150,17 @@ fn what_a_macro_makes_is_found_and_read_as_its_invocation() {
     );
     assert_has(project.run(&["source", key.as_str().unwrap(), "--trust"]).stdout, "\nmake!(minted);\n");
 }
+
+/// The server's spans leave out `local`, and it names callbacks and loop variables.
+#[test]
+fn lua_language_server() {
+    let file = "//- bag.lua\nlocal M = {}\nlocal a, b = 1, 2\nM.limit = 3\nBag = { deep = { of = function() end } }\n\
+        function M.weigh(x) local y = x; return y end\nfunction M:spare() end\nlocal function plain() end\n\
+        M.assigned = function() end\nlocal bound = function() end\nreturn { run = function() end }\n";
+    let keys = |more: &str, backend: &str| {
+        let project = served(file, "lua", "lua-language-server", more);
+        let client = &mut project.start_with(&["--trust", "--backend", backend]);
+        fields(&client.call("documentSymbols", json!({"path": "bag.lua"}))["symbols"], "symbol symbolKind")
+    };
+    assert_eq!(keys("", "syntax"), keys("grammar = false", "lsp"));
+}
