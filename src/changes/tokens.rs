@@ -56,7 +56,8 @@ impl FileTokens {
                 "(" | "[" | "{" => brackets.push(((rules.opens_tuple)(word, lead), angles)),
                 ")" | "]" | "}" | ">" => {
                     let makes_tuple = word != ">" && brackets.pop().is_some_and(|(makes_tuple, _)| makes_tuple);
-                    if let Some(comma) = last.filter(|_| before == ",") {
+                    // With no element before it, a comma counts something: the ranks of `[,]`, or a hole.
+                    if let Some(comma) = last.filter(|_| before == "," && !matches!(earlier, "," | "[" | "<")) {
                         all[comma].is_trailing_comma = !makes_tuple;
                     }
                 }

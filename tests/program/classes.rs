@@ -159,6 +159,8 @@ fn csharp_and_javascript() {
         &[
             ("class A { void F(int a) {} «void F(bool b) {}|» }", &["F removed"]),
             ("class A { void F(«int|long» a) {} void F(bool b) {} }", &["F signature-changed"]),
+            ("class A { void F(int[«,|»] a) {} }", &["F signature-changed"]),
+            ("class A { int[,«,|»] F() {} }", &["F signature-changed"]),
             ("class A { int P { get; «|private »set; } }", &["P signature-changed"]),
             ("class A { int F() «=> 1;|{ return 1; }» }", &["F body-only"]),
             ("class A { const int N = «1|2»; }", &["N unknown value-affects-types"]),
