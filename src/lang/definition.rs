@@ -125,6 +125,8 @@ pub struct MemberRules {
     pub inherits_constructors: bool,
     /// Whether a variable's declaration can run a constructor without a call.
     pub constructs_implicitly: bool,
+    /// What a method calls its object, or its type.
+    pub own_receivers: &'static [&'static str],
     /// Whether a bare name in a method can be a member.
     pub has_implicit_receiver: bool,
     /// Whether a class can call what only its heirs' other bases have.
@@ -146,6 +148,7 @@ impl MemberRules {
         constructor_names: &[],
         inherits_constructors: false,
         constructs_implicitly: false,
+        own_receivers: &["self", "this"],
         has_implicit_receiver: false,
         has_mixins: false,
         has_type_literals: false,

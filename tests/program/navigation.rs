@@ -196,3 +196,26 @@ fn lua_is_navigated_with_no_server() {
     let uses = client.call("find_references", json!({"name": "add", "filePath": "till/init.lua"}));
     assert_eq!(fields(&uses["references"], "path line"), ["pay.lua 3"]);
 }
+
+#[test]
+fn with_no_server_each_call_is_guessed_by_its_own_receiver_and_arguments() {
+    let project = Project::new(
+        "//- a.py\nimport shop.till as t\nclass A:\n  def close(self): pass\nclass B:\n  def close(self): pass\n\
+         class C:\n  def close(self): pass\ndef match(): pass\ndef add(): pass\n\
+         def typed(a: A, b: B):\n  a.close()\n  b.close()\n  match()\n  t.add()\n\
+         //- shop/till.py\ndef add(): pass\n\
+         //- b.ts\nclass Base { run() {} }\nclass Job { run() {} }\nclass Queue<T> extends Base {}\n\
+         function generic(q: Queue<Job>) { q.run() }\nexport { generic as shown }\n\
+         //- c.lua\nlocal M = {}\nlocal lib = require('util.sums')\nfunction M.add() end\nfunction M.pay() M.add(); lib.total() end\n\
+         //- util/sums.lua\nlocal M = {}\nfunction M.add() end\nreturn { total = function() end }\n",
+    );
+    let client = &mut project.start();
+    let mut callees = |name: &str| {
+        fields(&client.call("find_references", json!({"name": name, "relation": "callees"}))["references"], "path line")
+    };
+    assert_eq!(callees("typed"), ["a.py 3", "a.py 5", "a.py 8", "shop/till.py 1"]);
+    assert_eq!(callees("generic"), ["b.ts 1", "b.ts 2"]);
+    assert_eq!(callees("pay"), ["c.lua 3", "util/sums.lua 3"]);
+    let alias = client.call("find_definition", json!({"path": "b.ts", "line": 5, "name": "shown"}));
+    assert_eq!(fields(&alias["definitions"], "name"), ["generic"]);
+}

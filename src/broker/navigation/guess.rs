@@ -7,7 +7,9 @@ use crate::broker::outlining::read_document;
 use crate::broker::search::declarations_named;
 use crate::broker::{Backends, Snapshot};
 use crate::index::{Hit, best_first};
-use crate::model::{FileFacts, Import, Kind, Result, Role, Span, base_name, word_at, words_of};
+use crate::model::{
+    Export, ExportedAs, FileFacts, Import, ImportKind, Kind, Result, Role, Span, Text, base_name, word_at, words_of,
+};
 use crate::workspace::parent_folder;
 
 const MAX_CANDIDATES: usize = 200;
@@ -29,22 +31,32 @@ pub(super) enum Likelihood {
 struct Clues<'a> {
     document: &'a Document,
     word: Span,
-    /// The last name of its receiver; empty where that ends otherwise.
     qualifier: Option<&'a str>,
-    /// The names in the type that is stated for its receiver.
+    /// The last name in the path of the module that its receiver is the import of.
+    imported_module: Option<&'a str>,
+    /// The names in the type that is stated for its receiver, up to that type's arguments.
     receiver_type: Vec<&'a str>,
     /// The words of the imports that bring in its name, or if none does, of all imports.
     imports: Vec<&'a str>,
+}
+
+/// Empty where the receiver ends otherwise.
+pub(super) fn last_name(text: &Text, receiver: Span) -> &str {
+    word_at(text.as_str(), receiver.end()).map_or("", |name| text.slice(name.within(receiver)))
 }
 
 impl<'a> Clues<'a> {
     fn new(document: &'a Document, facts: &FileFacts, word: Span) -> Self {
         let text = &*document.text;
         let receiver = facts.use_at(word).and_then(|one| one.receiver);
-        let last_name = |receiver: Span| {
-            word_at(text.as_str(), receiver.end()).map_or("", |name| text.slice(name.within(receiver)))
-        };
         let stated_type = receiver.and_then(|receiver| facts.binding_of(text, receiver)?.stated_type);
+        let stated_type = stated_type.map_or("", |stated| text.slice(stated));
+        let is_receiver = |import: &&Import| {
+            import.kind == ImportKind::Module
+                && receiver.is_some_and(|receiver| text.slice(receiver) == text.slice(import.bound()))
+        };
+        let path_end = |import: &Import| words_of(text.slice(*import.module.last().unwrap_or(&import.item))).last();
+        let imported_module = facts.imports.iter().find(is_receiver).and_then(path_end);
         let binds_it = |import: &&Import| text.slice(import.bound()) == text.slice(word);
         let is_imported = facts.imports.iter().any(|import| binds_it(&import));
         let mut statements: Vec<Span> = facts
@@ -57,8 +69,9 @@ impl<'a> Clues<'a> {
         Self {
             document,
             word,
-            qualifier: receiver.map(last_name),
-            receiver_type: stated_type.into_iter().flat_map(|stated| words_of(text.slice(stated))).collect(),
+            qualifier: receiver.map(|receiver| last_name(text, receiver)),
+            imported_module,
+            receiver_type: words_of(stated_type.split(['<', '[']).next().unwrap_or_default()).collect(),
             imports: statements.into_iter().flat_map(|statement| words_of(text.slice(statement))).collect(),
         }
     }
@@ -72,20 +85,28 @@ fn likelihood(clues: &Clues<'_>, hit: &Hit) -> Option<Likelihood> {
         return is_visible.then_some(if receiver.is_none() { Likelihood::InScope } else { Likelihood::SameFile });
     }
     let path = declaration.name_path();
-    let owner = path.iter().nth_back(1).map(|owner| base_name(owner));
-    let is_member = matches!(declaration.kind, Kind::Method | Kind::Field | Kind::Property);
+    let owner_in_name =
+        declaration.name().strip_suffix(declaration.short_name()).and_then(|lead| words_of(lead).last());
+    let owner = owner_in_name.or(path.iter().nth_back(1).map(|owner| base_name(owner)));
+    let is_typed_member = matches!(declaration.kind, Kind::Method | Kind::Field | Kind::Property);
+    let is_member = is_typed_member || owner_in_name.is_some();
     let here = document.outline().named_around(word.start()).map(|here| here.name_path()).unwrap_or_default();
     let is_own_member = is_member && owner.is_some_and(|owner| here.iter().any(|name| base_name(name) == owner));
-    let has_implicit_receiver = document.file.language.definition.members.has_implicit_receiver;
+    let rules = &document.file.language.definition.members;
     let module = if hit.file.outline.package.is_empty() {
         hit.file.language.definition.files.module_name(&hit.file.path)
     } else {
         &hit.file.outline.package
     };
     Some(match receiver {
-        Some("self" | "this" | "Self" | "cls") if is_own_member => Likelihood::InScope,
-        None if is_own_member && has_implicit_receiver => Likelihood::InScope,
-        Some(receiver) if Some(receiver) == owner || (!is_member && receiver == module) => Likelihood::NamedByQualifier,
+        Some(receiver) if is_own_member && rules.own_receivers.contains(&receiver) => Likelihood::InScope,
+        None if is_own_member && rules.has_implicit_receiver => Likelihood::InScope,
+        // Every file may call its own table `M`.
+        Some(_) if receiver == owner && owner_in_name.is_some() && is_same_file => Likelihood::InScope,
+        Some(_) if receiver == owner => Likelihood::NamedByQualifier,
+        Some(_) if !is_typed_member && [receiver, clues.imported_module].contains(&Some(module)) => {
+            Likelihood::NamedByQualifier
+        }
         Some(_) if is_member && owner.is_some_and(|owner| clues.receiver_type.contains(&owner)) => {
             Likelihood::NamedByQualifier
         }
@@ -104,6 +125,8 @@ pub(super) fn guesses_for(
     facts: &FileFacts,
     word: Span,
 ) -> Result<Vec<(Likelihood, Definition)>> {
+    let is_its_alias = |export: &&Export| export.exported_as == ExportedAs::Alias(word);
+    let word = facts.exports.iter().find(is_its_alias).map_or(word, |export| export.item);
     let (text, repo, clues) = (&document.text, &document.repo, Clues::new(document, facts, word));
     let name = if clues.qualifier.is_none() { facts.original_of(text, text.slice(word)) } else { text.slice(word) };
     let is_local =

@@ -19,6 +19,7 @@ pub const DEFINITION: LanguageDef = LanguageDef {
     members: MemberRules {
         constructor_names: &["__init__", "__new__"],
         inherits_constructors: true,
+        own_receivers: &["self", "cls"],
         has_mixins: true,
         is_structural: |class| class.bases().any(|base| base.contains("Protocol")),
         is_accessor: |lead| words_of(lead).any(|word| matches!(word, "property" | "cached_property" | "setter")),

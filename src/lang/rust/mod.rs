@@ -17,7 +17,12 @@ pub const DEFINITION: LanguageDef = LanguageDef {
     grammar: Some(|_, _| &GRAMMAR),
     spelling: SPELLING,
     files: FileRules { folder_stems: &["mod", "lib"], ..FileRules::PLAIN },
-    members: MemberRules { name_escape: Some("r#"), subtyping: Subtyping::ByBlocks, ..MemberRules::PLAIN },
+    members: MemberRules {
+        name_escape: Some("r#"),
+        own_receivers: &["self", "Self"],
+        subtyping: Subtyping::ByBlocks,
+        ..MemberRules::PLAIN
+    },
     // A key changes with the trait or the type, and that is another item.
     changes: ChangeRules { opens_tuple, outlives_its_key: false, ..ChangeRules::PLAIN },
     served: served::RULES,
