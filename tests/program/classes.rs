@@ -198,7 +198,9 @@ fn lua() {
             ("function f() return [[a« |  »b]] end", &["f body-only"]),
             ("function f() --[[ «a|b» ]] return 1 end", &["f body-only true"]),
             ("T = { run = function(«|a») end }", &["run signature-changed"]),
-            ("local LIMIT = «1|2»", &["LIMIT unknown value-affects-types"]),
+            ("local LIMIT = «1|2»", &["LIMIT body-only"]),
+            ("local f, n = function(«|a») end, 1", &["f unknown no-body-boundary", "n body-only shared-value"]),
+            ("s = 'a\\\r\nb'\r\nfunction f(«|a») end", &["f signature-changed"]),
         ],
     );
 }

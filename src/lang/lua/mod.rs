@@ -1,5 +1,7 @@
 //! Lua.
 
+mod repairs;
+
 use super::LanguageDef;
 use super::definition::FileRules;
 use crate::syntax::{Grammar, Lexicon, Outliner, Parsing, Spelling};
@@ -16,7 +18,9 @@ const SPELLING: Spelling = Spelling { lexicon: Lexicon { line_comment: "--", ..L
 
 const GRAMMAR: Grammar = Grammar {
     parsing: Parsing {
-        item_starts: &["function ", "local function "],
+        item_starts: &["function ", "local ", "M.", "return "],
+        has_margin: true,
+        prepare: repairs::flatten_quoted_strings,
         ..Parsing::new("lua", || tree_sitter_lua::LANGUAGE.into(), &SPELLING)
     },
     outline: Outliner::Query(include_str!("outline.scm")),

@@ -23,14 +23,15 @@
  (#not-match? @function "^\\["))
 (function_definition parameters: (_) @header.end) @function
 
-((variable_declaration (assignment_statement (variable_list name: (_) @name) (expression_list) @body)) @variable
- (#set! constant))
+; The first two names of `local f, g = function…`.
+(variable_declaration
+  [(assignment_statement (variable_list . name: (_) @name) (expression_list . (function_definition)))
+   (assignment_statement (variable_list . (_) . name: (_) @name) (expression_list . (_) . (function_definition)))]) @function
+(variable_declaration (assignment_statement (variable_list name: (_) @name) (expression_list) @body)) @variable
 (variable_declaration (variable_list name: (_) @name)) @variable
 ((assignment_statement (variable_list [(identifier) (dot_index_expression)] @name) (expression_list) @body) @variable
  (#match? @name "^[\\w.]+$")
- (#set! owner_in_name)
- (#set! constant))
+ (#set! owner_in_name))
 ; The table that a module returns has no name but this, and owns its functions.
-((chunk (return_statement "return" @name
-   (expression_list . (table_constructor (field value: (function_definition))) @body .)) @variable)
- (#set! constant))
+(chunk (return_statement "return" @name
+  (expression_list . (table_constructor (field value: (function_definition))) @body .)) @variable)
