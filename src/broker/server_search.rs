@@ -39,7 +39,7 @@ pub(super) fn search_servers(
         // What a server may add matters where the name is one of its language's, or of none.
         let bears_on_answer = hit.is_some() || (found.is_empty() && may_add);
         for sample in projects_to_ask(backends, scope, language, hit, bears_on_answer) {
-            match server_additions(snapshot, backends, repo, language, &sample, query, Need::GLANCE, |path| {
+            match server_additions(snapshot, backends, repo, (language, &sample), query, Need::GLANCE, |path| {
                 scope.filter.path.admits(path)
             }) {
                 Ok(documents) => {
@@ -91,7 +91,7 @@ pub(super) fn made_by_macros(
     snapshot.refresh(&document.repo);
     let (query, need) =
         (NameQuery::new(name, MatchMode::Exact, None), if is_invoked { Need::Answer } else { Need::GLANCE });
-    server_additions(snapshot, backends, &document.repo, &file.language, &file.path, &query, need, |path| {
+    server_additions(snapshot, backends, &document.repo, (&file.language, &file.path), &query, need, |path| {
         *path == *file.path
     })
     .unwrap_or_else(|failure| {
@@ -140,12 +140,12 @@ fn projects_to_ask(
 }
 
 /// Each symbol that the server knows by this name and no outline shows, as a document that declares only it.
-pub(super) fn server_additions(
+/// The server is that of the project which holds `sample`.
+fn server_additions(
     snapshot: &Snapshot<'_>,
     backends: &Backends<'_>,
     repo: &Arc<Repo>,
-    language: &Arc<Language>,
-    sample: &str,
+    (language, sample): (&Language, &str),
     query: &NameQuery,
     need: Need,
     admits: impl Fn(&str) -> bool,
