@@ -46,7 +46,8 @@ pub(super) fn declarations(parsed: &Parsed, code: &Code<'_>, query: &Query) -> D
 fn draft(captures: &Captures<'_, '_>, code: &Code<'_>) -> Option<Draft> {
     let (kind, node) = captures.iter().find_map(|(name, node)| Some((Kind::named(name)?, node)))?;
     let span = Span::new(node.start_byte(), node.last_token_end());
-    let name_span = captures.span("name").unwrap_or(Span::at(span.start()));
+    let name_parts = captures.iter().filter(|(capture, _)| *capture == "name").map(|(_, node)| node.span());
+    let name_span = name_parts.reduce(Span::cover).unwrap_or(Span::at(span.start()));
     let draft = Draft::new(code.words(name_span).concat(), kind, name_span, span);
     let draft = match captures.span("header.end") {
         Some(last) => draft.with_body_from(Some(first_code_in(Span::new(last.end(), span.end()), code))),

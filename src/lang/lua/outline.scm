@@ -15,12 +15,17 @@
  (#set! owner_in_name))
 
 ; In a table that a statement only hands to a call, a function is a callback.
-((chunk (function_call (arguments (table_constructor
-   (field name: (identifier) @name value: (function_definition parameters: (_) @header.end)) @function))))
+([(chunk (function_call (arguments (table_constructor
+    (field name: (identifier) @name value: (function_definition parameters: (_) @header.end)) @function))))
+  (block (function_call (arguments (table_constructor
+    (field name: (identifier) @name value: (function_definition parameters: (_) @header.end)) @function))))]
  (#not-match? @function "^\\[")
  (#set! local))
 ((field name: (identifier) @name value: (function_definition parameters: (_) @header.end)) @function
  (#not-match? @function "^\\["))
+(field "[" @name name: (string) "]" @name value: (function_definition parameters: (_) @header.end)) @function
+; What a module returns has no name but this.
+(chunk (return_statement "return" @name (expression_list . (function_definition parameters: (_) @header.end) .)) @function)
 (function_definition parameters: (_) @header.end) @function
 
 ; The first two names of `local f, g = function…`.
@@ -32,6 +37,4 @@
 ((assignment_statement (variable_list [(identifier) (dot_index_expression)] @name) (expression_list) @body) @variable
  (#match? @name "^[\\w.]+$")
  (#set! owner_in_name))
-; The table that a module returns has no name but this, and owns its functions.
-(chunk (return_statement "return" @name
-  (expression_list . (table_constructor (field value: (function_definition))) @body .)) @variable)
+(chunk (return_statement "return" @name (expression_list . (table_constructor) @body .)) @variable)

@@ -154,7 +154,7 @@ fn what_a_macro_makes_is_found_and_read_as_its_invocation() {
 /// The server's spans leave out `local`, and it names callbacks and loop variables.
 #[test]
 fn lua_language_server() {
-    let file = "//- bag.lua\nlocal M = {}\nlocal a, b = 1, 2\nlocal f, g = function() end, function() end\nM.limit = 3\nBag = { deep = { of = function() end } }\n\
+    let file = "//- bag.lua\nlocal M = {}\nlocal a, b = 1, 2\nlocal f, g = function() end, function() end\nM.limit = 3\nBag = { ['+'] = function() end, deep = { of = function() end } }\n\
         function M.weigh(x) local y = x; return y end\nfunction M:spare() end\nlocal function plain() end\n\
         M.assigned = function() end\nlocal bound = function() end\nreturn { run = function() end }\n";
     let keys = |more: &str, backend: &str| {
