@@ -8,8 +8,8 @@ use super::reply::Output;
 use super::size::shortened;
 use super::{Request, Tool};
 use crate::broker::navigation::{Definition, definitions_of};
-use crate::broker::{Document, facts_of, locate_document};
-use crate::model::{Encoding, Error, FileFacts, Position, Result, SourceSpan, Span, occurrences, word_at};
+use crate::broker::{Backends, Document, facts_of, locate_document};
+use crate::model::{Encoding, Error, Position, Result, SourceSpan, Span, occurrences, word_at};
 
 const NOT_FOUND: &str =
     "It may be built in, or a library's. Finding those takes a language server, and the library must be installed.";
@@ -54,7 +54,7 @@ impl Tool for FindDefinition {
     fn run(args: &Args, request @ Request { snapshot, backends, .. }: &Request<'_>) -> Result<Definitions> {
         let document = locate_document(snapshot, backends, args.repo.as_deref(), &args.path)
             .map_err(|error| error.about("path"))?;
-        let word = identifier(&document, &*facts_of(backends, &document)?, args)?;
+        let word = identifier(backends, &document, args)?;
         let found = definitions_of(snapshot, backends, &document, word)?;
         if found.is_empty() {
             backends.ledger.note(NOT_FOUND.to_owned());
@@ -64,7 +64,7 @@ impl Tool for FindDefinition {
     }
 }
 
-fn identifier(document: &Document, facts: &FileFacts, Args { line, name, column, .. }: &Args) -> Result<Span> {
+fn identifier(backends: &Backends<'_>, document: &Document, Args { line, name, column, .. }: &Args) -> Result<Span> {
     let text = &document.text;
     document.check_line(*line)?;
     let whole = text.line_span(line - 1);
@@ -85,10 +85,13 @@ fn identifier(document: &Document, facts: &FileFacts, Args { line, name, column,
         (None, Some(name)) => {
             // Of `a.b`, it is `b` that is meant.
             let ends = occurrences(text.slice(whole), name).map(|found| whole.start() + found.end());
-            let words = ends.filter_map(|end| word_at(text.as_str(), end));
-            words
-                .min_by_key(|word| !facts.mentions(*word) && facts.outline.named_at(word.start()).is_none())
-                .ok_or_else(|| absent("name", format!("identifier {name}")))
+            let mut words: Vec<Span> = ends.filter_map(|end| word_at(text.as_str(), end)).collect();
+            // Facts cost a parse, which a server's answer can do without.
+            if words.len() > 1 {
+                let facts = facts_of(backends, document)?;
+                words.sort_by_key(|word| !facts.mentions(*word) && facts.outline.named_at(word.start()).is_none());
+            }
+            words.first().copied().ok_or_else(|| absent("name", format!("identifier {name}")))
         }
         (None, None) => Err(Error::invalid("name", "pass name or column to say which identifier on the line")),
     }
