@@ -6,7 +6,7 @@ use super::coverage::{Weight, listed};
 use super::{Backends, Document, Ledger, Scope};
 use crate::index::{Hit, Moment, NameQuery};
 use crate::limits::{MAX_NESTING, MAX_PARSE_TIME};
-use crate::model::{Obstacle, Span, words_of};
+use crate::model::{Error, ErrorCode, Obstacle, Span, words_of};
 use crate::workspace::{Hidden, PathFilter, Skip};
 
 fn shown(path: &str) -> &str {
@@ -20,6 +20,10 @@ pub(super) fn cause_of(obstacle: Obstacle) -> String {
         Obstacle::Nesting => format!("the limit of {MAX_NESTING} nested declarations"),
         Obstacle::Time => format!("the limit of {MAX_PARSE_TIME:?} for parsing one file"),
     }
+}
+
+pub(super) fn too_slow_to_parse(path: &str) -> Error {
+    Error::new(ErrorCode::FileTooLarge, format!("{path} reached {}", cause_of(Obstacle::Time)))
 }
 
 /// Once this is false, the answer says that it is cut short.

@@ -4,10 +4,10 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use super::doubts::cause_of;
+use super::doubts::too_slow_to_parse;
 use super::{Backends, Document};
 use crate::lang::{Language, LanguageDef};
-use crate::model::{Drafts, Error, ErrorCode, FileFacts, Outline, Result, Text, guarded};
+use crate::model::{Drafts, FileFacts, Outline, Result, Text, guarded};
 use crate::syntax::{self, Code, Grammar};
 
 /// Of source. Its facts take about four times as much.
@@ -67,8 +67,7 @@ pub(super) fn facts_of_text(
         return Ok(facts);
     }
     backends.ledger.count(|effort| &effort.files_parsed);
-    let too_slow = |obstacle| Error::new(ErrorCode::FileTooLarge, format!("{path} reached {}", cause_of(obstacle)));
-    let facts = Arc::new(guarded(path, || syntax::facts(text, grammar))?.map_err(too_slow)?);
+    let facts = Arc::new(guarded(path, || syntax::facts(text, grammar))?.ok_or_else(|| too_slow_to_parse(path))?);
     backends.broker.facts.lock().insert(text, grammar, facts.clone());
     Ok(facts)
 }

@@ -7,7 +7,7 @@ use parking_lot::Mutex;
 use serde::Serialize;
 
 use super::coverage::{Coverage, Weight};
-use crate::model::Outline;
+use crate::model::{Outline, Result};
 
 #[derive(Debug, Default, Serialize)]
 #[serde(rename_all = "camelCase")]
@@ -55,6 +55,11 @@ impl Ledger {
 
     pub(super) fn skipped(&self, weight: Weight, path: &str, why: &str) {
         self.coverage.lock().add_skipped(weight, path, why);
+    }
+
+    /// For a step on one file, whose failure costs the answer only that file.
+    pub(super) fn or_skipped<T>(&self, path: &str, outcome: Result<T>) -> Option<T> {
+        outcome.map_err(|error| self.skipped(Weight::Gap, path, &error.message)).ok()
     }
 
     pub(super) fn count(&self, counter: fn(&Effort) -> &AtomicUsize) {

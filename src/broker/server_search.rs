@@ -5,7 +5,6 @@ use std::path::Path;
 use std::sync::Arc;
 
 use super::backends::{Need, unavailable};
-use super::coverage::Weight;
 use super::outlining::read_document;
 use super::{Backend, Backends, Document, Repo, Scope, Snapshot};
 use crate::index::{Hit, MatchMode, NameQuery};
@@ -169,11 +168,10 @@ fn server_additions(
             continue;
         };
         let addition = |symbol: &&WorkspaceSymbol| {
-            guarded(&document.file.path, || {
+            let added = guarded(&document.file.path, || {
                 translate::addition(symbol, &document.text, document.outline(), &language.definition, &server)
-            })
-            .map_err(|error| backends.ledger.skipped(Weight::Gap, &document.file.path, &error.message))
-            .ok()?
+            });
+            backends.ledger.or_skipped(&document.file.path, added)?
         };
         made.extend(symbols.iter().filter_map(addition).map(|outline| document.with_outline(outline)));
     }

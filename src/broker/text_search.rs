@@ -126,7 +126,7 @@ pub fn search_text(
                 0,
             );
             let searched = guarded(path, || text.iter().for_each(|text| pattern.find(text, |_| count += 1)));
-            searched.unwrap_or_else(|error| backends.ledger.skipped(Weight::Gap, path, &error.message));
+            backends.ledger.or_skipped(path, searched);
             (count, count == 0 && pattern.is_beyond_ascii && text.is_some_and(|text| text.is_guessed()))
         };
         let (counts, misread): (Vec<usize>, Vec<bool>) = paths.par_iter().map(count).unzip();

@@ -20,7 +20,7 @@ mod walk;
 
 use std::sync::Arc;
 
-use crate::model::{FileFacts, Obstacle, Outline, Text, Token};
+use crate::model::{FileFacts, Outline, Text, Token};
 use query::compiled_query;
 use recovery::Parsed;
 
@@ -56,12 +56,12 @@ pub fn skimmed_outline(text: &Text, grammar: &Grammar) -> Outline {
     }
 }
 
-/// Everything, from one parse.
-pub fn facts(text: &Text, grammar: &Grammar) -> Result<FileFacts, Obstacle> {
+/// Everything, from one parse. `None` if time ran out.
+pub fn facts(text: &Text, grammar: &Grammar) -> Option<FileFacts> {
     let mut parsed = Parsed::new(&text.for_parsing(), &grammar.parsing);
     let outline = Arc::new(outline_of(&mut parsed, text, grammar));
     let facts = facts::of_trees(&parsed, outline, text, grammar);
-    if parsed.budget.was_exceeded() { Err(Obstacle::Time) } else { Ok(facts) }
+    (!parsed.budget.was_exceeded()).then_some(facts)
 }
 
 /// What a comparison needs, from one parse.

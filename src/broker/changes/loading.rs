@@ -4,17 +4,17 @@ use std::collections::BTreeMap;
 use std::path::Path;
 use std::sync::Arc;
 
-use super::super::doubts::cause_of;
 use super::super::{Document, Repo};
 use super::from_git::stored_through;
 use super::versions::{FileDiff, Hunk, Source, Version};
 use super::{ChangeSet, Uncompared};
+use crate::broker::doubts::too_slow_to_parse;
 use crate::broker::outlining::make_outline;
 use crate::broker::{Backends, Snapshot};
 use crate::changes::{Extent, Hunks, LineRange, Reason, Side, UnmatchedHunk, find_renames, ident_in, with_ident};
 use crate::lang::Language;
 use crate::limits::MAX_FILE_BYTES;
-use crate::model::{Error, ErrorCode, Obstacle, Result, Text, guarded, key};
+use crate::model::{Obstacle, Result, Text, guarded, key};
 use crate::syntax::{self, Code};
 use crate::workspace::{Hidden, RelativePath};
 
@@ -288,7 +288,7 @@ fn outline_side(
         ),
     };
     if outline.obstacle == Obstacle::Time {
-        return Err(Error::new(ErrorCode::FileTooLarge, format!("{path} reached {}", cause_of(Obstacle::Time))));
+        return Err(too_slow_to_parse(path));
     }
     backends.ledger.credit(&outline);
     let document = Document::new(repo, path, language, text.clone(), Arc::new(outline));

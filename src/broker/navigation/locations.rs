@@ -11,7 +11,7 @@ use crate::broker::ledger::brief;
 use crate::broker::outlining::read_document;
 use crate::broker::server_search::made_by_macros;
 use crate::broker::{Backends, Document, Ledger, Repo, Snapshot};
-use crate::model::{Kind, Outline, Result, Span, Text, is_word_character, word_at};
+use crate::model::{Error, Kind, Outline, Result, Span, Text, is_word_character, word_at};
 use crate::servers::{FailureKind, Location, Lookup, translate};
 use crate::workspace::RelativePath;
 
@@ -64,7 +64,7 @@ pub(super) fn targets_of(
         {
             Ok(target) if found.iter().any(|known| (&known.key, known.span) == (&target.key, target.span)) => {}
             Ok(target) => found.push(target),
-            Err(error) => backends.ledger.gap(format!("A server named a place that cannot be read: {error}.")),
+            Err(error) => note_unreadable(&backends.ledger, &error),
         }
     }
     found
@@ -93,12 +93,13 @@ pub(super) fn document_at(
     }
 }
 
+fn note_unreadable(ledger: &Ledger, error: &Error) {
+    ledger.gap(format!("A server named a place that cannot be read: {error}."));
+}
+
 /// A place that the text does not have is a gap.
 pub(super) fn span_of(ledger: &Ledger, location: &Location, text: &Text) -> Option<Span> {
-    location
-        .span(text)
-        .map_err(|error| ledger.gap(format!("A server named a place that cannot be read: {error}.")))
-        .ok()?
+    location.span(text).map_err(|error| note_unreadable(ledger, &error)).ok()?
 }
 
 pub(super) fn target_of(

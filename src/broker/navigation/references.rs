@@ -12,7 +12,6 @@ use super::locations::{in_workspace, look_up, span_of};
 use super::sifting::sift;
 use super::{Reference, ReferenceQuery};
 use crate::broker::backends::Need;
-use crate::broker::coverage::Weight;
 use crate::broker::doubts::{has_time_to_search, note_misread, note_skipped};
 use crate::broker::facts::{facts_of, facts_of_text};
 use crate::broker::text_search::{enclosing_document, read_for_search};
@@ -149,11 +148,7 @@ fn uses_by_name(
             language.has_grammar.then(|| Document::new(repo, path, language, text.clone(), facts.outline.clone()));
         (!words.is_empty()).then(|| (path.clone(), text, words, document))
     };
-    let guarded_in_file = |path: &RelativePath| {
-        guarded(path, || in_file(path))
-            .map_err(|error| backends.ledger.skipped(Weight::Gap, path, &error.message))
-            .ok()?
-    };
+    let guarded_in_file = |path: &RelativePath| backends.ledger.or_skipped(path, guarded(path, || in_file(path)))?;
     let mut places = Vec::new();
     for (path, text, words, parsed) in paths.par_iter().filter_map(guarded_in_file).collect::<Vec<_>>() {
         backends.caller.check_cancelled()?;
@@ -185,5 +180,5 @@ fn facts_for_search(
 ) -> Option<Arc<FileFacts>> {
     let facts = document
         .map_or_else(|| facts_of_text(backends, language, path, text, None), |document| facts_of(backends, document));
-    facts.map_err(|error| backends.ledger.skipped(Weight::Gap, path, &error.message)).ok()
+    backends.ledger.or_skipped(path, facts)
 }

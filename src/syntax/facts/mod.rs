@@ -23,10 +23,7 @@ pub(super) fn of_trees(parsed: &Parsed, outline: Arc<Outline>, text: &Text, gram
         for_each_match(&query, tree.root_node(), source, &parsed.budget, |captures| captured.take(&captures));
     }
     let tokens = TokenList::new(source, Code::parsed(source, &grammar.parsing, &parsed.trees).all_tokens());
-    let mut facts = FileFacts::new(outline, text);
-    scopes::add(&mut facts, &captured, source);
-    imports::add(&mut facts, &captured, source);
-    facts.uses = uses::find(&facts, &captured, &tokens);
+    let mut facts = assembled(outline, text, &captured, &tokens);
     captured.unparsed.extend(&facts.outline.problems);
     for &span in &captured.unparsed {
         flat::describe_uses(&mut facts.uses, span, &tokens, false);
@@ -39,11 +36,16 @@ pub(super) fn of_trees(parsed: &Parsed, outline: Arc<Outline>, text: &Text, gram
 /// For a language with no grammar. `outline` is a server's, or empty.
 pub fn flat_facts(text: &Text, outline: Arc<Outline>, spelling: &Spelling, rules: FlatRules) -> FileFacts {
     let tokens = TokenList::new(text.as_str(), Code::lexed(text.as_str(), spelling).all_tokens());
-    let mut facts = FileFacts::new(outline, text);
-    let captured = flat::capture(&facts.outline, &tokens, rules, spelling.has_indented_blocks);
-    scopes::add(&mut facts, &captured, text.as_str());
-    imports::add(&mut facts, &captured, text.as_str());
-    facts.uses = uses::find(&facts, &captured, &tokens);
+    let captured = flat::capture(&outline, &tokens, rules, spelling.has_indented_blocks);
+    let mut facts = assembled(outline, text, &captured, &tokens);
     flat::describe_uses(&mut facts.uses, Span::new(0, text.len()), &tokens, rules.calls_without_parentheses);
+    facts
+}
+
+fn assembled(outline: Arc<Outline>, text: &Text, captured: &Captured<'_>, tokens: &TokenList<'_>) -> FileFacts {
+    let mut facts = FileFacts::new(outline, text);
+    scopes::add(&mut facts, captured, text.as_str());
+    imports::add(&mut facts, captured, text.as_str());
+    facts.uses = uses::find(&facts, captured, tokens);
     facts
 }

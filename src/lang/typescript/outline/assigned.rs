@@ -9,7 +9,6 @@ use crate::syntax::{Item, Level, NodeExt, Walk};
 
 /// JavaScript's older ways to declare: `exports.f = …`, `module.exports = { … }` and `T.prototype.m = …`.
 pub fn members<'t>(walk: &mut Walk<'_, 't>, statement: Item<'t>) -> Option<()> {
-    let is_assignment = |node: &Node<'_>| node.kind() == "assignment_expression";
     let first = statement.node.named_child(0).filter(|node| is_assignment(node) && !has_types(walk));
     let links: Vec<Node<'t>> = std::iter::successors(first, |link| link.field("right").filter(is_assignment)).collect();
     let (last, value) = links.last().and_then(|last| Some((*last, last.field("right")?)))?;
@@ -59,6 +58,10 @@ pub fn members<'t>(walk: &mut Walk<'_, 't>, statement: Item<'t>) -> Option<()> {
     Some(())
 }
 
+fn is_assignment(node: &Node<'_>) -> bool {
+    node.kind() == "assignment_expression"
+}
+
 fn export_elements(walk: &mut Walk<'_, '_>, target: Node<'_>, value: Node<'_>) {
     for element in if value.kind() == "object" { value.parts() } else { vec![value] } {
         let exported = element.field("value").unwrap_or(element);
@@ -90,7 +93,6 @@ fn prototype_methods<'t>(walk: &mut Walk<'_, 't>, object: Node<'t>, owners: &[De
 
 /// `{ f: () => … }` or `a.f = () => …` within an expression.
 pub fn property_function<'t>(walk: &mut Walk<'_, 't>, item: Item<'t>) -> Option<()> {
-    let is_assignment = |node: &Node<'_>| node.kind() == "assignment_expression";
     let name = item.node.field("key").or_else(|| item.node.field("left")?.field("property"));
     let name = name.filter(|name| name.kind() != "computed_property_name")?;
     let value = item.node.field("value").or_else(|| item.node.field("right"))?;
