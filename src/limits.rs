@@ -8,6 +8,11 @@ pub const MAX_FILE_BYTES: usize = 10 * MIB;
 pub const MAX_PARSE_TIME: Duration = Duration::from_secs(10);
 /// Declarations inside declarations. Expressions may nest to any depth.
 pub const MAX_NESTING: usize = 100;
+/// The uses in what lies deeper are known by name alone.
+pub const MAX_EXPRESSION_DEPTH: usize = 400;
+/// So is a use that takes more steps than this to resolve, or more within one another.
+pub const MAX_RESOLUTION_STEPS: usize = 50_000;
+pub const MAX_RESOLUTION_DEPTH: usize = 800;
 /// Clients give up after a minute, so a call answers within 45 s. It waits for servers this long, which leaves syntax
 /// time to stand in, and it starts on no further file after the next.
 pub const MAX_SERVER_WAIT: Duration = Duration::from_secs(35);

@@ -1,5 +1,6 @@
 //! What there is to say of a language. Each `PLAIN` says it of a plain one.
 
+use super::resolution::ResolutionRules;
 use super::served::ServedRules;
 use crate::config::LanguageSpec;
 use crate::model::{Declaration, Kind, Text};
@@ -17,6 +18,7 @@ pub struct LanguageDef {
     pub spelling: Spelling,
     pub files: FileRules,
     pub members: MemberRules,
+    pub resolution: ResolutionRules,
     pub changes: ChangeRules,
     pub served: ServedRules,
 }
@@ -29,6 +31,7 @@ impl LanguageDef {
         spelling: Spelling::PLAIN,
         files: FileRules::PLAIN,
         members: MemberRules::PLAIN,
+        resolution: ResolutionRules::PLAIN,
         changes: ChangeRules::PLAIN,
         served: ServedRules::PLAIN,
     };
@@ -125,8 +128,7 @@ pub struct MemberRules {
     pub inherits_constructors: bool,
     /// Whether a variable's declaration can run a constructor without a call.
     pub constructs_implicitly: bool,
-    /// What a method calls its object, or its type.
-    pub own_receivers: &'static [&'static str],
+
     /// Whether a bare name in a method can be a member.
     pub has_implicit_receiver: bool,
     /// Whether a class can call what only its heirs' other bases have.
@@ -148,7 +150,6 @@ impl MemberRules {
         constructor_names: &[],
         inherits_constructors: false,
         constructs_implicitly: false,
-        own_receivers: &["self", "this"],
         has_implicit_receiver: false,
         has_mixins: false,
         has_type_literals: false,
@@ -157,6 +158,10 @@ impl MemberRules {
         is_accessor: |lead| matches!(lead.split_whitespace().next_back(), Some("get" | "set")),
         defines: None,
     };
+
+    pub fn unescaped<'a>(&self, name: &'a str) -> &'a str {
+        name.trim_start_matches(self.name_escape.unwrap_or_default())
+    }
 
     pub fn is_constructor(&self, declaration: Declaration<'_>) -> bool {
         let name = declaration.name();

@@ -1,80 +1,195 @@
 //! All that one text says of its names. It depends on no other file, so it serves any root and any revision.
 
+use std::ops::{Index, IndexMut};
 use std::sync::Arc;
 
-use super::{Outline, Span, Text};
+use rustc_hash::FxHashMap;
 
-/// Each list is in order of position.
+use super::{Call, Function, Narrowing, Outline, Shape, Span, Term};
+
 pub struct FileFacts {
     pub outline: Arc<Outline>,
-    pub imports: Vec<Import>,
-    pub exports: Vec<Export>,
     /// The first is the whole file.
     pub scopes: Vec<LexicalScope>,
+    /// The scope that importers see.
+    pub exports: ScopeId,
+    /// The scope of the imports that stand in every file of its project.
+    pub global_imports: Option<ScopeId>,
     pub bindings: Vec<Binding>,
     pub uses: Vec<Use>,
+    pub terms: Vec<Term>,
+    pub functions: Vec<Function>,
+    pub shapes: Vec<Shape>,
+    /// For a term whose type depends on where it stands, what is wanted there.
+    pub contexts: FxHashMap<TermId, TermId>,
+    pub narrowings: Vec<Narrowing>,
+    pub loops: Vec<Span>,
     /// Documentation that stands at the start of a body.
     pub docstrings: Vec<Span>,
+    /// The bodies that were not read, in order. Nothing in them is among these facts.
+    pub omitted: Vec<Span>,
+    bindings_by_name: Vec<BindingId>,
+    bindings_by_position: Vec<BindingId>,
+    uses_by_position: Vec<UseId>,
 }
 
-/// One thing that a statement brings in.
-pub struct Import {
-    pub statement: Span,
-    /// The pieces of the path that it comes from, outermost first, without quotes.
-    pub module: Vec<Span>,
-    pub kind: ImportKind,
-    pub item: Span,
-    pub alias: Option<Span>,
+/// For each list of the facts, the type of an index into it.
+macro_rules! ids {
+    ($($id:ident: $list:ident of $item:ty,)*) => {$(
+        #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+        pub struct $id(pub(super) u32);
+
+        impl From<usize> for $id {
+            fn from(index: usize) -> Self {
+                Self(index as u32)
+            }
+        }
+
+        impl Index<$id> for FileFacts {
+            type Output = $item;
+
+            fn index(&self, id: $id) -> &$item {
+                &self.$list[id.0 as usize]
+            }
+        }
+
+        impl IndexMut<$id> for FileFacts {
+            fn index_mut(&mut self, id: $id) -> &mut $item {
+                &mut self.$list[id.0 as usize]
+            }
+        }
+
+        impl Fact for $item {
+            type Id = $id;
+
+            fn add_to(self, facts: &mut FileFacts) -> $id {
+                facts.$list.push(self);
+                (facts.$list.len() - 1).into()
+            }
+        }
+    )*};
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum ImportKind {
-    /// `item` is the name that the module knows it by.
-    Name,
-    /// `item` is the name that this file gives it.
-    Default,
-    /// `item` is the module's path, or the name that this file gives it.
-    Module,
-    /// `item` is the wildcard.
-    Everything,
+ids! {
+    ScopeId: scopes of LexicalScope,
+    BindingId: bindings of Binding,
+    UseId: uses of Use,
+    TermId: terms of Term,
+    FunctionId: functions of Function,
+    ShapeId: shapes of Shape,
 }
 
-/// What other files may use.
-pub struct Export {
-    /// The name of a declaration, a use of one, or an import's item.
-    pub item: Span,
-    pub exported_as: ExportedAs,
+pub trait Fact {
+    type Id;
+
+    fn add_to(self, facts: &mut FileFacts) -> Self::Id;
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum ExportedAs {
-    Itself,
-    Alias(Span),
-    Default,
+/// A spelling, by its hash.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Word(u64);
+
+impl Word {
+    pub fn of(spelled: &str) -> Self {
+        Self(xxhash_rust::xxh3::xxh3_64(spelled.as_bytes()))
+    }
+}
+
+/// The name of what a module exports by default.
+pub const DEFAULT_EXPORT: &str = "default";
+/// The name of what a module exports in its own place.
+pub const WHOLE_EXPORT: &str = "=";
+
+impl ScopeId {
+    pub const FILE: Self = Self(0);
 }
 
 pub struct LexicalScope {
     pub span: Span,
     pub kind: ScopeKind,
-    pub parent: Option<usize>,
+    pub parent: Option<ScopeId>,
+    /// The type whose members it holds.
+    pub shape: Option<ShapeId>,
+    pub globs: Vec<Glob>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub enum ScopeKind {
     Block,
     /// What is hoisted stops here.
     Function,
-    /// The same, and the scopes inside it do not see its variables.
+    /// The same, and the scopes inside it do not see its names.
     Class,
+    /// A type's body, in which its members and its bases' need no receiver.
+    Members,
+    /// It does not see the names around it.
+    Module,
+    /// Every file that opens this path shares its types.
+    Namespace(Box<str>),
+}
+
+/// An import of all that a module or a type has.
+#[derive(Clone, Copy)]
+pub struct Glob {
+    pub of: TermId,
+    pub takes_private: bool,
+    /// It does not pass on what it brings in.
+    pub is_private: bool,
+}
+
+bitflags::bitflags! {
+    /// A use can mean only what shares a space with it.
+    #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+    pub struct Space: u8 {
+        const VALUE = 1;
+        const TYPE = 1 << 1;
+        const MACRO = 1 << 2;
+        /// Only where a field and a method can have one name.
+        const FIELD = 1 << 3;
+    }
+
+    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+    pub struct BindingTraits: u16 {
+        const STATIC = 1;
+        /// A glob does not import it.
+        const PRIVATE = 1 << 1;
+        /// Its namesakes in the scope are one variable with it, and the flow of control says whose value that has.
+        const ASSIGNED = 1 << 2;
+        /// It may be given other values than the facts show.
+        const VARIES = 1 << 3;
+        /// Its namesakes are other symbols, and a call's arguments choose among them.
+        const OVERLOAD = 1 << 4;
+        /// It is made from tokens alone, and may be no binding.
+        const GUESSED = 1 << 5;
+        /// A function that is called as if it were a member of its first parameter.
+        const EXTENSION = 1 << 6;
+        /// A value of the type need not have it.
+        const OPTIONAL = 1 << 7;
+        /// Only the interface that it is written for has it as a member.
+        const EXPLICIT = 1 << 8;
+        /// It only says how a later namesake can be called.
+        const SIGNATURE = 1 << 9;
+    }
 }
 
 /// A place that gives a name its meaning.
 pub struct Binding {
     pub name: Span,
+    /// What its uses spell.
+    pub word: Word,
     pub role: Role,
-    pub scope: usize,
-    pub visible_from: usize,
-    pub stated_type: Option<Span>,
+    pub space: Space,
+    pub traits: BindingTraits,
+    pub scope: ScopeId,
+    pub visible_from: u32,
+    /// For a type that its namesakes differ from in nothing else, how many it has.
+    pub type_parameters: u8,
+    /// The block that it stands in. What follows it there runs after it.
+    pub block: Span,
+    /// For a type parameter, its bound.
+    pub stated: Option<TermId>,
+    /// For a type parameter, its default.
+    pub value: TermId,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -82,112 +197,135 @@ pub enum Role {
     Parameter,
     TypeParameter,
     Variable,
-    /// A field, or a function with the type of its result. Its outline row says who sees it.
-    Declaration,
+    Field,
+    Function,
+    Constructor,
+    Type,
+    Module,
+    /// Another name for what its value means. An export is one too.
+    Import,
 }
 
 pub struct Use {
     pub name: Span,
-    /// `a.b()` for `c` in `a.b().c`.
-    pub receiver: Option<Span>,
-    pub call: Option<Box<CallSite>>,
-    /// It names a parameter, key or field that is given a value, as the first `a` in `f(a=a)` does.
-    pub is_label: bool,
+    pub scope: ScopeId,
+    pub form: UseForm,
+    pub space: Space,
+    /// With its receiver, if it has one: all of `a.b` for `b`.
+    pub start: u32,
+    pub call: Option<TermId>,
+    pub type_arguments: u8,
+    /// Whether it names what annotates a declaration.
+    pub is_annotation: bool,
 }
 
-pub struct CallSite {
-    /// Where its arguments end, or its name if it has none.
-    pub end: usize,
-    pub arguments: Vec<Span>,
-}
-
-impl Import {
-    /// The name that this file calls it by.
-    pub fn bound(&self) -> Span {
-        self.alias.unwrap_or(self.item)
-    }
-}
-
-/// The first of `items`, which are in order and apart, that overlaps `span`.
-fn overlapping<T>(items: &[T], span: Span, span_of: fn(&T) -> Span) -> Option<&T> {
-    items
-        .get(items.partition_point(|item| span_of(item).end() <= span.start()))
-        .filter(|item| span_of(item).overlaps(span))
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum UseForm {
+    Bare,
+    /// It follows this receiver.
+    Member(TermId),
+    /// It names a parameter of this function or a field of this type, as the first `a` in `f(a=a)` does.
+    Label(TermId),
+    /// It stands for this module, or is a keyword that stands for this type.
+    Means(TermId),
+    /// What stands around it was not understood.
+    Unparsed,
 }
 
 impl FileFacts {
     /// With nothing yet but its outline and the scope of the whole file.
-    pub fn new(outline: Arc<Outline>, text: &Text) -> Self {
-        let scopes = vec![LexicalScope { span: Span::new(0, text.len()), kind: ScopeKind::Function, parent: None }];
+    pub fn new(outline: Arc<Outline>, length: usize) -> Self {
+        let span = Span::new(0, length);
         Self {
             outline,
-            imports: Vec::new(),
-            exports: Vec::new(),
-            scopes,
+            scopes: vec![LexicalScope { span, kind: ScopeKind::Module, parent: None, shape: None, globs: Vec::new() }],
+            exports: ScopeId::FILE,
+            global_imports: None,
             bindings: Vec::new(),
             uses: Vec::new(),
+            terms: vec![Term::Unknown, Term::Nothing],
+            functions: Vec::new(),
+            shapes: Vec::new(),
+            contexts: FxHashMap::default(),
+            narrowings: Vec::new(),
+            loops: Vec::new(),
             docstrings: Vec::new(),
+            omitted: Vec::new(),
+            bindings_by_name: Vec::new(),
+            bindings_by_position: Vec::new(),
+            uses_by_position: Vec::new(),
         }
     }
 
-    pub fn use_at(&self, word: Span) -> Option<&Use> {
-        overlapping(&self.uses, word, |one| one.name)
+    pub fn add<F: Fact>(&mut self, fact: F) -> F::Id {
+        fact.add_to(self)
     }
 
-    pub fn uses_within(&self, span: Span) -> impl Iterator<Item = &Use> {
-        let later = &self.uses[self.uses.partition_point(|one| one.name.start() < span.start())..];
-        later.iter().take_while(move |one| span.contains(one.name))
+    /// Questions by name or position see only what was added before this.
+    pub fn sort(&mut self) {
+        let mut by_position: Vec<BindingId> = (0..self.bindings.len()).map(BindingId::from).collect();
+        by_position.sort_by_key(|&id| self[id].name);
+        let mut by_name = by_position.clone();
+        by_name.sort_by_key(|&id| (self[id].scope, self[id].word));
+        let mut uses: Vec<UseId> = (0..self.uses.len()).map(UseId::from).collect();
+        uses.sort_by_key(|&id| self[id].name.start());
+        (self.bindings_by_position, self.bindings_by_name, self.uses_by_position) = (by_position, by_name, uses);
+        self.narrowings.sort_by_key(|narrowing| (narrowing.subject, narrowing.within.start()));
     }
 
-    pub fn binding_at(&self, word: Span) -> Option<&Binding> {
-        overlapping(&self.bindings, word, |one| one.name)
+    /// In order of position.
+    pub fn bindings_named(&self, scope: ScopeId, word: Word) -> &[BindingId] {
+        equal_range(&self.bindings_by_name, |&id| (self[id].scope, self[id].word), (scope, word))
     }
 
-    /// Whether `word` is a name in code, and not only the one that a declaration gives.
-    pub fn mentions(&self, word: Span) -> bool {
-        self.use_at(word).is_some()
-            || (self.binding_at(word).is_some() && self.outline.named_at(word.start()).is_none())
+    pub fn bindings_in(&self, scope: ScopeId) -> &[BindingId] {
+        equal_range(&self.bindings_by_name, |&id| self[id].scope, scope)
     }
 
-    pub fn is_called(&self, word: Span) -> bool {
-        self.use_at(word).is_some_and(|one| one.call.is_some())
+    pub fn bindings_at(&self, word: Span) -> &[BindingId] {
+        overlapping(&self.bindings_by_position, word, |id| self[id].name)
     }
 
-    pub fn is_in_import(&self, offset: usize) -> bool {
-        self.imports.iter().any(|import| import.statement.holds(offset))
+    /// There are two where one word names a variable and a field, as in `{ a }`.
+    pub fn uses_at(&self, span: Span) -> &[UseId] {
+        overlapping(&self.uses_by_position, span, |id| self[id].name)
     }
 
-    /// The indices of the scopes that hold `offset`, innermost first.
-    pub fn scopes_around(&self, offset: usize) -> impl Iterator<Item = usize> {
-        let last_started = self.scopes.partition_point(|scope| scope.span.start() <= offset).checked_sub(1);
-        let chain = std::iter::successors(last_started, |&inner| self.scopes[inner].parent);
-        chain.filter(move |&index| self.scopes[index].span.holds(offset))
+    pub fn narrowings_of(&self, subject: Word) -> &[Narrowing] {
+        equal_range(&self.narrowings, |narrowing| narrowing.subject, subject)
     }
 
-    /// The binding that the bare name at `word` means, if this file has one.
-    pub fn binding_of(&self, text: &Text, word: Span) -> Option<&Binding> {
-        if self.use_at(word).is_some_and(|one| one.receiver.is_some() || one.is_label) {
-            return None;
+    /// Whether `word` is a name in code, and not one in a comment or a string.
+    pub fn is_name(&self, word: Span) -> bool {
+        !self.uses_at(word).is_empty()
+            || !self.bindings_at(word).is_empty()
+            || self.outline.named_at(word.start()).is_some()
+    }
+
+    pub fn call_of(&self, id: UseId) -> Option<&Call> {
+        match &self[self[id].call?] {
+            Term::Call(call) => Some(call),
+            _ => None,
         }
-        let is_visible = |one: &Binding| {
-            one.role != Role::Declaration && (one.visible_from <= word.start() || one.name.overlaps(word))
-        };
-        let namesakes: Vec<&Binding> =
-            self.bindings.iter().filter(|one| text.slice(one.name) == text.slice(word) && is_visible(one)).collect();
-        self.scopes_around(word.start()).enumerate().find_map(|(depth, scope)| {
-            let hides_variables = depth > 0 && self.scopes[scope].kind == ScopeKind::Class;
-            let own =
-                namesakes.iter().filter(|one| one.scope == scope && !(hides_variables && one.role == Role::Variable));
-            // A later `let` shadows an earlier one. Assignments that are hoisted alike all mean the first.
-            own.rev().max_by_key(|one| one.visible_from).copied()
-        })
     }
 
-    /// The `a` of an import's `a as name`, or else `name`.
-    pub fn original_of<'a>(&self, text: &'a Text, name: &'a str) -> &'a str {
-        let renamed = self.imports.iter().find(|import| {
-            import.kind == ImportKind::Name && import.alias.is_some_and(|alias| text.slice(alias) == name)
-        });
-        renamed.map_or(name, |import| text.slice(import.item))
+    pub fn call_at(&self, word: Span) -> Option<&Call> {
+        self.uses_at(word).iter().find_map(|&id| self.call_of(id))
     }
+
+    /// `scope` and those around it, innermost first.
+    pub fn scopes_around(&self, scope: ScopeId) -> impl Iterator<Item = ScopeId> {
+        std::iter::successors(Some(scope), |&inner| self[inner].parent)
+    }
+}
+
+fn equal_range<T, K: Ord>(sorted: &[T], key_of: impl Fn(&T) -> K, key: K) -> &[T] {
+    let later = &sorted[sorted.partition_point(|item| key_of(item) < key)..];
+    &later[..later.partition_point(|item| key_of(item) == key)]
+}
+
+/// Of `ids`, whose spans are in order and either equal or apart.
+fn overlapping<T: Copy>(ids: &[T], span: Span, span_of: impl Fn(T) -> Span) -> &[T] {
+    let later = &ids[ids.partition_point(|&id| span_of(id).end() <= span.start())..];
+    &later[..later.partition_point(|&id| span_of(id).start() < span.end())]
 }

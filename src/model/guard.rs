@@ -29,3 +29,8 @@ mod tests {
         assert!(guarded("a", || text.source_span(Span::new(2, 4))).is_err());
     }
 }
+
+/// Runs one level of a recursion whose depth the source decides, on a new stack if the thread's is nearly used up.
+pub fn with_stack<T>(work: impl FnOnce() -> T) -> T {
+    stacker::maybe_grow(128 << 10, 2 << 20, work)
+}

@@ -1,4 +1,4 @@
-//! Plain data: texts, spans, keys and outlines. Nothing here does IO.
+//! Plain data: texts, spans, keys, outlines and facts. Nothing here does IO.
 
 mod draft;
 mod error;
@@ -8,6 +8,7 @@ pub mod key;
 mod kind;
 mod outline;
 mod span;
+mod terms;
 mod text;
 mod token;
 mod words;
@@ -15,12 +16,14 @@ mod words;
 pub use draft::{Draft, Drafts, Spelled};
 pub use error::{Error, ErrorCode, Result};
 pub use facts::{
-    Binding, CallSite, Export, ExportedAs, FileFacts, Import, ImportKind, LexicalScope, Role, ScopeKind, Use,
+    Binding, BindingId, BindingTraits, DEFAULT_EXPORT, FileFacts, FunctionId, Glob, LexicalScope, Role, ScopeId,
+    ScopeKind, ShapeId, Space, TermId, Use, UseForm, UseId, WHOLE_EXPORT, Word,
 };
-pub use guard::guarded;
+pub use guard::{guarded, with_stack};
 pub use kind::Kind;
 pub use outline::{Declaration, Obstacle, Outline, Traits};
 pub use span::Span;
+pub use terms::{Argument, Call, Function, Narrowing, Parameter, Shape, ShapeTraits, Takes, Term};
 pub use text::{Charset, Encoding, Form, Position, SourceSpan, Text, without_lone_returns};
 pub use token::{Token, TokenKind, closer, fingerprint, fnv1a, nesting, split_outside_brackets, tokens_within};
 pub use words::{base_name, is_word_character, occurrences, word_at, words_of};

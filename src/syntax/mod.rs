@@ -2,15 +2,17 @@
 
 mod budget;
 mod code;
-mod facts;
+mod excerpt;
 mod grammar;
 mod identity;
 mod leaves;
 mod lexer;
+mod lowering;
 mod node;
 mod outline_query;
 mod parsing;
 mod query;
+mod query_facts;
 mod recovery;
 mod repair;
 mod signature;
@@ -25,12 +27,14 @@ use query::compiled_query;
 use recovery::Parsed;
 
 pub use code::Code;
-pub use facts::{FlatRules, flat_facts, may_be_keyword};
-pub use grammar::{Grammar, Outliner};
+pub use excerpt::{excerpt_facts, omissible_bodies};
+pub use grammar::{FactFinder, Grammar, Outliner};
 pub use identity::{Header, Overload, bare_parameter, bracketed, join_tokens, parameter_type};
 pub use lexer::{Lexicon, escaped_length, length_through};
+pub use lowering::{Lowerer, Lowering, Surroundings};
 pub use node::NodeExt;
 pub use parsing::Parsing;
+pub use query_facts::{FlatRules, flat_facts, may_be_keyword};
 pub use repair::{Attempt, Mask, Repair, compiled, fill};
 pub use signature::one_line;
 pub use spelling::{Spelling, decorator_length, is_starred_doc, is_starred_or_slashed_doc, length_past_brackets};
@@ -56,11 +60,15 @@ pub fn skimmed_outline(text: &Text, grammar: &Grammar) -> Outline {
     }
 }
 
-/// Everything, from one parse. `None` if time ran out.
-pub fn facts(text: &Text, grammar: &Grammar) -> Option<FileFacts> {
+/// Everything, from one parse. `known` is this text's outline, if it has been made. `None` if time ran out.
+pub fn facts(text: &Text, grammar: &Grammar, known: Option<Arc<Outline>>) -> Option<FileFacts> {
     let mut parsed = Parsed::new(&text.for_parsing(), &grammar.parsing);
-    let outline = Arc::new(outline_of(&mut parsed, text, grammar));
-    let facts = facts::of_trees(&parsed, outline, text, grammar);
+    let known = known.filter(|_| parsed.problems.is_empty());
+    let outline = known.unwrap_or_else(|| Arc::new(outline_of(&mut parsed, text, grammar)));
+    let facts = match grammar.facts {
+        FactFinder::Query(query) => query_facts::of_trees(&parsed, outline, text, &grammar.parsing, query),
+        FactFinder::Walk(lowerer) => lowering::lower(&parsed, outline, text.as_str(), &grammar.parsing, lowerer),
+    };
     (!parsed.budget.was_exceeded()).then_some(facts)
 }
 

@@ -62,19 +62,47 @@ impl Parsing {
 
     /// Parses `span` as if it were a whole file. Nodes keep their offsets in `source`. `None` once time is up.
     pub(super) fn parse(&self, source: &[u8], span: Span, budget: &Budget) -> Option<Tree> {
+        self.parse_around(source, span, &[], budget)
+    }
+
+    /// The same, as if the `omitted` spans, which are in order, were not there.
+    pub(super) fn parse_around(&self, source: &[u8], span: Span, omitted: &[Span], budget: &Budget) -> Option<Tree> {
+        let gaps = omitted.iter().filter(|gap| span.contains(**gap)).flat_map(|gap| [gap.start(), gap.end()]);
+        let edges: Vec<usize> = std::iter::once(span.start()).chain(gaps).chain([span.end()]).collect();
+        self.parse_ranges(0, source, &edges, budget)
+    }
+
+    /// Parses `code` as if it stood at `start`.
+    pub(super) fn parse_at(&self, start: usize, code: &[u8], budget: &Budget) -> Option<Tree> {
+        self.parse_ranges(start, code, &[start, start + code.len()], budget)
+    }
+
+    /// `bytes` stand at `base`, and each two `edges` enclose a range to read.
+    fn parse_ranges(&self, base: usize, bytes: &[u8], edges: &[usize], budget: &Budget) -> Option<Tree> {
+        // Nothing here reads rows, but error recovery prices them, and aborts if they are absurd.
+        let (mut point, mut counted) = (Point::new(0, 0), edges[0]);
+        let mut point_at = |offset: usize| {
+            let passed = &bytes[std::mem::replace(&mut counted, offset) - base..offset - base];
+            point.row += memchr::memchr_iter(b'\n', passed).count();
+            point.column =
+                memchr::memrchr(b'\n', passed).map_or(point.column + passed.len(), |at| passed.len() - at - 1);
+            point
+        };
+        let range = |&[start_byte, end_byte]: &[usize; 2]| Range {
+            start_byte,
+            end_byte,
+            start_point: point_at(start_byte),
+            end_point: point_at(end_byte),
+        };
+        let ranges: Vec<Range> = edges.as_chunks().0.iter().map(range).collect();
         PARSER.with_borrow_mut(|parser| {
             parser.set_language(&(self.language)()).expect("the embedded grammars match the library");
-            // Nothing here reads rows, but error recovery prices them, and aborts if they are absurd.
-            let bytes = &source[span.range()];
-            let last_line = memchr::memrchr(b'\n', bytes).map_or(0, |at| at + 1);
-            let (start_point, end_point) =
-                (Point::new(0, 0), Point::new(memchr::memchr_iter(b'\n', bytes).count(), bytes.len() - last_line));
-            let range = Range { start_byte: span.start(), end_byte: span.end(), start_point, end_point };
-            parser.set_included_ranges(&[range]).expect("a single range is in order");
+            parser.set_included_ranges(&ranges).expect("the ranges are in order");
             let mut in_time = |_: &ParseState| {
                 if budget.is_spent() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
             };
-            let mut read = |at: usize, _| source.get(at..span.end()).unwrap_or_default();
+            let end = edges[edges.len() - 1] - base;
+            let mut read = |at: usize, _| bytes.get(at.wrapping_sub(base)..end).unwrap_or_default();
             parser.parse_with_options(&mut read, None, Some(ParseOptions::new().progress_callback(&mut in_time)))
         })
     }

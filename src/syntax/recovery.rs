@@ -77,12 +77,21 @@ impl Best<'_> {
 }
 
 impl Parsed {
+    /// Without the `omitted` spans, each of which follows a `filler` if there is one. `None` if that needs repairs.
+    pub fn without(source: &str, parsing: &Parsing, omitted: &[Span], filler: Option<u8>) -> Option<Self> {
+        let (budget, whole, mut bytes) =
+            (Budget::new(MAX_PARSE_TIME), Span::new(0, source.len()), prepared(source, parsing));
+        filler.into_iter().for_each(|filler| omitted.iter().for_each(|gap| bytes[gap.start() - 1] = filler));
+        let tree =
+            parsing.parse_around(&bytes, whole, omitted, &budget).filter(|tree| !tree.root_node().has_error())?;
+        let mut trees = Trees::default();
+        trees.add(whole, tree);
+        Some(Self { trees, problems: Vec::new(), budget })
+    }
+
     pub fn new(source: &str, parsing: &Parsing) -> Self {
-        let (budget, whole) = (Budget::new(MAX_PARSE_TIME), Span::new(0, source.len()));
-        let mut bytes = source.as_bytes().to_vec();
-        // A lexer takes a NUL for the end of the file. This is text in a literal, and still an error in code.
-        memchr::memchr_iter(0, source.as_bytes()).for_each(|at| bytes[at] = 1);
-        (parsing.prepare)(source, &mut bytes);
+        let (budget, whole, bytes) =
+            (Budget::new(MAX_PARSE_TIME), Span::new(0, source.len()), prepared(source, parsing));
         let Some(tree) = parsing.parse(&bytes, whole, &budget) else {
             return Self { trees: Trees::default(), problems: vec![whole], budget };
         };
@@ -113,6 +122,14 @@ impl Parsed {
         problems.extend(trees.all.iter().flat_map(|(_, tree)| errors(tree.root_node(), source, parsing)));
         Self { trees, problems, budget }
     }
+}
+
+fn prepared(source: &str, parsing: &Parsing) -> Vec<u8> {
+    let mut bytes = source.as_bytes().to_vec();
+    // A lexer takes a NUL for the end of the file. This is text in a literal, and still an error in code.
+    memchr::memchr_iter(0, source.as_bytes()).for_each(|at| bytes[at] = 1);
+    (parsing.prepare)(source, &mut bytes);
+    bytes
 }
 
 /// The stretches that the parser skipped, and the places where it had to invent a token.

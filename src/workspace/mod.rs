@@ -22,7 +22,10 @@ pub use checkout::Checkout;
 pub use decode::decode;
 pub use decode::{StatedEncoding, decode_as, guess};
 pub use filter::PathFilter;
-pub use paths::{RelativePath, folders_above, git_top_level, is_version_control, joined, parent_folder};
+pub use paths::{
+    RelativePath, folder_of, folders_above, followed, git_top_level, is_under, is_version_control, joined,
+    parent_folder,
+};
 pub use read::read_external;
 pub use root::Root;
 pub use skip::{Hidden, Skip};

@@ -19,6 +19,24 @@ pub fn joined(folder: &str, name: &str) -> String {
     if folder.is_empty() { name.to_owned() } else { [folder, "/", name].concat() }
 }
 
+/// Empty for what stands directly in the root.
+pub fn folder_of(path: &str) -> &str {
+    parent_folder(path).unwrap_or_default()
+}
+
+/// Where `relative` leads from `folder`. `None` if that is out of the root.
+pub fn followed(folder: &str, relative: &str) -> Option<String> {
+    let mut steps = Vec::new();
+    for step in folder.split('/').chain(relative.split('/')) {
+        match step {
+            "" | "." => {}
+            ".." => drop(steps.pop()?),
+            _ => steps.push(step),
+        }
+    }
+    Some(steps.join("/"))
+}
+
 /// Whether a folder of this name holds a version control system's own files.
 pub fn is_version_control(name: &str) -> bool {
     matches!(name, ".git" | ".hg" | ".svn")
@@ -53,6 +71,6 @@ pub(super) fn real_path(path: &Path) -> PathBuf {
 }
 
 /// Whether `path` is `folder` or lies below it.
-pub(super) fn is_under(path: &str, folder: &str) -> bool {
+pub fn is_under(path: &str, folder: &str) -> bool {
     folder.is_empty() || path.strip_prefix(folder).is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))
 }

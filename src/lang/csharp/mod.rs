@@ -1,22 +1,25 @@
 //! C#.
 
 mod directives;
+mod facts;
 mod keys;
 mod outline;
+mod resolution;
 
 use super::definition::FileRules;
 use super::served::ServedRules;
 use super::{KeyScope, LanguageDef, MemberRules};
 use crate::model::Kind;
 use crate::syntax::{
-    Grammar, Lexicon, Mask, Outliner, Parsing, Repair, Spelling, is_starred_or_slashed_doc, length_past_brackets,
-    length_through,
+    FactFinder, Grammar, Lexicon, Mask, Outliner, Parsing, Repair, Spelling, is_starred_or_slashed_doc,
+    length_past_brackets, length_through,
 };
 
 pub const DEFINITION: LanguageDef = LanguageDef {
     name: "csharp",
     grammar: Some(|_, _| &GRAMMAR),
     spelling: SPELLING,
+    resolution: resolution::RULES,
     files: FileRules { key_scope: KeyScope::Project { is_manifest }, ..FileRules::PLAIN },
     members: MemberRules { name_escape: Some("@"), has_implicit_receiver: true, ..MemberRules::PLAIN },
     served: ServedRules {
@@ -68,7 +71,7 @@ const GRAMMAR: Grammar = Grammar {
         ..Parsing::new("csharp", || tree_sitter_c_sharp::LANGUAGE.into(), &SPELLING)
     },
     outline: Outliner::Walk(outline::RULES),
-    facts: include_str!("facts.scm"),
+    facts: FactFinder::Walk(facts::LOWERER),
 };
 
 fn is_manifest(path: &str) -> bool {

@@ -1,19 +1,24 @@
 //! Go.
 
+mod facts;
 mod outline;
 mod repairs;
+mod resolution;
 mod served;
 
 use super::definition::{ChangeRules, FileRules, ends_with_line};
 use super::{KeyScope, LanguageDef, MemberRules, Subtyping};
 use crate::model::key::{Descriptor, Suffix};
 use crate::model::{Kind, Text, is_word_character};
-use crate::syntax::{Grammar, Header, Lexicon, Outliner, Parsing, Repair, Spelling, bracketed, length_through};
+use crate::syntax::{
+    FactFinder, Grammar, Header, Lexicon, Outliner, Parsing, Repair, Spelling, bracketed, length_through,
+};
 
 pub const DEFINITION: LanguageDef = LanguageDef {
     name: "go",
     grammar: Some(|_, _| &GRAMMAR),
     spelling: SPELLING,
+    resolution: resolution::RULES,
     files: FileRules { key_scope: KeyScope::Package, folder_stems: &[], build_constraints, ..FileRules::PLAIN },
     members: MemberRules { subtyping: Subtyping::ByMethods, ..MemberRules::PLAIN },
     changes: ChangeRules {
@@ -47,7 +52,7 @@ const GRAMMAR: Grammar = Grammar {
         ..Parsing::new("go", || tree_sitter_go::LANGUAGE.into(), &SPELLING)
     },
     outline: Outliner::Walk(outline::RULES),
-    facts: include_str!("facts.scm"),
+    facts: FactFinder::Walk(facts::LOWERER),
 };
 
 fn descriptors(header: &Header<'_>) -> Vec<Descriptor> {

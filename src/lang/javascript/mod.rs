@@ -28,11 +28,6 @@ const GRAMMAR: Grammar = Grammar {
         repairs: &[AMPERSANDS, MODULES, KEYWORDS_AS_NAMES],
         ..TSX.parsing
     },
-    facts: concat!(
-        include_str!("../typescript/facts.scm"),
-        include_str!("../typescript/jsx.scm"),
-        include_str!("facts.scm")
-    ),
     ..TSX
 };
 

@@ -10,14 +10,6 @@
 (for_generic_clause (variable_list name: (_) @variable)) @visible.after
 [(attribute (_) @keyword) (goto_statement (_) @keyword) (label_statement (_) @keyword)]
 
-((variable_declaration
-   (assignment_statement
-     (variable_list . name: (_) @alias .)
-     (expression_list . (function_call name: (_) @_require (arguments . (string) @module @import.module)) .))) @import @from
- (#eq? @_require "require"))
-(chunk (return_statement (expression_list . (identifier) @export.default .)))
-(chunk (return_statement (expression_list . (table_constructor (field name: (_) @alias value: (identifier) @export)) .)))
-
 ((field name: (_) @label) @_field (#not-match? @_field "^\\["))
 ; `function M.add()` uses `M`.
 [(dot_index_expression table: (identifier) @use) (method_index_expression table: (identifier) @use)]

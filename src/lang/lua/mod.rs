@@ -4,7 +4,7 @@ mod repairs;
 
 use super::LanguageDef;
 use super::definition::FileRules;
-use crate::syntax::{Grammar, Lexicon, Outliner, Parsing, Spelling};
+use crate::syntax::{FactFinder, Grammar, Lexicon, Outliner, Parsing, Spelling};
 
 pub const DEFINITION: LanguageDef = LanguageDef {
     name: "lua",
@@ -24,5 +24,5 @@ const GRAMMAR: Grammar = Grammar {
         ..Parsing::new("lua", || tree_sitter_lua::LANGUAGE.into(), &SPELLING)
     },
     outline: Outliner::Query(include_str!("outline.scm")),
-    facts: include_str!("facts.scm"),
+    facts: FactFinder::Query(include_str!("facts.scm")),
 };

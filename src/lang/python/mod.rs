@@ -1,25 +1,27 @@
 //! Python.
 
 mod coding;
+mod facts;
 mod outline;
 mod repairs;
+mod resolution;
 mod served;
 mod skim;
 
 use super::definition::{ChangeRules, FileRules};
 use super::{LanguageDef, MemberRules};
 use crate::model::{is_word_character, words_of};
-use crate::syntax::{Grammar, Lexicon, Outliner, Parsing, Spelling};
+use crate::syntax::{FactFinder, Grammar, Lexicon, Outliner, Parsing, Spelling};
 
 pub const DEFINITION: LanguageDef = LanguageDef {
     name: "python",
     grammar: Some(|_, _| &GRAMMAR),
     spelling: SPELLING,
+    resolution: resolution::RULES,
     files: FileRules { folder_stems: &["__init__"], stated_encoding: coding::of, ..FileRules::PLAIN },
     members: MemberRules {
         constructor_names: &["__init__", "__new__"],
         inherits_constructors: true,
-        own_receivers: &["self", "cls"],
         has_mixins: true,
         is_structural: |class| class.bases().any(|base| base.contains("Protocol")),
         is_accessor: |lead| words_of(lead).any(|word| matches!(word, "property" | "cached_property" | "setter")),
@@ -53,7 +55,7 @@ const GRAMMAR: Grammar = Grammar {
         ..Parsing::new("python", || tree_sitter_python::LANGUAGE.into(), &SPELLING)
     },
     outline: Outliner::Walk(outline::RULES),
-    facts: include_str!("facts.scm"),
+    facts: FactFinder::Walk(facts::LOWERER),
 };
 
 /// `(a,)` and `x[a,]`, but not `f(a,)` or `[a,]`.

@@ -1,28 +1,27 @@
 //! Rust.
 
+mod facts;
 mod keys;
 mod outline;
 mod repairs;
+mod resolution;
 mod served;
 
 use super::definition::{ChangeRules, FileRules};
 use super::{LanguageDef, MemberRules, Subtyping};
 use crate::model::is_word_character;
 use crate::syntax::{
-    Grammar, Lexicon, Outliner, Parsing, Spelling, escaped_length, is_starred_or_slashed_doc, length_through,
+    FactFinder, Grammar, Lexicon, Outliner, Parsing, Spelling, escaped_length, is_starred_or_slashed_doc,
+    length_through,
 };
 
 pub const DEFINITION: LanguageDef = LanguageDef {
     name: "rust",
     grammar: Some(|_, _| &GRAMMAR),
     spelling: SPELLING,
+    resolution: resolution::RULES,
     files: FileRules { folder_stems: &["mod", "lib"], ..FileRules::PLAIN },
-    members: MemberRules {
-        name_escape: Some("r#"),
-        own_receivers: &["self", "Self"],
-        subtyping: Subtyping::ByBlocks,
-        ..MemberRules::PLAIN
-    },
+    members: MemberRules { name_escape: Some("r#"), subtyping: Subtyping::ByBlocks, ..MemberRules::PLAIN },
     // A key changes with the trait or the type, and that is another item.
     changes: ChangeRules { opens_tuple, outlives_its_key: false, ..ChangeRules::PLAIN },
     served: served::RULES,
@@ -46,7 +45,7 @@ const GRAMMAR: Grammar = Grammar {
         ..Parsing::new("rust", || tree_sitter_rust::LANGUAGE.into(), &SPELLING)
     },
     outline: Outliner::Walk(outline::RULES),
-    facts: include_str!("facts.scm"),
+    facts: FactFinder::Walk(facts::LOWERER),
 };
 
 fn string_length(before: &str, rest: &str) -> Option<usize> {

@@ -1,7 +1,9 @@
 //! TypeScript, with and without JSX.
 
+mod facts;
 mod outline;
 pub mod repairs;
+mod resolution;
 mod served;
 
 use super::definition::{ChangeRules, FileRules, ends_with_line};
@@ -9,7 +11,7 @@ use super::{LanguageDef, MemberRules};
 use crate::model::key::{Descriptor, Suffix};
 use crate::model::{Kind, Traits, is_word_character, occurrences};
 use crate::syntax::{
-    Grammar, Header, Lexicon, Outliner, Parsing, Spelling, decorator_length, escaped_length, is_starred_doc,
+    FactFinder, Grammar, Header, Lexicon, Outliner, Parsing, Spelling, decorator_length, escaped_length, is_starred_doc,
 };
 use repairs::{AMPERSANDS, KEYWORDS_AS_NAMES, MODULES, TYPES};
 
@@ -19,6 +21,7 @@ pub const DEFINITION: LanguageDef = LanguageDef {
     // `<T>x` is a cast in one and an element in the other.
     grammar: Some(|path, _| if path.to_ascii_lowercase().ends_with(".tsx") { &TSX } else { &GRAMMAR }),
     spelling: SPELLING,
+    resolution: resolution::RULES,
     // MPEG transport streams have these too.
     files: FileRules { folder_stems: &["index"], binary_extensions: &[".ts", ".mts"], ..FileRules::PLAIN },
     members: MemberRules {
@@ -58,7 +61,7 @@ const GRAMMAR: Grammar = Grammar {
         ..Parsing::new("typescript", || tree_sitter_typescript::LANGUAGE_TYPESCRIPT.into(), &SPELLING)
     },
     outline: Outliner::Walk(outline::RULES),
-    facts: concat!(include_str!("facts.scm"), include_str!("types.scm")),
+    facts: FactFinder::Walk(facts::LOWERER),
 };
 
 pub const TSX: Grammar = Grammar {
@@ -68,7 +71,7 @@ pub const TSX: Grammar = Grammar {
         repairs: &[AMPERSANDS, MODULES, TYPES, KEYWORDS_AS_NAMES],
         ..GRAMMAR.parsing
     },
-    facts: concat!(include_str!("facts.scm"), include_str!("types.scm"), include_str!("jsx.scm")),
+
     ..GRAMMAR
 };
 

@@ -1,7 +1,7 @@
-//! What tokens alone suggest, where there is no tree: in a macro's arguments, at a syntax error, or with no grammar.
+//! What tokens alone suggest, where there is no tree: at a syntax error, or with no grammar.
 
-use super::captured::{Captured, CapturedBinding, CapturedImport};
-use crate::model::{CallSite, ImportKind, Outline, Role, ScopeKind, Span, Use, closer, is_word_character};
+use super::captured::{Captured, CapturedBinding, CapturedCall};
+use crate::model::{Outline, Role, ScopeKind, Span, closer, is_word_character};
 use crate::syntax::TokenList;
 
 /// Type arguments are followed for this many tokens.
@@ -24,14 +24,13 @@ pub fn may_be_keyword(word: &str) -> bool {
     KEYWORDS.contains(&word)
 }
 
-/// Gives a receiver and a call to those uses within `span` that seem to have one.
-pub fn describe_uses(uses: &mut [Use], span: Span, tokens: &TokenList<'_>, may_all_be_calls: bool) {
-    let first = uses.partition_point(|one| one.name.start() < span.start());
-    for one in uses[first..].iter_mut().take_while(|one| span.contains(one.name)) {
-        let Some(index) = tokens.within(one.name).next() else { continue };
-        one.receiver = one.receiver.or_else(|| receiver(tokens, index));
-        let bare = || may_all_be_calls.then(|| CallSite { end: one.name.end(), arguments: Vec::new() });
-        one.call = one.call.take().or_else(|| call(tokens, index).or_else(bare).map(Box::new));
+/// Finds the receivers and calls that the names within `span` seem to have.
+pub fn describe_uses(captured: &mut Captured, span: Span, tokens: &TokenList<'_>, may_all_be_calls: bool) {
+    for index in tokens.within(span).filter(|&index| tokens.text(index).ends_with(is_word_character)) {
+        let callee_end = tokens.span(index..index + 1).end();
+        let call = call(tokens, index).or(may_all_be_calls.then_some((0, callee_end)));
+        captured.receivers.extend(receiver(tokens, index));
+        captured.calls.extend(call.map(|(arguments, end)| CapturedCall { callee_end, arguments, end }));
     }
 }
 
@@ -43,7 +42,8 @@ fn receiver(tokens: &TokenList<'_>, name: usize) -> Option<Span> {
     Some(tokens.span(tokens.partner(last).min(last)..last + 1))
 }
 
-fn call(tokens: &TokenList<'_>, name: usize) -> Option<CallSite> {
+/// How many arguments it has, and where it ends.
+fn call(tokens: &TokenList<'_>, name: usize) -> Option<(usize, usize)> {
     let mut open = name + 1 + usize::from((tokens.text(name + 1), tokens.text(name + 2)) == ("::", "<"));
     if tokens.text(open) == "<" {
         let type_arguments = (open..open + LOOKAHEAD)
@@ -60,23 +60,15 @@ fn call(tokens: &TokenList<'_>, name: usize) -> Option<CallSite> {
     open += usize::from(is_macro);
     if !is_macro && tokens.text(open) != "(" {
         let is_applied = matches!(tokens.before(name), "new" | "@") && !matches!(tokens.text(name + 1), "." | "::");
-        return is_applied.then(|| CallSite { end: tokens.span(name..name + 1).end(), arguments: Vec::new() });
+        return is_applied.then(|| (0, tokens.span(name..name + 1).end()));
     }
-    let (close, mut start, mut arguments) = (tokens.partner(open), open + 1, Vec::new());
-    for end in tokens.outermost(open + 1..close).filter(|&index| tokens.text(index) == ",").chain([close]) {
-        arguments.extend((start < end).then(|| tokens.span(start..end)));
-        start = end + 1;
-    }
-    Some(CallSite { end: tokens.span(close..close + 1).end(), arguments })
+    let close = tokens.partner(open);
+    let commas = tokens.outermost(open + 1..close).filter(|&index| tokens.text(index) == "," && index + 1 < close);
+    Some((commas.count() + usize::from(open + 1 < close), tokens.span(close..close + 1).end()))
 }
 
-/// The scopes of the outline's functions with what seems to be bound in them, and what seems to be imported.
-pub fn capture(
-    outline: &Outline,
-    tokens: &TokenList<'_>,
-    rules: FlatRules,
-    binds_by_assigning: bool,
-) -> Captured<'static> {
+/// The scopes of the outline's functions with what seems to be bound in them, and the imports that seem to be renamed.
+pub fn capture(outline: &Outline, tokens: &TokenList<'_>, rules: FlatRules, binds_by_assigning: bool) -> Captured {
     let mut captured = Captured::default();
     captured
         .scopes
@@ -103,25 +95,17 @@ pub fn capture(
             }
         };
         if is_bound {
-            let stated_type = follows_type.then(|| tokens.span(index - 1..index));
-            let visible_from = (role == Role::Variable && !binds_by_assigning).then_some(name.start());
-            captured.bindings.push(CapturedBinding {
-                target: name,
-                pattern: None,
-                role,
-                is_hoisted: false,
-                visible_from,
-                stated_type,
-            });
+            let visible_from = if role == Role::Variable && !binds_by_assigning { name.start() } else { 0 };
+            captured.bindings.push(CapturedBinding { name, role, visible_from, original: None });
             // It is only a guess, which must not hide a use.
             captured.uses.push(name);
         }
     }
-    capture_imports(&mut captured, tokens);
+    capture_aliases(&mut captured, tokens);
     captured
 }
 
-fn capture_imports(captured: &mut Captured<'_>, tokens: &TokenList<'_>) {
+fn capture_aliases(captured: &mut Captured, tokens: &TokenList<'_>) {
     let all = tokens.within(Span::new(0, tokens.source.len()));
     for start in all.clone().filter(|&index| tokens.starts_line(index)) {
         let keyword = start + usize::from(matches!(tokens.text(start), "#" | "pub" | "global"));
@@ -135,16 +119,14 @@ fn capture_imports(captured: &mut Captured<'_>, tokens: &TokenList<'_>) {
             .outermost(keyword + 1..all.end)
             .find(|&index| tokens.starts_line(index) || tokens.text(index) == ";")
             .unwrap_or(all.end);
-        captured.import_statements.push(tokens.span(start..end));
-        for index in (keyword + 1..end)
-            .filter(|&index| tokens.text(index).contains(is_word_character) && tokens.before(index) != "as")
-        {
-            let alias = (tokens.text(index + 1) == "as").then(|| tokens.span(index + 2..index + 3));
-            captured.imports.push(CapturedImport {
-                kind: ImportKind::Name,
-                item: tokens.span(index..index + 1),
-                alias,
-            });
+        for index in (keyword + 1..end).filter(|&index| tokens.text(index) == "as") {
+            let (name, original) = (tokens.span(index + 1..index + 2), Some(tokens.span(index - 1..index)));
+            captured.bindings.extend((!name.is_empty()).then_some(CapturedBinding {
+                name,
+                role: Role::Import,
+                visible_from: 0,
+                original,
+            }));
         }
     }
 }

@@ -1,0 +1,147 @@
+//! What the resolver asks of a language: where its modules are, and how its members and libraries behave.
+
+use std::sync::Arc;
+
+use serde_json::Value;
+
+use crate::syntax::Grammar;
+use crate::workspace::RelativePath;
+
+/// The files of one root, as one call sees them.
+pub trait Files {
+    fn has(&self, path: &str) -> bool;
+
+    /// Whether any file lies below it.
+    fn has_folder(&self, folder: &str) -> bool;
+
+    /// The files with this name, in any folder.
+    fn named(&self, name: &str) -> Arc<[RelativePath]>;
+
+    /// What `parse` makes of a file, which is read once for each call.
+    fn manifest(&self, path: &str, parse: fn(&str) -> Option<Value>) -> Option<Arc<Value>>;
+}
+
+/// Where an import leads.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Located {
+    File(String),
+    /// A package that has no file of its own.
+    Folder(String),
+    /// Out of the root.
+    Library,
+    Unknown,
+}
+
+/// What a library can hand back, when it has been handed nothing of the project's.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum LibraryResults {
+    /// Only a constructor's result is known to be the library's.
+    Anything,
+    /// A value of its own, which may hold anything, since the code that follows can decide its type arguments.
+    OwnContainers,
+    OwnValues,
+}
+
+#[derive(Clone, Copy)]
+pub struct ResolutionRules {
+    /// Takes a module's path as the language's facts have it.
+    pub locate: fn(&dyn Files, from: &str, module: &str) -> Located,
+    /// What a module that does not bind `name` has under it all the same. `module` is a file or a folder.
+    pub submodule: fn(&dyn Files, module: &str, name: &str) -> Located,
+    /// The module that a name stands for everywhere, with no import.
+    pub ambient_module: fn(&dyn Files, from: &str, name: &str) -> Located,
+    /// The module that a person means by these steps, as an import from anywhere would write them.
+    pub named_module: fn(&dyn Files, steps: &[&str]) -> Located,
+    /// Whether an import of a folder can mean the package in it that has this name.
+    pub is_importable: fn(package: &str) -> bool,
+    /// Words of which an import of this file spells one, beside its own name and its folder's.
+    pub other_module_names: fn(&dyn Files, path: &str) -> Vec<String>,
+    /// Whether a word may be given another name where it stands, by the text before it and after it.
+    pub may_rename: fn(before: &str, after: &str) -> bool,
+    /// Declarations of the standard library's containers and global names, in the language itself.
+    pub standard: Option<(&'static str, &'static Grammar)>,
+    /// The type in `standard` whose members every value has.
+    pub universal_type: Option<&'static str>,
+    /// The type in `standard` whose members a tuple has.
+    pub tuple_type: Option<&'static str>,
+    /// The member that a call of a value runs, where it has a name.
+    pub call_member: Option<&'static str>,
+    /// The method with which a value in a class's body gives something else in its place.
+    pub intercepts_access: Option<&'static str>,
+    /// The member that a call of a type runs.
+    pub constructor: &'static str,
+    /// Words that, when called, run a constructor without naming its type.
+    pub constructing_words: &'static [&'static str],
+    /// The method whose result lends its members to a value that lacks them.
+    pub dereference: Option<&'static str>,
+    pub library_results: LibraryResults,
+    /// Libraries that hand back only values of their own, whatever they are handed.
+    pub self_contained_modules: &'static [&'static str],
+    /// Whether a value can have members that its type does not declare, and a module can be a value.
+    pub is_dynamic: bool,
+    /// Whether a type and its values have separate members.
+    pub has_static_side: bool,
+    /// Whether a type and a value of one name in one scope are parts of one symbol.
+    pub merges_namesakes: bool,
+    /// Whether a function is generic in any type variable that its header mentions.
+    pub has_implicit_generics: bool,
+    /// Whether a library's generic type can have its argument's members.
+    pub has_transparent_generics: bool,
+    /// Whether a function can be called as a member of its first parameter.
+    pub has_extensions: bool,
+    pub overloads_operators: bool,
+    /// Whether what one file imports can stand in every file of its project, and the word that says so.
+    pub global_import: Option<&'static str>,
+    /// What a name may leave off the end of a type's, where that type annotates a declaration.
+    pub annotation_suffix: Option<&'static str>,
+}
+
+impl ResolutionRules {
+    pub const PLAIN: Self = Self {
+        locate: |_, _, _| Located::Unknown,
+        submodule: |_, _, _| Located::Unknown,
+        ambient_module: |_, _, _| Located::Unknown,
+        other_module_names: |_, _| Vec::new(),
+        named_module: |_, _| Located::Unknown,
+        may_rename: |_, after| is_followed_by_as(after),
+        is_importable: |_| true,
+        standard: None,
+        tuple_type: None,
+        call_member: None,
+        intercepts_access: None,
+        universal_type: None,
+        constructor: CONSTRUCTOR,
+        constructing_words: &[],
+        dereference: None,
+        library_results: LibraryResults::Anything,
+        is_dynamic: false,
+        has_static_side: false,
+        merges_namesakes: false,
+        self_contained_modules: &[],
+        has_implicit_generics: false,
+        has_transparent_generics: true,
+        has_extensions: false,
+        overloads_operators: true,
+        global_import: None,
+        annotation_suffix: None,
+    };
+}
+
+/// The name of a constructor that has none of its own.
+pub const CONSTRUCTOR: &str = ".ctor";
+/// The member that a call of a value runs.
+pub const CALL: &str = "()";
+/// In a table of a standard library, the members that say what `await`, a loop and an index give, and a loop's key.
+pub const AWAITED: &str = "_awaited";
+pub const ELEMENT: &str = "_element";
+pub const AT: &str = "_at";
+pub const KEY: &str = "_key";
+
+pub fn is_followed_by_as(after: &str) -> bool {
+    after.trim_start().strip_prefix("as").is_some_and(|rest| rest.starts_with(char::is_whitespace))
+}
+
+/// The part of a word's line that stands before it.
+pub fn line_before(before: &str) -> &str {
+    before.rsplit(['\n', '\r']).next().unwrap_or_default()
+}

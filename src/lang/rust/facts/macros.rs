@@ -1,0 +1,146 @@
+//! Macros and attributes. What they enclose is read as code where it parses as that, and otherwise as paths.
+
+use tree_sitter::Node;
+
+use super::paths::{keyword, path};
+use crate::model::{Role, Space, Span, TermId, UseForm};
+use crate::syntax::{Lowering, NodeExt, compiled};
+
+/// The names in their arguments are the compiler's.
+const INERT_ATTRIBUTES: [&str; 15] = [
+    "cfg",
+    "cfg_attr",
+    "doc",
+    "allow",
+    "warn",
+    "deny",
+    "forbid",
+    "expect",
+    "inline",
+    "repr",
+    "deprecated",
+    "feature",
+    "must_use",
+    "test",
+    "path",
+];
+
+pub fn definition(l: &mut Lowering<'_>, node: Node<'_>) {
+    if let Some(name) = node.field("name") {
+        let id = l.bind(name.span(), Role::Function, TermId::UNKNOWN);
+        l.facts[id].space = Space::MACRO;
+    }
+    for rule in node.parts() {
+        rule.field("left").inspect(|&pattern| _ = l.ignore(pattern));
+        l.descend(rule.field("right"), tokens);
+    }
+}
+
+pub fn attribute(l: &mut Lowering<'_>, node: Node<'_>) {
+    let name = node.named_child(0);
+    if name.is_some_and(|name| INERT_ATTRIBUTES.contains(&l.text(name))) {
+        l.ignore(node);
+        return;
+    }
+    path(l, name, Space::MACRO);
+    l.value(node.field("value"));
+    l.descend(node.field("arguments"), tokens);
+}
+
+pub fn invocation(l: &mut Lowering<'_>, node: Node<'_>) -> TermId {
+    let named = node.field("macro");
+    let callee = path(l, named, Space::MACRO);
+    l.call_with_any(callee, node.end_byte());
+    let name = named.map_or("", |named| l.text(named.field("name").unwrap_or(named)));
+    let value = l.descend(node.child_of_kind("token_tree"), |l, enclosed| arguments(l, enclosed, name));
+    match name {
+        "vec" => {
+            let element = l.implied_member(value, crate::lang::resolution::AT);
+            l.standard("Vec", &[element])
+        }
+        "format" => l.standard("String", &[]),
+        "panic" | "unreachable" | "todo" | "unimplemented" | "bail" => TermId::NOTHING,
+        // Many macros wrap `?`.
+        _ => {
+            let unwrapped = l.implied_calls(value, &["unwrap"]);
+            l.likely(unwrapped)
+        }
+    }
+}
+
+fn arguments(l: &mut Lowering<'_>, enclosed: Node<'_>, name: &str) -> TermId {
+    let (start, text) = (enclosed.start_byte(), l.text(enclosed));
+    format_arguments(l, enclosed);
+    if matches!(name, "cfg" | "stringify") {
+        return l.ignore(enclosed);
+    }
+    let Some(tree) = l.parse_fragment(start, &format!("{text};")) else {
+        tokens(l, enclosed);
+        return TermId::UNKNOWN;
+    };
+    let Some(statement) = tree.root_node().named_child(0) else { return TermId::UNKNOWN };
+    match statement.named_child(0) {
+        // Items in braces belong to what is around the macro.
+        Some(block) if block.kind() == "block" && l.here.function.is_none() => l.opaque(block),
+        expression => l.value(expression),
+    }
+}
+
+/// The variables that a format string names, as in `"{name:?}"`.
+fn format_arguments(l: &mut Lowering<'_>, enclosed: Node<'_>) {
+    let Some(string) = enclosed.child_of_kind("string_literal").filter(|string| l.text(*string).contains('{')) else {
+        return;
+    };
+    let text = l.text(string);
+    for name in compiled(r"\{\{|\\u\{|\{([\p{L}_]\w*)[:}]").captures_iter(text).filter_map(|found| found.get(1)) {
+        let is_labelled = l.text(enclosed).contains(&format!("{} =", name.as_str()));
+        if !is_labelled {
+            l.use_at(
+                Span::new(string.start_byte() + name.start(), string.start_byte() + name.end()),
+                UseForm::Bare,
+                Space::VALUE,
+            );
+        }
+    }
+}
+
+/// Follows the paths in code that is not understood. The macro may give a bare name any meaning.
+fn tokens(l: &mut Lowering<'_>, tree: Node<'_>) {
+    let all: Vec<Node<'_>> = tree.children(&mut tree.walk()).filter(|token| !token.is_extra()).collect();
+    let mut last = TermId::UNKNOWN;
+    for (index, &token) in all.iter().enumerate() {
+        let text_at = |index: Option<usize>| index.and_then(|index| all.get(index)).map_or("", |token| l.text(*token));
+        let (before, after) = (text_at(index.checked_sub(1)), text_at(Some(index + 1)));
+        let is_called =
+            after.starts_with('(') || (after == "!" && text_at(Some(index + 2)).starts_with(['(', '[', '{']));
+        last = match token.kind() {
+            "::" | "." => continue,
+            "identifier" if matches!(before, "'" | "$") => l.ignore(token),
+            "identifier" => {
+                let space = if after == "!" && is_called {
+                    Space::MACRO
+                } else if after == "::" {
+                    Space::TYPE
+                } else {
+                    !Space::MACRO
+                };
+                let form = match before {
+                    "::" => UseForm::Member(last),
+                    "." => UseForm::Member(TermId::UNKNOWN),
+                    _ => UseForm::Unparsed,
+                };
+                let used = l.use_at(token.span(), form, space);
+                if is_called {
+                    l.call_with_any(used, all[index + 1].end_byte());
+                }
+                used
+            }
+            "crate" | "metavariable" => keyword(l, token, l.text(token)),
+            _ if token.child_count() > 0 => {
+                l.descend(token, tokens);
+                TermId::UNKNOWN
+            }
+            _ => TermId::UNKNOWN,
+        };
+    }
+}
