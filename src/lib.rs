@@ -13,6 +13,7 @@ mod index;
 mod lang;
 mod limits;
 mod model;
+mod resolve;
 mod servers;
 mod syntax;
 mod tools;

@@ -12,6 +12,7 @@ const ROWS: &[&[&str]] = &[
     &["tools"],
     &["broker"],
     &["changes"],
+    &["resolve"],
     &["index", "servers"],
     &["lang"],
     &["syntax"],

@@ -1,0 +1,127 @@
+//! The types that a type has its members from.
+
+use std::rc::Rc;
+
+use super::sources::{At, Search};
+use super::types::{Class, Given, Type};
+use super::{Declared, Resolver};
+use crate::lang::Subtyping;
+use crate::model::{BindingId, ShapeId, ShapeTraits, Term};
+
+impl<'w> Resolver<'w> {
+    /// The class itself and then its ancestors, in the order in which a member is looked for.
+    pub(super) fn lineage(&self, class: &Class<'w>) -> Vec<Type<'w>> {
+        let given = self.given_by(class);
+        self.open_lineage(class.shape).iter().map(|ancestor| given.fill(ancestor)).collect()
+    }
+
+    /// In terms of the shape's own type parameters.
+    pub(super) fn open_lineage(&self, shape: At<'w, ShapeId>) -> Rc<[Type<'w>]> {
+        let own = self.own_class(shape);
+        let find = || {
+            let parts = self.parts_of(shape).into_iter().map(|shape| Class { shape, arguments: own.arguments.clone() });
+            let parts: Vec<Class<'w>> = parts.collect();
+            let mut lines: Vec<Vec<Type<'w>>> = Vec::new();
+            for is_interface in [false, true] {
+                for part in &parts {
+                    let (given, declared) = (self.given_by(part), part.shape.get());
+                    for &base in if is_interface { &declared.interfaces } else { &declared.bases } {
+                        let base = given.fill(&self.type_of(part.shape.to(base)));
+                        lines.extend(base.parts().iter().flat_map(Type::arms).map(|base| self.line_from(base)));
+                    }
+                }
+            }
+            parts.into_iter().map(Type::Object).chain(self.merge(lines)).collect()
+        };
+        self.remember(&self.lineages, shape, find).unwrap_or_else(|| [Type::Object(own.clone()), Type::Unknown].into())
+    }
+
+    fn line_from(&self, base: &Type<'w>) -> Vec<Type<'w>> {
+        base.class().map_or_else(|| vec![base.clone()], |class| self.lineage(class))
+    }
+
+    fn merge(&self, lines: Vec<Vec<Type<'w>>>) -> Vec<Type<'w>> {
+        let is_same = |a: &Type<'w>, b: &Type<'w>| a.class().zip(b.class()).map_or(a == b, |(a, b)| a.shape == b.shape);
+        if self.subtyping() == Subtyping::ByMethods {
+            // What is embedded less deeply comes first.
+            let mut by_depth: Vec<_> = lines.into_iter().flat_map(|line| line.into_iter().enumerate()).collect();
+            by_depth.sort_by_key(|(depth, _)| *depth);
+            return by_depth.into_iter().map(|(_, ancestor)| ancestor).collect();
+        }
+        // An ancestor that two bases share comes after both.
+        let all = lines.concat();
+        let is_last = |index: usize| {
+            all[index] == Type::Unknown || !all[index + 1..].iter().any(|later| is_same(later, &all[index]))
+        };
+        (0..all.len()).filter(|&index| is_last(index)).map(|index| all[index].clone()).collect()
+    }
+
+    /// Itself first.
+    fn parts_of(&self, shape: At<'w, ShapeId>) -> Vec<At<'w, ShapeId>> {
+        let Some(name) = shape.name.map(|id| shape.to(id)).filter(|_| shape.traits.contains(ShapeTraits::MERGES))
+        else {
+            return vec![shape];
+        };
+        let mut namesakes: Vec<At<'w, BindingId>> =
+            shape.source.facts.bindings_named(name.scope, name.word).iter().map(|&id| shape.to(id)).collect();
+        if let Some(own) = name.declaration().filter(|_| shape.source.definition().files.has_packages()) {
+            let is_part = |one: &&Declared| one.declaration().descriptors_hash == own.descriptors_hash;
+            let parts = self.sources.search(Search::Declarations, name.spelling()).iter().filter(is_part);
+            namesakes = parts
+                .flat_map(|part| self.bindings_of(part))
+                .filter(|part| part.identity() == name.identity())
+                .collect();
+        }
+        let others = namesakes.into_iter().filter_map(shape_named_by).filter(|other| *other != shape);
+        std::iter::once(shape).chain(others).collect()
+    }
+
+    /// With its own type parameters as its arguments.
+    pub(super) fn own_class(&self, shape: At<'w, ShapeId>) -> Class<'w> {
+        Class { shape, arguments: self.variables_of(shape).into_iter().map(Type::Variable).collect() }
+    }
+
+    pub(super) fn given_by(&self, class: &Class<'w>) -> Given<'w> {
+        self.give(&self.variables_of(class.shape), &class.arguments)
+    }
+
+    pub(super) fn descends_from(&self, heir: At<'w, ShapeId>, ancestor: At<'w, ShapeId>) -> bool {
+        self.open_lineage(heir).iter().filter_map(Type::class).any(|class| class.shape == ancestor)
+    }
+
+    /// `class` as a value of an ancestor, or of an interface that a block implements for it.
+    pub(super) fn view_as(&self, class: &Class<'w>, wanted: At<'w, ShapeId>) -> Option<Class<'w>> {
+        if class.shape == wanted {
+            return Some(class.clone());
+        }
+        let find = |ancestors: Vec<Type<'w>>| {
+            ancestors.iter().filter_map(Type::class).find(|one| one.shape == wanted).cloned()
+        };
+        find(self.lineage(class)).or_else(|| {
+            let blocks = wanted.traits.contains(ShapeTraits::INTERFACE).then(|| self.implemented_for(class))?;
+            blocks.iter().find_map(|interface| find(self.line_from(interface)))
+        })
+    }
+
+    /// Whether a class's field may give something other than the value that the class's body gave it.
+    pub(super) fn may_be_rewritten(&self, field: At<'w, BindingId>, value: &Type<'w>) -> bool {
+        let has_rewriter = |shape: At<'w, ShapeId>| {
+            self.open_lineage(shape)
+                .iter()
+                .filter_map(Type::class)
+                .any(|one| one.shape.traits.contains(ShapeTraits::REWRITES_FIELDS))
+        };
+        let intercepts = |name: &'static str| !self.implied(value, name).found.is_empty();
+        let is_ours = value.class().is_some_and(|class| !class.shape.source.is_standard());
+        is_ours
+            && (self.rules.intercepts_access.is_some_and(intercepts)
+                || (field.stated.is_none() && field.owner().is_some_and(has_rewriter)))
+    }
+}
+
+pub(super) fn shape_named_by(name: At<'_, BindingId>) -> Option<At<'_, ShapeId>> {
+    match *name.to(name.value).get() {
+        Term::Shape(shape) => Some(name.to(shape)),
+        _ => None,
+    }
+}
