@@ -6,6 +6,7 @@ mod query;
 mod table;
 #[cfg(test)]
 mod tests;
+mod words;
 
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 use std::sync::{Arc, OnceLock};
@@ -18,6 +19,7 @@ use crate::model::{ErrorCode, Obstacle, Outline, Result, Text};
 use crate::workspace::{Change, ChangeKind, Checkout, Hidden, RelativePath, Root, Skip, Tracker};
 pub use query::{FileFilter, Hit, MatchMode, NameQuery, Needle, best_first};
 pub use table::{IndexedFile, Job, Table};
+pub use words::{ListedFile, WordFilter, WordHash};
 
 /// A moment in the index's life: all that had changed before it is known.
 pub type Moment = u64;
@@ -29,6 +31,7 @@ pub struct Index {
     table: RwLock<Table>,
     /// The last outline of each file. Its hash says whether it still fits, so this needs no scan and no watcher.
     outlines: DashMap<RelativePath, Arc<Outline>>,
+    listing: RwLock<words::Listing>,
     scanned: OnceLock<()>,
     /// How many outlines have been made since the cache was written.
     unsaved: AtomicUsize,
@@ -45,6 +48,7 @@ impl Index {
             catalog,
             table: RwLock::default(),
             outlines: DashMap::new(),
+            listing: RwLock::default(),
             scanned: OnceLock::new(),
             unsaved: AtomicUsize::new(0),
             saving: Mutex::new(()),
@@ -86,8 +90,16 @@ impl Index {
         let language = |change: &Change| self.language_of(&change.path).filter(|_| change.kind != ChangeKind::Deleted);
         let languages: Vec<_> = changes.iter().map(language).collect();
         let mut table = self.table.write();
+        let mut listing = self.listing.write();
         table.advance();
         for (change, language) in changes.iter().zip(languages) {
+            let listed = || {
+                Arc::new(ListedFile { path: change.path.clone(), language: language.cloned(), words: OnceLock::new() })
+            };
+            match change.kind {
+                ChangeKind::Deleted => listing.remove(&change.path),
+                _ => listing.insert(change.path.clone(), listed()),
+            };
             match language {
                 Some(language) => table.outdate(change.path.clone(), language.clone(), change.stamp),
                 None => {
@@ -165,6 +177,11 @@ impl Index {
     /// Every file, in any language or none, that `filter` admits.
     pub fn paths(&self, filter: impl Fn(&str) -> bool) -> Vec<RelativePath> {
         self.tracker.lock().files().filter(|path| filter(path)).cloned().collect()
+    }
+
+    /// The same, with what is known of their words.
+    pub fn files(&self, wanted: impl Fn(&ListedFile) -> bool) -> Vec<Arc<ListedFile>> {
+        self.listing.read().values().filter(|file| wanted(file)).cloned().collect()
     }
 
     /// Whether the file belongs to the workspace, as opposed to being ignored or absent.

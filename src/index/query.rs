@@ -64,7 +64,7 @@ pub struct NameQuery {
     /// `a.b` is `b` in `a`, but can also be one name. The last reading has the shortest name.
     readings: Vec<Reading>,
     mode: MatchMode,
-    kind: Option<Kind>,
+    pub kind: Option<Kind>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -165,6 +165,12 @@ impl NameQuery {
     /// The name without its qualifiers.
     pub fn bare_name(&self) -> &str {
         self.readings.last().map_or("", |reading| &reading.name)
+    }
+
+    /// The qualifiers, and then the name.
+    pub fn steps(&self) -> Vec<&str> {
+        let qualifiers = self.readings.last().into_iter().flat_map(|reading| &reading.qualifiers);
+        qualifiers.map(String::as_str).chain([self.bare_name()]).collect()
     }
 
     pub fn is_ascii(&self) -> bool {
