@@ -7,10 +7,10 @@ use rustc_hash::FxHashMap;
 use super::doubts::too_slow_to_parse;
 use super::{Backends, Document};
 use crate::lang::{Language, LanguageDef};
-use crate::model::{Drafts, FileFacts, Outline, Result, Text, guarded};
+use crate::model::{Drafts, FileFacts, Outline, Result, Span, Text, guarded};
 use crate::syntax::{self, Code, Grammar};
 
-/// Of source. Its facts take about four times as much.
+/// Of the source that was read. Its facts take about ten times as much.
 const BYTES_PER_GENERATION: usize = 2 << 20;
 
 /// By a text's hash and its grammar's name.
@@ -37,14 +37,15 @@ impl FactsCache {
         if self.young_bytes > BYTES_PER_GENERATION {
             (self.old, self.young_bytes) = (std::mem::take(&mut self.young), 0);
         }
-        self.young_bytes += text.len();
+        self.young_bytes += text.len() - facts.omitted.iter().map(|body| body.len()).sum::<usize>();
         self.young.insert((text.hash(), grammar.parsing.name), facts);
     }
 }
 
-pub fn facts_of(backends: &Backends<'_>, document: &Document) -> Result<Arc<FileFacts>> {
+/// They cover at least the functions' bodies that are `wanted`.
+pub fn facts_of(backends: &Backends<'_>, document: &Document, wanted: impl Fn(Span) -> bool) -> Result<Arc<FileFacts>> {
     let Document { file, text, .. } = document;
-    facts_of_text(backends, &file.language, &file.path, text, Some(&file.outline))
+    facts_of_text(backends, &file.language, &file.path, text, Some(&file.outline), wanted)
 }
 
 /// Without a grammar, the facts know the declarations only if they are given a server's `outline`.
@@ -54,6 +55,7 @@ pub(super) fn facts_of_text(
     path: &str,
     text: &Text,
     outline: Option<&Arc<Outline>>,
+    wanted: impl Fn(Span) -> bool,
 ) -> Result<Arc<FileFacts>> {
     let Some(grammar) = language.grammar_for(path, text) else {
         let LanguageDef { spelling, served, .. } = &language.definition;
@@ -62,12 +64,25 @@ pub(super) fn facts_of_text(
             Arc::new(syntax::flat_facts(text, outline.cloned().unwrap_or_else(empty), spelling, served.uses))
         });
     };
-    if let Some(facts) = backends.broker.facts.lock().get(text, grammar) {
-        backends.ledger.count(|effort| &effort.cache_hits);
-        return Ok(facts);
+    let known = backends.broker.facts.lock().get(text, grammar);
+    let mut omitted =
+        outline.map(|outline| syntax::omissible_bodies(text, outline, grammar, wanted)).unwrap_or_default();
+    if let Some(known) = known {
+        // What was wanted once is likely to be wanted again.
+        omitted.retain(|body| known.omitted.binary_search(body).is_ok());
+        if omitted.len() == known.omitted.len() {
+            backends.ledger.count(|effort| &effort.cache_hits);
+            return Ok(known);
+        }
     }
     backends.ledger.count(|effort| &effort.files_parsed);
-    let facts = Arc::new(guarded(path, || syntax::facts(text, grammar))?.ok_or_else(|| too_slow_to_parse(path))?);
+    let read = || {
+        let excerpt = outline
+            .filter(|_| !omitted.is_empty())
+            .and_then(|outline| syntax::excerpt_facts(text, outline, grammar, &omitted));
+        excerpt.or_else(|| syntax::facts(text, grammar, outline.cloned()))
+    };
+    let facts = Arc::new(guarded(path, read)?.ok_or_else(|| too_slow_to_parse(path))?);
     backends.broker.facts.lock().insert(text, grammar, facts.clone());
     Ok(facts)
 }
@@ -80,7 +95,7 @@ mod tests {
     #[test]
     fn what_is_used_outlives_what_is_not() {
         let grammar = LANGUAGES.iter().find_map(|definition| definition.grammar).unwrap()("", "");
-        let facts = Arc::new(syntax::facts(&Text::new(""), grammar).unwrap());
+        let facts = Arc::new(syntax::facts(&Text::new(""), grammar, None).unwrap());
         let [used, unused, large, other] =
             [1, 2, BYTES_PER_GENERATION, BYTES_PER_GENERATION + 1].map(|size| Text::new(" ".repeat(size)));
         let mut cache = FactsCache::default();

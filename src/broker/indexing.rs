@@ -5,9 +5,8 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 use std::time::{Duration, Instant};
 
-use rayon::prelude::*;
-
 use super::backends::{Need, unavailable};
+use super::parallel::in_parallel;
 use super::{Backend, Backends, Broker, Caller, Repo, count};
 use crate::index::{FileFilter, Job, Needle};
 use crate::model::{Result, Text, guarded};
@@ -35,6 +34,14 @@ fn parse(repo: &Repo, job: &Job, text: &Text) {
     let outline = guarded(&job.path, || Arc::new(syntax::skimmed_outline(text, grammar)));
     outline.iter().for_each(|outline| repo.index.remember(&job.path, outline));
     repo.index.submit(job, outline);
+}
+
+/// For a file with a grammar.
+pub(super) fn index_if_pending(repo: &Repo, path: &str) {
+    let job = repo.index.table().job(path);
+    if let Some((text, job)) = job.and_then(|job| Some((read(repo, &job)?, job))) {
+        parse(repo, &job, &text);
+    }
 }
 
 struct Urgent<'a>(&'a AtomicUsize);
@@ -75,25 +82,15 @@ impl Broker {
             |broker, repo| {
                 repo.refresh(&broker.pool);
                 let jobs = repo.index.table().jobs(|_, language| language.has_grammar);
-                let (next, polite_until) = (AtomicUsize::new(0), Instant::now() + COURTESY);
-                let work = || {
-                    while let Some(job) =
-                        jobs.get(next.fetch_add(1, Ordering::Relaxed)).filter(|_| !repo.index.is_closed())
-                    {
-                        while broker.urgent_work.load(Ordering::Relaxed) > 0 && Instant::now() < polite_until {
-                            std::thread::sleep(Duration::from_millis(2));
-                        }
-                        let still_pending = repo.index.table().job(&job.path);
-                        if let Some((job, text)) =
-                            still_pending.and_then(|job| read(repo, &job).map(|text| (job, text)))
-                        {
-                            parse(repo, &job, &text);
-                        }
+                let polite_until = Instant::now() + COURTESY;
+                in_parallel(&jobs, |job| {
+                    while broker.urgent_work.load(Ordering::Relaxed) > 0 && Instant::now() < polite_until {
+                        std::thread::sleep(Duration::from_millis(2));
                     }
-                };
-                // Not on rayon's threads, where a call's own work would queue behind this.
-                let threads = std::thread::available_parallelism().map_or(1, usize::from).min(jobs.len());
-                std::thread::scope(|scope| (0..threads).for_each(|_| drop(scope.spawn(work))));
+                    if !repo.index.is_closed() {
+                        index_if_pending(repo, &job.path);
+                    }
+                });
             },
         );
     }
@@ -139,11 +136,7 @@ pub(super) fn parse_pending(
             backends.caller.report("indexing", Some((done.fetch_add(1, Ordering::Relaxed) + 1, jobs.len())));
         }
     };
-    if jobs.len() > 1 {
-        jobs.par_iter().with_max_len(4).for_each(work)
-    } else {
-        jobs.iter().for_each(work)
-    }
+    in_parallel(&jobs, work);
     drop(urgent);
     if let missed @ 1.. = missed.into_inner() {
         backends
@@ -164,11 +157,11 @@ pub(super) fn ask_for_pending(
     deadline: Instant,
 ) -> Result<()> {
     let jobs = repo.index.table().jobs(|path, language| !language.has_grammar && filter.admits(path, language));
-    let may_declare = |job: &&Job| {
+    let may_declare = |job: &Job| {
         Instant::now() > deadline
             || read(repo, job).is_some_and(|text| needle.is_none_or(|needle| needle.may_be_in(&text)))
     };
-    let wanted: Vec<Job> = jobs.par_iter().filter(may_declare).cloned().collect();
+    let wanted: Vec<Job> = in_parallel(jobs, |job| may_declare(&job).then_some(job)).into_iter().flatten().collect();
     if wanted.is_empty() {
         return Ok(());
     }

@@ -14,6 +14,7 @@ mod indexing;
 mod ledger;
 pub mod navigation;
 mod outlining;
+mod parallel;
 mod repo;
 mod scope;
 mod search;
@@ -22,6 +23,8 @@ mod server_search;
 mod snapshot;
 mod status;
 mod text_search;
+mod word_search;
+mod world;
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -45,7 +48,7 @@ pub use document::{Document, Part, Symbol};
 pub use doubts::note_problems;
 pub use facts::facts_of;
 pub use ledger::{Effort, Ledger};
-pub use navigation::{Reference, Relation, related_to};
+pub use navigation::{Mentions, Reference, Relation, related_to};
 pub use outlining::{compare_with_server, involve_server, locate_document, scrutinised};
 pub use repo::Repo;
 pub use scope::Scope;
@@ -84,6 +87,7 @@ pub struct Broker {
     urgent_work: AtomicUsize,
     externals: navigation::Externals,
     facts: Mutex<facts::FactsCache>,
+    searches: navigation::Searches,
     /// The latest comparisons by fingerprint, for their later pages.
     comparisons: Mutex<Vec<(u64, Arc<changes::ChangeSet>)>>,
 }
@@ -101,6 +105,7 @@ impl Broker {
             urgent_work: AtomicUsize::new(0),
             externals: navigation::Externals::default(),
             facts: Mutex::default(),
+            searches: navigation::Searches::default(),
             comparisons: Mutex::default(),
         }))
     }

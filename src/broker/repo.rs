@@ -1,6 +1,6 @@
 use std::collections::HashMap;
 use std::sync::Arc;
-use std::sync::atomic::AtomicBool;
+use std::sync::atomic::{AtomicBool, AtomicUsize};
 
 use parking_lot::Mutex;
 
@@ -18,6 +18,7 @@ pub struct Repo {
     pub(super) index: Index,
     pub(super) is_parsing: AtomicBool,
     pub(super) is_asking_servers: AtomicBool,
+    pub(super) word_searches: AtomicUsize,
     /// For each language, one file of each of its projects. Forgotten when files come or go.
     pub(super) project_samples: Mutex<HashMap<String, Vec<RelativePath>>>,
     /// HEAD's short hash, and the state of git's files that it was read in.
@@ -39,6 +40,7 @@ impl Repo {
             catalog,
             is_parsing: AtomicBool::new(false),
             is_asking_servers: AtomicBool::new(false),
+            word_searches: AtomicUsize::new(0),
             project_samples: Mutex::default(),
             head: Mutex::default(),
         }

@@ -7,9 +7,11 @@ use super::doubts::{note_doubts, note_skipped};
 use super::history::search_by_reading;
 use super::indexing::{ask_for_pending, parse_pending};
 use super::server_search::search_servers;
-use super::{Backends, Repo, Scope, Snapshot};
+use super::world::{Focus, RootWorld};
+use super::{Backend, Backends, Repo, Scope, Snapshot};
 use crate::index::{Hit, MatchMode, NameQuery};
 use crate::model::{Kind, Outline, Result};
+use crate::resolve::{Destination, Resolver, Sources};
 use crate::workspace::Hidden;
 
 /// Every part that matches, from outlines and from servers, in no order.
@@ -22,11 +24,43 @@ pub fn search_symbols(
     let mut all = Vec::new();
     for scope in scopes {
         let mut hits = search_outlines(snapshot, backends, scope, query)?;
+        if hits.is_empty() && snapshot.is_workspace() {
+            hits = as_imported(snapshot, backends, scope, query);
+        }
         let additions = search_servers(snapshot, backends, scope, query, &hits)?;
         hits.extend(additions);
         all.extend(hits.into_iter().map(|hit| (scope.repo.clone(), hit)));
     }
     Ok(all)
+}
+
+/// What an import of the query's steps would bring in, in any language of the root.
+fn as_imported(
+    snapshot: &Snapshot<'_>,
+    backends: &Backends<'_>,
+    Scope { repo, filter }: &Scope,
+    query: &NameQuery,
+) -> Vec<Hit> {
+    let steps = query.steps();
+    let languages = if steps.len() > 1 { repo.index.table().languages() } else { Vec::new() };
+    let (aside, mut hits) = (backends.aside(Backend::Syntax), Vec::new());
+    for language in languages
+        .iter()
+        .filter_map(|(name, _)| repo.catalog.languages.get(name))
+        .filter(|language| language.has_grammar)
+    {
+        let world = RootWorld::new(snapshot, &aside, repo, language, Focus::Nothing);
+        let sources = Sources::new(&world, language);
+        for Destination { path, name } in Resolver::new(&sources).imported(&steps).destinations {
+            let Some((document, name)) = world.document(path).zip(name) else { continue };
+            let namesakes =
+                NameQuery::new(document.text.slice(name), MatchMode::Exact, query.kind).matches_in(&document.file);
+            let is_it =
+                |hit: &Hit| hit.declaration().name_span.contains(name) && filter.admits(path, &hit.file.language);
+            hits.extend(namesakes.into_iter().filter(is_it));
+        }
+    }
+    hits
 }
 
 pub(super) fn declarations_named(

@@ -103,6 +103,7 @@ fn key_by_name(
                 search_outlines(snapshot, backends, scope, &query)?.into_iter().map(|hit| (scope.repo.clone(), hit)),
             );
         }
+
         if hits.is_empty() && snapshot.is_workspace() {
             hits = search_symbols(snapshot, backends, &scopes, &query)?;
         }

@@ -7,12 +7,12 @@ use std::time::{Duration, Instant};
 use grep_matcher::Matcher;
 use grep_regex::{RegexMatcher, RegexMatcherBuilder};
 use grep_searcher::{SearcherBuilder, Sink, SinkMatch};
-use rayon::prelude::*;
 use regex::Regex;
 
 use super::coverage::Weight;
 use super::doubts::{has_time_to_search, note_misread, note_skipped};
 use super::outlining::document_of;
+use super::parallel::in_parallel;
 use super::{Backends, Document, Repo, Scope, Snapshot};
 use crate::limits::MAX_COMPILED_PATTERN_BYTES;
 use crate::model::{Error, ErrorCode, Outline, Result, Span, Text, guarded};
@@ -42,6 +42,10 @@ impl TextPlace {
     pub(super) fn in_document(document: &Document, span: Span) -> Self {
         let Document { repo, file, text, .. } = document;
         Self { repo: repo.clone(), path: file.path.clone(), text: text.clone(), span, document: Some(document.clone()) }
+    }
+
+    pub fn is_external(&self) -> bool {
+        self.document.as_ref().is_some_and(|document| document.is_external)
     }
 
     /// Orders places by root, path and position.
@@ -129,7 +133,7 @@ pub fn search_text(
             backends.ledger.or_skipped(path, searched);
             (count, count == 0 && pattern.is_beyond_ascii && text.is_some_and(|text| text.is_guessed()))
         };
-        let (counts, misread): (Vec<usize>, Vec<bool>) = paths.par_iter().map(count).unzip();
+        let (counts, misread): (Vec<usize>, Vec<bool>) = in_parallel(&paths, count).into_iter().unzip();
         note_misread(
             &backends.ledger,
             paths.iter().zip(misread).filter(|(_, is_misread)| *is_misread).map(|(path, _)| &**path),

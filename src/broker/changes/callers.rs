@@ -42,11 +42,10 @@ pub fn callers_of(
             resolved => resolved.and_then(Result::ok),
         };
     let parts = present.as_ref().map_or(&as_compared, |symbol| &symbol.parts);
-    let home = facts_of(backends, &parts[0].document)?;
     let mut query = if entry.verdict.change == Class::Removed {
-        ReferenceQuery::of(parts, &home, false)
+        ReferenceQuery::of(parts, false)
     } else {
-        ReferenceQuery::as_callers_see_it(parts, &home)
+        ReferenceQuery::as_callers_see_it(parts)
     };
     query.is_present = present.is_some();
 
@@ -70,8 +69,8 @@ pub fn callers_of(
                 place.text.slice(place.text.line_span(place.text.line_of(place.span.start()))),
             );
         }
-        let facts = facts.entry(place.path.clone()).or_insert_with(|| facts_of(backends, after).ok());
-        let call_end = facts.as_ref().and_then(|facts| Some(facts.use_at(place.span)?.call.as_ref()?.end));
+        let facts = facts.entry(place.path.clone()).or_insert_with(|| facts_of(backends, after, |_| true).ok());
+        let call_end = facts.as_ref().and_then(|facts| Some(facts.call_at(place.span)?.end.max(place.span.end())));
         let call = Span::new(place.span.start(), call_end.unwrap_or(place.span.end()));
         let (first, last) = (place.text.line_of(call.start()) + 1, place.text.line_of(call.end()) + 1);
         // Lines that were only removed lie before `start_line` and after `end_line`.

@@ -10,6 +10,7 @@ use super::versions::{FileDiff, Hunk, Source, Version};
 use super::{ChangeSet, Uncompared};
 use crate::broker::doubts::too_slow_to_parse;
 use crate::broker::outlining::make_outline;
+use crate::broker::parallel::in_parallel;
 use crate::broker::{Backends, Snapshot};
 use crate::changes::{Extent, Hunks, LineRange, Reason, Side, UnmatchedHunk, find_renames, ident_in, with_ident};
 use crate::lang::Language;
@@ -265,10 +266,9 @@ pub(super) fn outline_sides(
     let side = |side: &Option<Readable>| {
         side.as_ref().map(|side| guarded(&side.path, || outline_side(snapshot, backends, repo, side))?).transpose()
     };
-    let [before, after] = &file.sides;
-    let (before, after) =
-        if file.has_grammar() { rayon::join(|| side(before), || side(after)) } else { (side(before), side(after)) };
-    Ok([before?, after?])
+    let mut sides =
+        if file.has_grammar() { in_parallel(&file.sides, side) } else { file.sides.iter().map(side).collect() };
+    Ok([sides.remove(0)?, sides.remove(0)?])
 }
 
 fn outline_side(

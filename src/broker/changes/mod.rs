@@ -14,12 +14,11 @@ use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-use rayon::prelude::*;
-
 use super::coverage::{Coverage, without_path};
 use super::doubts::cause_of;
 use super::ledger::brief;
 use super::{Backend, Backends, Document, Repo, Snapshot};
+use crate::broker::parallel::in_parallel;
 use crate::changes::{self, Comparison, Entry, Extent, FilePair, LineRange, Reason, UnmatchedHunk};
 use crate::model::{ErrorCode, Obstacle, Result, guarded};
 use crate::workspace::RelativePath;
@@ -130,7 +129,7 @@ fn compare_loaded(
         let has_turn = !backends.caller.is_cancelled() && !backends.caller.is_overdue();
         (has_turn.then(|| outline_sides(snapshot, backends, repo, &file)), file)
     };
-    let mut outlined: Vec<_> = parsed.into_par_iter().with_max_len(1).map(outline).collect();
+    let mut outlined = in_parallel(parsed, outline);
     outlined.extend(served.into_iter().map(outline));
     backends.caller.check_cancelled()?;
 
@@ -192,7 +191,7 @@ fn compare_loaded(
         let newest = files.iter().filter_map(|file| file.after.as_ref().or(file.before.as_ref()));
         (newest.map(|side| side.path.clone()).collect::<Vec<_>>(), guarded("comparing it", || changes::compare(&files)))
     };
-    for (paths, compared) in groups.into_par_iter().map(compare).collect::<Vec<_>>() {
+    for (paths, compared) in in_parallel(groups, compare) {
         match compared {
             Ok(Comparison { entries, unmatched }) => {
                 set.entries.extend(entries);

@@ -1,14 +1,13 @@
-//! Which types extend or implement which, by the names in their headers.
+//! Which types extend or implement which, by the names in their headers. This is for what the resolver cannot read.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::super::Scope;
-use crate::broker::facts::facts_of_text;
 use crate::broker::search::{declarations_named, search_outlines};
 use crate::broker::{Backends, Snapshot};
 use crate::index::{Hit, MatchMode, NameQuery};
 use crate::lang::Subtyping;
-use crate::model::{Declaration, Kind, Result, Text, base_name, occurrences};
+use crate::model::{Declaration, Kind, Result, base_name};
 
 pub(super) const MAX_RELATIVES: usize = 2000;
 
@@ -29,14 +28,6 @@ fn bases_of(hit: &Hit) -> Vec<String> {
     }
 }
 
-/// Most bases that nothing declares are a library's, and their files are not worth parsing.
-fn may_be_alias(text: &Text, name: &str) -> bool {
-    let source = text.as_str();
-    occurrences(source, name).any(|word| {
-        source[..word.start()].trim_end().ends_with(" as") || source[word.end()..].trim_start().starts_with('=')
-    })
-}
-
 /// The types that extend or implement `base`, however indirectly, as far as they are `wanted`.
 pub(super) fn subtypes_of(
     snapshot: &Snapshot<'_>,
@@ -49,22 +40,9 @@ pub(super) fn subtypes_of(
     for kind in [Kind::Class, Kind::Struct, Kind::Interface, Kind::Enum, Kind::Impl] {
         types.extend(search_outlines(snapshot, backends, scope, &NameQuery::new("", MatchMode::Prefix, Some(kind)))?);
     }
-    let declared: BTreeSet<&str> = types.iter().map(|hit| hit.declaration().name()).collect();
-    let (mut by_base, mut texts) = (BTreeMap::<String, Vec<&Hit>>::new(), HashMap::new());
+    let mut by_base = BTreeMap::<String, Vec<&Hit>>::new();
     for hit in types.iter().filter(|hit| wanted(hit.declaration())) {
-        for mut base in bases_of(hit) {
-            // A name that nothing declares may be one that an import gave.
-            if !declared.contains(base.as_str())
-                && let Ok(text) = texts
-                    .entry(&hit.file.path)
-                    .or_insert_with(|| snapshot.read_and_keep_if(&scope.repo, &hit.file.path, |_| false))
-                && may_be_alias(text, &base)
-                && let Ok(facts) = facts_of_text(backends, &hit.file.language, &hit.file.path, text, None)
-            {
-                base = facts.original_of(text, &base).to_owned();
-            }
-            by_base.entry(base).or_default().push(hit);
-        }
+        bases_of(hit).into_iter().for_each(|base| by_base.entry(base).or_default().push(hit));
     }
     let (mut found, mut pending) = (Vec::new(), vec![base]);
     while let Some(base) = pending.pop() {

@@ -5,15 +5,20 @@ use std::collections::BTreeSet;
 use super::super::{Backend, Document, Part, Scope, Symbol};
 use super::hierarchy::{MAX_RELATIVES, owner_of, subtypes_of};
 use super::locations::{look_up, targets_of};
+use super::query::referent_parts;
 use super::{Definition, Reference};
 use crate::broker::backends::Need;
+use crate::broker::doubts::note_skipped;
 use crate::broker::outlining::read_document;
 use crate::broker::search::declarations_named;
+use crate::broker::world::{Focus, RootWorld};
 use crate::broker::{Backends, Snapshot};
 use crate::index::Hit;
 use crate::lang::Subtyping;
 use crate::model::{Kind, Result};
+use crate::resolve::{Basis, Resolver, Sources};
 use crate::servers::Lookup;
+use crate::workspace::Hidden;
 
 pub(super) fn implementations_of(
     snapshot: &Snapshot<'_>,
@@ -40,7 +45,12 @@ pub(super) fn implementations_of(
         |other: &Document| is_by_methods && has_answer && is_in_every_build(other) && is_one_project(document, other);
     let mut found = targets_of(snapshot, backends, document, &answer.unwrap_or_default().concat());
     found.retain(|target| target.key != symbol.key);
-    if !is_settled {
+
+    if !is_settled && document.file.language.has_grammar && !document.is_external {
+        let mut heirs = resolved_heirs(snapshot, backends, symbol);
+        heirs.retain(|heir| heir.key != symbol.key && !was_ruled_on(&heir.document));
+        found.extend(heirs);
+    } else if !is_settled {
         let scope = Scope::shared_with(&document.repo, &document.file.language);
         let hits = if is_by_methods {
             by_method_sets(snapshot, backends, &scope, part)?
@@ -55,13 +65,30 @@ pub(super) fn implementations_of(
             };
             let parts = home.parts_of(&scope.repo.key_of(&hit.file, hit.declaration()), "");
             found.extend(
-                parts.iter().map(|part| Definition::declared(part, false)).filter(|guess| guess.key != symbol.key),
+                parts
+                    .iter()
+                    .map(|part| Definition::declared(part, Basis::Name))
+                    .filter(|guess| guess.key != symbol.key),
             );
         }
     }
     Ok(found.into_iter().map(Reference::from).collect())
 }
 
+fn resolved_heirs(snapshot: &Snapshot<'_>, backends: &Backends<'_>, symbol: &Symbol) -> Vec<Definition> {
+    let Document { repo, file, .. } = &symbol.parts[0].document;
+    let world = RootWorld::new(snapshot, backends, repo, &file.language, Focus::Nothing);
+    let sources = Sources::new(&world, &file.language);
+    let resolver = Resolver::new(&sources);
+    let heirs = resolver.implementations(&resolver.referent(&referent_parts(&symbol.parts)));
+    note_skipped(&backends.ledger, &world.scope, Hidden::Code);
+    heirs
+        .into_iter()
+        .filter_map(|(heir, basis)| Some(Definition::at(&world.document(heir.path)?, heir.name, basis)))
+        .collect()
+}
+
+/// For a language with no grammar, or a library's type.
 fn by_declared_bases(snapshot: &Snapshot<'_>, backends: &Backends<'_>, scope: &Scope, part: &Part) -> Result<Vec<Hit>> {
     let declaration = part.declaration();
     let owner = owner_of(declaration).filter(|_| !declaration.kind.is_type());

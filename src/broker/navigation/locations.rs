@@ -12,6 +12,7 @@ use crate::broker::outlining::read_document;
 use crate::broker::server_search::made_by_macros;
 use crate::broker::{Backends, Document, Ledger, Repo, Snapshot};
 use crate::model::{Error, Kind, Outline, Result, Span, Text, is_word_character, word_at};
+use crate::resolve::Basis;
 use crate::servers::{FailureKind, Location, Lookup, translate};
 use crate::workspace::RelativePath;
 
@@ -113,12 +114,12 @@ pub(super) fn target_of(
 
 fn declared_at(snapshot: &Snapshot<'_>, backends: &Backends<'_>, document: &Document, span: Span) -> Definition {
     let (outline, source) = (document.outline(), document.text.as_str());
-    let declared = |declaration| Definition::declared(&document.part(declaration), true);
+    let declared = |declaration| Definition::declared(&document.part(declaration), Basis::Server);
     if span.start() == 0
         && (span.is_empty() || span.end() >= source.trim_end().len())
         && outline.named_at(0).is_none_or(|_| span.is_empty())
     {
-        return Definition::whole_file(document);
+        return Definition::whole_file(document, Basis::Server);
     }
     // Of `self.a`, it is `a` that is defined.
     let is_path = span.of(source).chars().all(|character| is_word_character(character) || character == '.');
@@ -139,10 +140,14 @@ fn declared_at(snapshot: &Snapshot<'_>, backends: &Backends<'_>, document: &Docu
         return declared(block);
     }
     if source[..word.start()].ends_with("package ") && outline.package == word.of(source) {
-        return Definition { name: outline.package.clone(), name_span: word, ..Definition::whole_file(document) };
+        return Definition {
+            name: outline.package.clone(),
+            name_span: word,
+            ..Definition::whole_file(document, Basis::Server)
+        };
     }
     if document.is_external {
-        return Definition::declared(&super::external::line_as_declaration(document, word), true);
+        return Definition::declared(&super::external::line_as_declaration(document, word), Basis::Server);
     }
     let name = word.of(source);
     if outline.invocations.iter().any(|invocation| invocation.holds(span.start())) {
@@ -150,8 +155,8 @@ fn declared_at(snapshot: &Snapshot<'_>, backends: &Backends<'_>, document: &Docu
         let definition = &document.file.language.definition;
         let is_it = |made: &&Document| translate::counterpart(made.outline(), name, Some(word), definition).is_some();
         if let Some(made) = made.iter().find(is_it) {
-            return Definition::declared(&made.part(made.outline().get(0)), true);
+            return Definition::declared(&made.part(made.outline().get(0)), Basis::Server);
         }
     }
-    Definition::local(document, word, true)
+    Definition::local(document, word, Basis::Server)
 }

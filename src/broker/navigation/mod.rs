@@ -1,83 +1,56 @@
-//! Definitions and references: exact where a server resolves them, and by name where it does not.
+//! Definitions and references: from a server where there is one, and from the resolver for the rest.
 
 mod callees;
 mod definition;
 mod external;
-mod guess;
 mod hierarchy;
 mod implementations;
 mod locations;
+mod mentions;
 mod query;
 mod references;
+mod relations;
 mod sifting;
 mod target;
+mod uses;
 
-use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
-
-use super::facts::facts_of;
-use super::{Backends, Snapshot, Symbol, TextPlace};
-use crate::model::Result;
-use callees::callees_of;
-use implementations::implementations_of;
+use super::TextPlace;
+use crate::resolve::Basis;
 
 pub use definition::{definitions_of, meaning_of, uses_of_local};
 pub(super) use external::Externals;
 pub use external::external_symbol;
+pub use mentions::Mentions;
 pub(super) use query::ReferenceQuery;
-pub use references::references_of;
+pub(super) use references::references_of;
+pub(super) use relations::Searches;
+pub use relations::{Relation, RelationQuery, related_to};
 pub use target::Definition;
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, Serialize, JsonSchema)]
-#[serde(rename_all = "lowercase")]
-pub enum Relation {
-    #[default]
-    References,
-    Callers,
-    Callees,
-    Implementations,
-}
 
 #[derive(Clone)]
 pub struct Reference {
     pub place: TextPlace,
-    /// Whether a server resolved it.
-    pub exact: bool,
+    pub basis: Basis,
+    /// How many calls lie between it and the symbol, from 1.
+    pub depth: usize,
+}
+
+impl Reference {
+    fn new(place: TextPlace, basis: Basis) -> Self {
+        Self { place, basis, depth: 1 }
+    }
 }
 
 impl From<Definition> for Reference {
     fn from(target: Definition) -> Self {
-        Self { place: TextPlace::in_document(&target.document, target.name_span), exact: target.exact }
+        Self::new(TextPlace::in_document(&target.document, target.name_span), target.basis)
     }
 }
 
-/// Exact ones first, and then by path and position.
-pub fn related_to(
-    snapshot: &Snapshot<'_>,
-    backends: &Backends<'_>,
-    symbol: &Symbol,
-    relation: Relation,
-) -> Result<Vec<Reference>> {
-    let found = match relation {
-        Relation::References | Relation::Callers => references_of(
-            snapshot,
-            backends,
-            ReferenceQuery::of(
-                &symbol.parts,
-                &*facts_of(backends, &symbol.parts[0].document)?,
-                relation == Relation::Callers,
-            ),
-        )?,
-        Relation::Callees => callees_of(snapshot, backends, symbol)?,
-        Relation::Implementations => implementations_of(snapshot, backends, symbol)?,
-    };
-    Ok(in_order(found))
-}
-
+/// Each place once. The project's come before libraries', and then they go by basis, depth, path and position.
 pub(super) fn in_order(mut references: Vec<Reference>) -> Vec<Reference> {
-    let place = |reference: &Reference| reference.place.identity();
-    references.sort_by_key(|reference| (place(reference), !reference.exact));
-    references.dedup_by_key(|reference| place(reference));
-    references.sort_by_key(|reference| !reference.exact);
+    references.sort_by_cached_key(|reference| (reference.place.identity(), reference.basis, reference.depth));
+    references.dedup_by_key(|reference| reference.place.identity());
+    references.sort_by_key(|reference| (reference.place.is_external(), reference.basis, reference.depth));
     references
 }

@@ -2,6 +2,7 @@
 
 use crate::broker::{Document, Part};
 use crate::model::{Kind, Span};
+use crate::resolve::Basis;
 
 #[derive(Clone)]
 pub struct Definition {
@@ -15,11 +16,11 @@ pub struct Definition {
     pub name_span: Span,
     /// A local variable, a parameter or an import.
     pub is_local: bool,
-    pub exact: bool,
+    pub basis: Basis,
 }
 
 impl Definition {
-    pub(super) fn declared(part: &Part, exact: bool) -> Self {
+    pub(super) fn declared(part: &Part, basis: Basis) -> Self {
         let declaration = part.declaration();
         Self {
             document: part.document.clone(),
@@ -30,11 +31,11 @@ impl Definition {
             span: declaration.span,
             name_span: declaration.name_span,
             is_local: false,
-            exact,
+            basis,
         }
     }
 
-    pub(super) fn local(document: &Document, word: Span, exact: bool) -> Self {
+    pub(super) fn local(document: &Document, word: Span, basis: Basis) -> Self {
         Self {
             document: document.clone(),
             index: None,
@@ -44,11 +45,11 @@ impl Definition {
             span: word,
             name_span: word,
             is_local: true,
-            exact,
+            basis,
         }
     }
 
-    pub(super) fn whole_file(document: &Document) -> Self {
+    pub(super) fn whole_file(document: &Document, basis: Basis) -> Self {
         let name = document.file.path.rsplit(['/', '\\']).next().unwrap_or_default().to_owned();
         let span = Span::new(0, document.text.len());
         Self {
@@ -57,7 +58,19 @@ impl Definition {
             kind: Kind::Module,
             span,
             is_local: false,
-            ..Self::local(document, Span::at(0), true)
+            ..Self::local(document, Span::at(0), basis)
+        }
+    }
+
+    /// What is named at `name`, or else the whole file.
+    pub(super) fn at(document: &Document, name: Option<Span>, basis: Basis) -> Self {
+        let Some(name) = name else { return Self::whole_file(document, basis) };
+        let block = || {
+            document.outline().around(name.start()).next().filter(|one| one.kind == Kind::Impl && one.name_span == name)
+        };
+        match document.outline().named_at(name.start()).or_else(block) {
+            Some(declaration) => Self::declared(&document.part(declaration), basis),
+            None => Self::local(document, name, basis),
         }
     }
 

@@ -1,0 +1,255 @@
+//! One root as the resolver sees it during one call.
+
+use std::sync::{Arc, OnceLock};
+
+use dashmap::DashMap;
+use serde_json::Value;
+
+use super::facts::facts_of;
+use super::indexing::index_if_pending;
+use super::outlining::document_of;
+use super::parallel::in_parallel;
+use super::text_search::read_for_search;
+use super::word_search::files_spelling;
+use super::{Backends, Document, Repo, Scope, Snapshot};
+use crate::index::{Hit, ListedFile, MatchMode, Moment, NameQuery};
+use crate::lang::{Files, Language};
+use crate::model::{Declaration, Kind, Span, Text, occurrences, words_of};
+use crate::resolve::{Declared, Source, World};
+use crate::workspace::RelativePath;
+
+type Holders = Arc<[(Arc<ListedFile>, Arc<Text>)]>;
+
+/// The bodies of functions that a call is about. Others are read only where something depends on them.
+#[derive(Clone, Copy)]
+pub(super) enum Focus<'a> {
+    Nothing,
+    Word(&'a str),
+    /// The document may be one that the root does not list, such as a library's.
+    Place(&'a Document, Span),
+}
+
+pub(super) struct RootWorld<'a> {
+    snapshot: &'a Snapshot<'a>,
+    backends: &'a Backends<'a>,
+    pub scope: Scope,
+    focus: Focus<'a>,
+    moment: Moment,
+    is_indexed: bool,
+    holders: DashMap<String, Holders>,
+    by_file_name: DashMap<String, Arc<[RelativePath]>>,
+    manifests: DashMap<String, Option<Arc<Value>>>,
+    modules: OnceLock<Vec<Hit>>,
+    documents: DashMap<RelativePath, Document>,
+}
+
+impl<'a> RootWorld<'a> {
+    pub fn new(
+        snapshot: &'a Snapshot<'a>,
+        backends: &'a Backends<'a>,
+        repo: &Arc<Repo>,
+        language: &Language,
+        focus: Focus<'a>,
+    ) -> Self {
+        let (scope, moment) = (Scope::shared_with(repo, language), snapshot.refresh(repo));
+        let is_indexed =
+            !repo.index.table().has_pending(|language| language.has_grammar && scope.filter.admits_language(language));
+        let (holders, by_file_name, manifests, modules, documents) = Default::default();
+        Self {
+            snapshot,
+            backends,
+            scope,
+            focus,
+            moment,
+            is_indexed,
+            holders,
+            by_file_name,
+            manifests,
+            modules,
+            documents,
+        }
+    }
+
+    /// `None` for a file that has no grammar, or that cannot be read, which is a gap.
+    pub fn document(&self, path: &str) -> Option<Document> {
+        if let Focus::Place(document, _) = self.focus
+            && *document.file.path == *path
+        {
+            return Some(document.clone()).filter(|document| document.file.language.has_grammar);
+        }
+        if let Some(known) = self.documents.get(path) {
+            return Some(known.clone());
+        }
+        let repo = &self.scope.repo;
+        let language = repo.index.language_of(path).filter(|language| self.resolves(language))?;
+        let (path, text) =
+            (RelativePath::from(path), read_for_search(self.snapshot, self.backends, repo, path, |_| true)?);
+        let document = self
+            .backends
+            .ledger
+            .or_skipped(&path, document_of(self.snapshot, self.backends, repo, &path, language, text))?;
+        self.documents.insert(path, document.clone());
+        Some(document)
+    }
+
+    fn resolves(&self, language: &Language) -> bool {
+        language.has_grammar && self.scope.filter.admits_language(language)
+    }
+
+    /// The files in which `word` stands, with those that have no grammar.
+    pub fn holders(&self, word: &str) -> Holders {
+        if let Some(known) = self.holders.get(word) {
+            return known.clone();
+        }
+        let is_in_scope = |file: &ListedFile| {
+            file.language.as_ref().is_some_and(|language| self.scope.filter.admits_language(language))
+        };
+        let found = files_spelling(self.snapshot, self.backends, &self.scope.repo, word, is_in_scope);
+        self.holders.entry(word.to_owned()).or_insert(found.into()).clone()
+    }
+
+    /// Those in which the word stands at least once as `wanted`, which is given the text before it and after it.
+    fn holders_where(&self, word: &str, wanted: impl Fn(&str, &str) -> bool) -> Vec<RelativePath> {
+        let has_it =
+            |text: &str| occurrences(text, word).any(|found| wanted(&text[..found.start()], &text[found.end()..]));
+        self.holders(word).iter().filter(|(_, text)| has_it(text.as_str())).map(|(file, _)| file.path.clone()).collect()
+    }
+
+    /// Only a file that spells a name can declare it, so the rest of the index is not waited for.
+    fn index_holders(&self, word: &str) {
+        if !self.is_indexed {
+            let holders = self.holders(word);
+            let files: Vec<_> = holders
+                .iter()
+                .filter(|(file, _)| file.language.as_ref().is_some_and(|language| language.has_grammar))
+                .collect();
+            in_parallel(files, |(file, _)| index_if_pending(&self.scope.repo, &file.path));
+        }
+    }
+
+    fn hits(&self, query: &NameQuery) -> Vec<Hit> {
+        let mut hits = query.matches(&self.scope.repo.index.table(), &self.scope.filter, self.moment);
+        hits.retain(|hit| hit.file.language.has_grammar);
+        // The order of the index depends on which file was outlined first.
+        hits.sort_by(|a, b| (&a.file.path, a.declaration().index).cmp(&(&b.file.path, b.declaration().index)));
+        hits
+    }
+
+    fn named_exactly(&self, name: &str, kind: Option<Kind>) -> Vec<Declared> {
+        self.index_holders(name);
+        self.hits(&NameQuery::new(name, MatchMode::Exact, kind)).iter().map(declared).collect()
+    }
+}
+
+fn declared(hit: &Hit) -> Declared {
+    Declared { path: hit.file.path.clone(), outline: hit.file.outline.clone(), index: hit.declaration().index }
+}
+
+impl Files for RootWorld<'_> {
+    fn has(&self, path: &str) -> bool {
+        self.scope.repo.index.has(path)
+    }
+
+    fn has_folder(&self, folder: &str) -> bool {
+        self.scope.repo.index.has_within(folder) && !self.has(folder)
+    }
+
+    fn named(&self, name: &str) -> Arc<[RelativePath]> {
+        let has_name =
+            |path: &str| path.strip_suffix(name).is_some_and(|folder| folder.is_empty() || folder.ends_with('/'));
+        self.by_file_name.entry(name.to_owned()).or_insert_with(|| self.scope.repo.index.paths(has_name).into()).clone()
+    }
+
+    fn manifest(&self, path: &str, parse: fn(&str) -> Option<Value>) -> Option<Arc<Value>> {
+        let read = || {
+            let text = self
+                .has(path)
+                .then(|| read_for_search(self.snapshot, self.backends, &self.scope.repo, path, |_| true))??;
+            let manifest = parse(text.as_str());
+            if manifest.is_none() {
+                self.backends
+                    .ledger
+                    .gap(format!("{path} could not be parsed, so imports that depend on it may not be followed."));
+            }
+            manifest.map(Arc::new)
+        };
+        self.manifests.entry(path.to_owned()).or_insert_with(read).clone()
+    }
+}
+
+impl World for RootWorld<'_> {
+    fn read(&self, path: &str, whole: bool) -> Option<Source> {
+        let document = self.document(path)?;
+        let is_wanted = |body: Span| match self.focus {
+            _ if whole => true,
+            Focus::Nothing => false,
+            Focus::Word(word) => occurrences(document.text.slice(body), word).next().is_some(),
+            Focus::Place(home, span) => *home.file.path == *path && body.overlaps(span),
+        };
+        let facts = self.backends.ledger.or_skipped(path, facts_of(self.backends, &document, is_wanted))?;
+        let Document { file, text, .. } = document;
+        Some(Source {
+            path: file.path.clone(),
+            language: file.language.clone(),
+            key_scope: file.scope.clone(),
+            text,
+            facts,
+        })
+    }
+
+    fn declaring(&self, name: &str) -> Vec<Declared> {
+        self.named_exactly(name, None)
+    }
+
+    fn extending(&self, name: &str) -> Vec<Declared> {
+        self.named_exactly(name, Some(Kind::Impl))
+    }
+
+    fn modules_spelling(&self, word: &str) -> Vec<Declared> {
+        self.index_holders(word);
+        let all = || self.hits(&NameQuery::new("", MatchMode::Prefix, Some(Kind::Module)));
+        let of_word = |modules: &[Hit]| {
+            modules
+                .iter()
+                .filter(|hit| words_of(hit.declaration().name()).any(|own| own == word))
+                .map(declared)
+                .collect()
+        };
+        if self.is_indexed { of_word(self.modules.get_or_init(all)) } else { of_word(&all()) }
+    }
+
+    fn spelling(&self, word: &str) -> Vec<RelativePath> {
+        self.holders_where(word, |_, _| true)
+    }
+
+    fn renaming(&self, word: &str) -> Vec<RelativePath> {
+        let may_rename = |(file, text): &&(Arc<ListedFile>, Arc<Text>)| {
+            let (text, rules) = (text.as_str(), file.language.as_ref().map(|language| &language.definition.resolution));
+            let renames = |found: Span| {
+                rules.is_some_and(|rules| (rules.may_rename)(&text[..found.start()], &text[found.end()..]))
+            };
+            occurrences(text, word).any(renames)
+        };
+        self.holders(word).iter().filter(may_rename).map(|(file, _)| file.path.clone()).collect()
+    }
+
+    fn calling(&self, word: &str) -> Vec<RelativePath> {
+        self.holders_where(word, |_, after| after.trim_start().starts_with('('))
+    }
+
+    fn inheriting(&self, word: &str) -> Vec<RelativePath> {
+        let names_it = |path: &RelativePath| {
+            let Some(document) = self.document(path) else { return false };
+            let is_heir = |one: Declaration<'_>| {
+                let names_bases = one.kind.has_methods() || one.kind.is_type();
+                names_bases && occurrences(document.text.slice(one.header), word).next().is_some()
+            };
+            document.outline().iter().any(is_heir)
+        };
+        in_parallel(self.spelling(word), |path| names_it(&path).then_some(path)).into_iter().flatten().collect()
+    }
+
+    fn below(&self, folder: &str) -> Vec<RelativePath> {
+        self.scope.repo.index.paths(|path| crate::workspace::is_under(path, folder))
+    }
+}
