@@ -10,6 +10,7 @@ use super::{Request, Tool};
 use crate::broker::navigation::{Definition, definitions_of};
 use crate::broker::{Backends, Document, facts_of, locate_document};
 use crate::model::{Encoding, Error, Position, Result, SourceSpan, Span, occurrences, word_at};
+use crate::resolve::Basis;
 
 const NOT_FOUND: &str =
     "It may be built in, or a library's. Finding those takes a language server, and the library must be installed.";
@@ -40,6 +41,7 @@ struct Found {
     span: SourceSpan,
     external: bool,
     exact: bool,
+    basis: Basis,
 }
 
 pub struct FindDefinition;
@@ -47,7 +49,7 @@ pub struct FindDefinition;
 impl Tool for FindDefinition {
     const NAME: &str = "find_definition";
     const DESCRIPTION: &str = "Find the definition of the identifier at path and line (from 1), picked by name or column. \
-        exact means that a language server resolved it; otherwise it is a guess by name.";
+        basis server or resolved is certain; name is a guess.";
     type Args = Args;
     type Output = Definitions;
 
@@ -88,8 +90,8 @@ fn identifier(backends: &Backends<'_>, document: &Document, Args { line, name, c
             let mut words: Vec<Span> = ends.filter_map(|end| word_at(text.as_str(), end)).collect();
             // Facts cost a parse, which a server's answer can do without.
             if words.len() > 1 {
-                let facts = facts_of(backends, document)?;
-                words.sort_by_key(|word| !facts.mentions(*word) && facts.outline.named_at(word.start()).is_none());
+                let facts = facts_of(backends, document, |body| body.overlaps(whole))?;
+                words.sort_by_key(|word| !facts.is_name(*word));
             }
             words.first().copied().ok_or_else(|| absent("name", format!("identifier {name}")))
         }
@@ -109,7 +111,13 @@ fn describe(found: &Definition) -> Found {
         symbol_key: found.key.clone(),
         container: part.and_then(|part| part.declaration().container()),
     };
-    Found { listed, span: home.text.source_span(found.span), external: home.is_external, exact: found.exact }
+    Found {
+        listed,
+        span: home.text.source_span(found.span),
+        external: home.is_external,
+        exact: found.basis == Basis::Server,
+        basis: found.basis,
+    }
 }
 
 impl Output for Definitions {
@@ -119,7 +127,7 @@ impl Output for Definitions {
         pen.say_if_none(&self.definitions, "definition found");
         for found in self.definitions.iter() {
             found.listed.render(pen);
-            render_doubt(pen, found.exact);
+            render_doubt(pen, found.basis);
             if found.external {
                 render_external_key(pen, 1, &found.listed.symbol_key);
             }

@@ -6,6 +6,7 @@ use super::excerpt::line_around;
 use super::pen::{BOLD, DIM, GOOD, PATH, Pen, WARNING, qualified};
 use crate::broker::{Reference, TextPlace};
 use crate::model::Kind;
+use crate::resolve::Basis;
 use crate::workspace::RelativePath;
 
 #[derive(Serialize)]
@@ -45,9 +46,14 @@ pub struct Place {
     repo: String,
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     external: bool,
-    /// `None` for a match of text.
+    /// These two are `None` for a match of text.
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub exact: Option<bool>,
+    exact: Option<bool>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub basis: Option<Basis>,
+    /// `None` unless a depth was asked for.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub depth: Option<usize>,
 }
 
 impl From<&TextPlace> for Place {
@@ -61,32 +67,63 @@ impl From<&TextPlace> for Place {
             symbol_key,
             enclosing,
             repo: place.repo.root.path.to_string_lossy().into_owned(),
-            external: place.document.as_ref().is_some_and(|document| document.is_external),
+            external: place.is_external(),
             exact: None,
+            basis: None,
+            depth: None,
         }
     }
 }
 
 impl From<&Reference> for Place {
     fn from(reference: &Reference) -> Self {
-        Self { exact: Some(reference.exact), ..Self::from(&reference.place) }
+        Self {
+            exact: Some(reference.basis == Basis::Server),
+            basis: Some(reference.basis),
+            ..Self::from(&reference.place)
+        }
     }
 }
 
-pub fn render_doubt(pen: &mut Pen, is_exact: bool) {
-    pen.write(WARNING, if is_exact { "" } else { " (not exact: by name)" }).end_line();
+/// `None` for what is certain.
+pub fn doubt_about(basis: Basis) -> Option<&'static str> {
+    match basis {
+        Basis::Server | Basis::Resolved => None,
+        Basis::Dispatch => Some("by dispatch"),
+        Basis::Name => Some("by name"),
+    }
+}
+
+pub fn render_doubt(pen: &mut Pen, basis: Basis) {
+    pen.write(WARNING, doubt_about(basis).map(|doubt| format!(" (not exact: {doubt})")).unwrap_or_default()).end_line();
+}
+
+fn render_heading(pen: &mut Pen, basis: Basis, depth: Option<usize>) {
+    let (style, title) = match basis {
+        Basis::Server => (DIM, "by a server"),
+        Basis::Resolved => (DIM, "resolved"),
+        Basis::Dispatch => (WARNING, "by dispatch, through an override or a base"),
+        Basis::Name => (WARNING, "not exact: by name"),
+    };
+    pen.write(style, format_args!("[{title}{}]", depth.map(|depth| format!(", depth {depth}")).unwrap_or_default()))
+        .end_line();
 }
 
 pub fn render_external_key(pen: &mut Pen, depth: usize, key: &str) {
     pen.indent(depth).write(DIM, "external, symbolKey: ").plain(key).end_line();
 }
 
-/// Grouped by file.
+/// Grouped by basis, and then by file.
 pub fn render_places<'a>(pen: &mut Pen, places: impl IntoIterator<Item = &'a Place>) {
     let places: Vec<&Place> = places.into_iter().collect();
     pen.say_if_none(&places, "matches");
-    for group in places.chunk_by(|a, b| (&a.path, &a.repo, a.exact) == (&b.path, &b.repo, b.exact)) {
-        render_doubt(pen.path(PATH, &group[0].repo, &group[0].path), group[0].exact != Some(false));
+    let heading = |place: &Place| place.basis.map(|basis| (basis, place.depth));
+    let mut last_heading = None;
+    for group in places.chunk_by(|a, b| (&a.path, &a.repo, heading(a)) == (&b.path, &b.repo, heading(b))) {
+        if let Some((basis, depth)) = heading(group[0]).filter(|&own| last_heading.replace(own) != Some(own)) {
+            render_heading(pen, basis, depth);
+        }
+        pen.path(PATH, &group[0].repo, &group[0].path).end_line();
         for on_line in group.chunk_by(|a, b| (a.line, &a.text, &a.symbol_key) == (b.line, &b.text, &b.symbol_key)) {
             let place = on_line[0];
             pen.indent(1).write(GOOD, place.line);

@@ -66,9 +66,14 @@ pub fn answer(broker: &Arc<Broker>, command: &Command, common: &Common) -> Resul
         Command::Definition { place, output } => {
             printer(output.json).ask::<FindDefinition>(&requests::position(place, output, broker)?)
         }
-        Command::References { selection, relation, output } => {
+        Command::References { selection, relation, depth, output } => {
             let (selection, page) = (requests::selection(selection, output, broker), requests::page(output));
-            printer(output.json).ask::<FindReferences>(&find_references::Args { selection, relation: *relation, page })
+            printer(output.json).ask::<FindReferences>(&find_references::Args {
+                selection,
+                relation: *relation,
+                depth: *depth,
+                page,
+            })
         }
         Command::Grep { pattern, regex, filter, output } => {
             let (filter, page) = (requests::filter(filter, output, broker), requests::page(output));

@@ -225,6 +225,9 @@ pub enum Command {
         /// What to list
         #[arg(long, default_value = "references", value_parser = one_of(RELATIONS))]
         relation: Relation,
+        /// How many calls deep to follow callers or callees, from 1 to 5
+        #[arg(long)]
+        depth: Option<usize>,
         #[command(flatten)]
         output: Output,
     },

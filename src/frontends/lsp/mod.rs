@@ -82,6 +82,15 @@ fn folders_in(params: &Value) -> Vec<PathBuf> {
 
 impl Handler {
     /// A folder that cannot be a root costs only itself.
+    async fn known_places(&self, found: model::Result<navigation::Places>) -> jsonrpc::Result<Option<Vec<Location>>> {
+        if let Ok(navigation::Places { by_name: by_name @ 1.., .. }) = found {
+            let places = crate::broker::count(by_name, "more place");
+            let message = format!("Not shown: {places} matched only by name. `symbroker references` lists them.");
+            self.client.show_message(MessageType::INFO, message).await;
+        }
+        found.map(|found| Some(found.locations)).or_else(unserved)
+    }
+
     async fn open_folder(&self, folder: model::Result<PathBuf>) {
         if let Err(error) = folder.and_then(|folder| self.editor.add_folder(&folder)) {
             let message = format!("symbroker: {error}. {}", error.suggestions.join(" "));
@@ -212,7 +221,7 @@ impl LanguageServer for Handler {
         let work = move |editor: &Editor, snapshot: &Snapshot<'_>, backends: &Backends<'_>| {
             navigation::related(editor, snapshot, backends, &at, Relation::Implementations, false)
         };
-        self.answer(params.work_done_progress_params, work).await.map(|found| Some(found.into())).or_else(unserved)
+        Ok(self.known_places(self.answer(params.work_done_progress_params, work).await).await?.map(Into::into))
     }
 
     async fn references(&self, params: ReferenceParams) -> jsonrpc::Result<Option<Vec<Location>>> {
@@ -220,7 +229,7 @@ impl LanguageServer for Handler {
         let work = move |editor: &Editor, snapshot: &Snapshot<'_>, backends: &Backends<'_>| {
             navigation::related(editor, snapshot, backends, &at, Relation::References, with_declaration)
         };
-        self.answer(params.work_done_progress_params, work).await.map(Some).or_else(unserved)
+        self.known_places(self.answer(params.work_done_progress_params, work).await).await
     }
 
     async fn hover(&self, params: HoverParams) -> jsonrpc::Result<Option<Hover>> {

@@ -3,9 +3,10 @@
 use tower_lsp::lsp_types::{Hover, HoverContents, Location, MarkupContent, MarkupKind, TextDocumentPositionParams};
 
 use super::editor::Editor;
-use crate::broker::navigation::{Definition, Relation, definitions_of, meaning_of, uses_of_local};
-use crate::broker::{Backends, Document, Selector, Snapshot, Symbol, TextPlace, facts_of, related_to, select_symbol};
+use crate::broker::navigation::{Definition, Relation, RelationQuery, definitions_of, meaning_of, uses_of_local};
+use crate::broker::{Backends, Document, Reference, Selector, Snapshot, Symbol, facts_of, related_to, select_symbol};
 use crate::model::{Result, Span, word_at};
+use crate::resolve::Basis;
 use crate::tools::pen::fence_for;
 
 fn name_at(
@@ -36,6 +37,13 @@ pub fn definition(
         .collect())
 }
 
+/// The places that are known to bear on the symbol, and how many others only share its name.
+#[derive(Default)]
+pub struct Places {
+    pub locations: Vec<Location>,
+    pub by_name: usize,
+}
+
 pub fn related(
     editor: &Editor,
     snapshot: &Snapshot<'_>,
@@ -43,10 +51,10 @@ pub fn related(
     at: &TextDocumentPositionParams,
     relation: Relation,
     with_declaration: bool,
-) -> Result<Vec<Location>> {
-    let Some((document, word)) = name_at(editor, snapshot, backends, at)? else { return Ok(Vec::new()) };
-    let Some(meant) = meaning_of(snapshot, backends, &document, word)? else { return Ok(Vec::new()) };
-    let places: Vec<TextPlace> = match meant.part() {
+) -> Result<Places> {
+    let Some((document, word)) = name_at(editor, snapshot, backends, at)? else { return Ok(Places::default()) };
+    let Some(meant) = meaning_of(snapshot, backends, &document, word)? else { return Ok(Places::default()) };
+    let mut found: Vec<Reference> = match meant.part() {
         Some(part) => {
             let selector = Selector { key: Some(&meant.key), ..Selector::default() };
             let symbol = if meant.document.is_external {
@@ -54,21 +62,22 @@ pub fn related(
             } else {
                 select_symbol(snapshot, backends, &selector)?
             };
-            related_to(snapshot, backends, &symbol, relation)?.into_iter().map(|reference| reference.place).collect()
+            related_to(snapshot, backends, &symbol, RelationQuery { relation, depth: 1, with_mentions: false }, false)?
+                .references
+                .clone()
         }
         None if relation == Relation::References && meant.is_local => uses_of_local(snapshot, backends, &meant)?,
         None => Vec::new(),
     };
-    let location = |place: &TextPlace| {
+    // An editor's list has no way to show doubt.
+    let by_name = found.extract_if(.., |reference| reference.basis == Basis::Name).count();
+    let location = |Reference { place, .. }: &Reference| {
         let path =
             place.document.as_ref().map_or_else(|| place.repo.root.absolute(&place.path), Document::absolute_path);
         editor.location(&path, &place.text, place.span)
     };
-    Ok(location_of(editor, &meant)
-        .filter(|_| with_declaration)
-        .into_iter()
-        .chain(places.iter().filter_map(location))
-        .collect())
+    let declaration = location_of(editor, &meant).filter(|_| with_declaration);
+    Ok(Places { locations: declaration.into_iter().chain(found.iter().filter_map(location)).collect(), by_name })
 }
 
 pub fn hover(
@@ -84,7 +93,7 @@ pub fn hover(
     let Some(part) = meant.part() else { return Ok(None) };
     let (declaration, home) = (part.declaration(), &part.document);
     let doc = declaration.doc.into_iter().flat_map(|doc| home.text.slice(doc).lines().map(str::trim_start));
-    let facts = facts_of(backends, home)?;
+    let facts = facts_of(backends, home, |body| body.overlaps(declaration.span))?;
     let docstring = facts
         .docstrings
         .iter()
@@ -92,8 +101,7 @@ pub fn hover(
     let docstring =
         docstring.into_iter().flat_map(|docstring| home.text.slice(*docstring).lines().map(str::trim_start));
     let code = doc.chain([declaration.signature()]).chain(docstring).collect::<Vec<_>>().join("\n");
-    let is_guess = !meant.exact && document.outline().named_at(word.start()).is_none();
-    let doubt = if is_guess { "\n\nMatched by name, and may be a namesake." } else { "" };
+    let doubt = if meant.basis == Basis::Name { "\n\nMatched by name, and may be a namesake." } else { "" };
     let formats = editor.capability("textDocument/hover/contentFormat").as_array();
     let content = if formats.is_some_and(|formats| formats.contains(&"markdown".into())) {
         let (fence, language, key) =

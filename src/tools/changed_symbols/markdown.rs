@@ -8,7 +8,7 @@ use crate::broker::count;
 use crate::changes::{Class, Entry};
 use crate::tools::Reply;
 use crate::tools::pen::{escaped, fence_for};
-use crate::tools::places::Place;
+use crate::tools::places::{Place, doubt_about};
 use crate::tools::reply::Paging;
 use crate::tools::size::shortened;
 
@@ -81,7 +81,8 @@ fn comment(Reply { output: review, paging, .. }: &Reply<Review>, room: Room) -> 
     for (entry, sites, total) in with_sites.iter().take(room.entries) {
         let site = |site: &&Place| {
             let place = code(&format!("{}:{}", site.path, site.line));
-            format!("- [ ] {place} {}{}", code(&site.text), if site.exact == Some(true) { "" } else { " (by name)" })
+            let doubt = site.basis.and_then(doubt_about).map(|doubt| format!(" ({doubt})")).unwrap_or_default();
+            format!("- [ ] {place} {}{doubt}", code(&site.text))
         };
         section(
             format!("#### Untouched call sites of {} ({total})", code(&name_of(entry))),

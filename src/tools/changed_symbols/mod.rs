@@ -105,7 +105,7 @@ fn listed_callers(mut callers: Vec<(Reference, bool)>, budget: usize) -> Callers
     // Where some must go, the ones that the reviewer still has to look at stay.
     callers.sort_by_key(|(_, touched)| *touched);
     callers.truncate(if budget == usize::MAX { usize::MAX } else { MAX_CALLERS.min(budget / 2000 + 1) });
-    callers.sort_by_key(|(caller, _)| (!caller.exact, caller.place.path.clone(), caller.place.span));
+    callers.sort_by_key(|(caller, _)| (caller.basis, caller.place.path.clone(), caller.place.span));
     let callers =
         callers.iter().map(|(caller, touched)| CallerPlace { place: caller.into(), touched: *touched }).collect();
     Callers { callers, callers_total, untouched_callers_total }
