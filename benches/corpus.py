@@ -16,6 +16,23 @@ CORPORA = {
     "effect": ("npm", "effect", "src", ["3.18.4"]),
     "tokio": ("crates", "tokio", "", ["1.47.1"]),
     "go-net": ("conda", "go", "src/net", ["1.26"]),
+    "django-package": ("wheel", "django", "", ["5.2.7"]),
+    "rich": ("wheel", "rich", "", ["14.1.0"]),
+    "werkzeug": ("wheel", "werkzeug", "", ["3.1.3"]),
+    "jinja": ("wheel", "jinja2", "", ["3.1.6"]),
+    "rxjs": ("npm", "rxjs", "src/internal", ["7.8.2"]),
+    "query-core": ("npm", "@tanstack/query-core", "src", ["5.90.2"]),
+    "mobx": ("npm", "mobx", "src", ["6.13.7"]),
+    "three": ("npm", "three", "src", ["0.160.0"]),
+    "eslint": ("npm", "eslint", "lib", ["8.57.0"]),
+    "clap": ("crates", "clap_builder", "", ["4.5.48"]),
+    "toml_edit": ("crates", "toml_edit", "", ["0.22.27"]),
+    "regex-automata": ("crates", "regex-automata", "", ["0.4.9"]),
+    "go-tools": ("conda", "go", "src/cmd/vendor/golang.org/x/tools", ["1.26"]),
+    "go-mod": ("conda", "go", "src/cmd/vendor/golang.org/x/mod", ["1.26"]),
+    "pprof": ("conda", "go", "src/cmd/vendor/github.com/google/pprof", ["1.26"]),
+    "pythonnet": ("sdist", "pythonnet", "src/runtime", ["3.0.5"]),
+    "protobuf": ("crates", "protobuf-src", "protobuf/csharp/src/Google.Protobuf", ["2.1.1+27.1"]),
 }
 
 

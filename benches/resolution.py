@@ -1,0 +1,145 @@
+"""Definitions and references with no server, judged by each language's own tools on real projects. Prints Markdown.
+
+python3 benches/resolution.py [PROJECT...]    needs the servers on PATH, and micromamba for C#; misses go to stderr
+"""
+
+import functools
+import json
+import random
+import sys
+import tempfile
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from pathlib import Path
+
+import corpus
+from client import PROGRAM, Client, Json, environment
+from witness import WORD, Place, Use, testimony
+
+PROJECTS = {
+    "python": ["django-package", "rich", "werkzeug", "jinja"],
+    "typescript": ["rxjs", "query-core", "mobx"],
+    "javascript": ["three", "eslint"],
+    "rust": ["clap", "toml_edit", "regex-automata"],
+    "go": ["go-tools", "go-mod", "pprof"],
+    "csharp": ["pythonnet", "protobuf"],
+}
+EXTENSIONS = {"python": "py", "typescript": "ts", "javascript": "js", "rust": "rs", "go": "go", "csharp": "cs"}
+TSCONFIG = {"strict": True, "noEmit": True, "allowJs": True, "target": "esnext", "module": "preserve"}
+MEASURES = ["first", "resolved", "sound", "kept", "clean"]
+NAMES_DRAWN = 120
+MOST_USES_OF_A_NAME = 400
+USES_ASKED = 1500
+SYMBOLS_ASKED = 100
+
+# A measure, whether it held, and where.
+Verdict = tuple[str, bool, str]
+
+
+def laid_out(project: str, language: str) -> Path:
+    """With the manifest that its tools need, and that its package leaves out."""
+    folder = corpus.CORPORA[project][2]
+    root = corpus.build(project) / folder
+    if language in ("typescript", "javascript"):
+        (root / "tsconfig.json").write_text(json.dumps({"compilerOptions": TSCONFIG}))
+    elif language == "go":
+        (root / "go.mod").write_text(f"module {folder.split('vendor/')[1]}\n\ngo 1.26\n")
+    elif language == "rust":
+        corpus.run("cargo", "fetch", "--quiet", cwd=root)
+        (root / ".gitignore").write_text("target/\n")
+    return root
+
+
+def pages(client: Client, tool: str, field: str, **arguments: object) -> Iterator[Json]:
+    skip: int | None = 0
+    while skip is not None:
+        reply = client.call(tool, skip=skip, **arguments)
+        yield from reply[field]
+        skip = reply["paging"].get("nextSkip")
+
+
+class Judge:
+    def __init__(self, client: Client) -> None:
+        self.client, self.chance = client, random.Random(1)
+        self.outline = functools.cache(self.read_outline)
+
+    def read_outline(self, path: str) -> dict[tuple[int, int], Json]:
+        symbols = pages(self.client, "documentSymbols", "symbols", path=path)
+        starts = ((symbol["selectionRange"]["start"], symbol) for symbol in symbols)
+        return {(start["line"] + 1, start["character"] + 1): symbol for start, symbol in starts}
+
+    def key_at(self, place: Place | None) -> str | None:
+        return self.outline(place[0]).get(place[1:], {}).get("symbol") if place else None
+
+    def draw_names(self, texts: dict[str, str]) -> set[str]:
+        """Of functions and types, by use: what people ask about is what the code says often."""
+        symbols = (symbol for path in texts for symbol in self.outline(path).values())
+        declared = {symbol["name"] for symbol in symbols if symbol["symbol"].endswith(("#", ")."))}
+        counts = Counter(word for text in texts.values() for word in WORD.findall(text))
+        is_special = ("__", "constructor")
+        pool = sorted(name for name in declared if 2 <= counts[name] <= MOST_USES_OF_A_NAME and not name.startswith(is_special))
+        return set(self.chance.choices(pool, [counts[name] ** 0.5 for name in pool], k=NAMES_DRAWN))
+
+    def meant_by(self, use: Use) -> set[str]:
+        """Empty for a local, and for what is a library's."""
+        return {key for key in map(self.key_at, use.targets) if key}
+
+    def definitions(self, uses: list[Use]) -> Iterator[Verdict]:
+        for use in self.chance.sample(uses, min(USES_ASKED, len(uses))):
+            (path, line, column), meant = use.at, self.meant_by(use)
+            found = self.client.call("find_definition", path=path, line=line, column=column)["definitions"]
+            first: Json = found[0] if found else {}
+            lines = [target[:2] for target in use.targets if target]
+            is_right = first.get("symbolKey") in meant or (first.get("path"), first.get("line")) in lines
+            is_claimed = first.get("basis") == "resolved"
+            where = f"{path}:{line}:{column} {use.name} -> {use.targets[0]}"
+            if meant:
+                yield "first", is_right, where
+                yield "resolved", is_right and is_claimed, where
+            if is_claimed and (meant or first["symbolKey"].startswith("sb . ")):
+                yield "sound", is_right, where
+
+    def references(self, uses: list[Use]) -> Iterator[Verdict]:
+        meant = {use.at: self.meant_by(use) for use in uses}
+        used: dict[str, set[Place]] = defaultdict(set)
+        for use in uses:
+            for target in filter(None, use.targets):
+                # A server may lead from one name to another, as from an alias or to a constructor.
+                if (key := self.key_at(target)) and self.outline(target[0])[target[1:]]["name"].endswith(use.name):
+                    used[key].add(use.at)
+        for key in self.chance.sample(sorted(used), min(SYMBOLS_ASKED, len(used))):
+            found = pages(self.client, "find_references", "references", symbolKey=key, take=200)
+            listed = {(one["path"], one["line"], one["column"]): one for one in found}
+            for place in sorted(used[key]):
+                yield "kept", place in listed, f"{place} {key}"
+            for place, one in listed.items():
+                if place in meant and one.get("basis") != "dispatch":
+                    yield "clean", key in meant[place], f"{place} {key}"
+
+
+def verdicts_on(project: str, language: str) -> list[Verdict]:
+    root = laid_out(project, language)
+    paths = sorted(path.relative_to(root).as_posix() for path in root.rglob(f"*.{EXTENSIONS[language]}"))
+    texts = {path: (root / path).read_text("utf-8-sig") for path in paths if not path.startswith("target/")}
+    command = [PROGRAM, "mcp", "--backend", "syntax", "--format", "json"]
+    with tempfile.TemporaryDirectory() as home, Client(command, root, environment(Path(home))) as client:
+        judge = Judge(client)
+        answered = testimony(project, root, language, texts, judge.draw_names(texts))
+        uses = [use for use in answered if use.targets and use.at not in use.targets and not judge.key_at(use.at)]
+        return [*judge.definitions(uses), *judge.references(uses)]
+
+
+def main() -> None:
+    languages = {project: language for language, projects in PROJECTS.items() for project in projects}
+    print("| Project | Language |", " | ".join(MEASURES), "|\n|---|---|" + "--:|" * len(MEASURES))
+    for project in sys.argv[1:] or languages:
+        verdicts = verdicts_on(project, languages[project])
+        for measure, _, where in (verdict for verdict in verdicts if not verdict[1]):
+            print(project, measure, where, file=sys.stderr)
+        outcomes = ([held for own, held, _ in verdicts if own == measure] for measure in MEASURES)
+        shares = (f"{100 * sum(each) / len(each):.1f}%" if each else "none" for each in outcomes)
+        print(f"| {project} | {languages[project]} |", " | ".join(shares), "|", flush=True)
+
+
+if __name__ == "__main__":
+    main()
