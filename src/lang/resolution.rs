@@ -75,8 +75,8 @@ pub struct ResolutionRules {
     /// The method whose result lends its members to a value that lacks them.
     pub dereference: Option<&'static str>,
     pub library_results: LibraryResults,
-    /// Libraries that hand back only values of their own, whatever they are handed.
-    pub self_contained_modules: &'static [&'static str],
+    /// Libraries that hand back only values of their own, whatever they are handed, with spaces between them.
+    pub self_contained_modules: &'static str,
     /// Whether a value can have members that its type does not declare, and a module can be a value.
     pub is_dynamic: bool,
     /// Whether a type and its values have separate members.
@@ -117,7 +117,7 @@ impl ResolutionRules {
         is_dynamic: false,
         has_static_side: false,
         merges_namesakes: false,
-        self_contained_modules: &[],
+        self_contained_modules: "",
         has_implicit_generics: false,
         has_transparent_generics: true,
         has_extensions: false,

@@ -5,7 +5,9 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use super::{Call, Function, Narrowing, Outline, Shape, Span, Term};
+use super::{
+    BindingId, Call, Function, FunctionId, Narrowing, Outline, ScopeId, Shape, ShapeId, Span, Term, TermId, UseId, Word,
+};
 
 pub struct FileFacts {
     pub outline: Arc<Outline>,
@@ -33,18 +35,9 @@ pub struct FileFacts {
     uses_by_position: Vec<UseId>,
 }
 
-/// For each list of the facts, the type of an index into it.
-macro_rules! ids {
+/// Says which list of the facts each id is an index into.
+macro_rules! lists {
     ($($id:ident: $list:ident of $item:ty,)*) => {$(
-        #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
-        pub struct $id(pub(super) u32);
-
-        impl From<usize> for $id {
-            fn from(index: usize) -> Self {
-                Self(index as u32)
-            }
-        }
-
         impl Index<$id> for FileFacts {
             type Output = $item;
 
@@ -70,7 +63,7 @@ macro_rules! ids {
     )*};
 }
 
-ids! {
+lists! {
     ScopeId: scopes of LexicalScope,
     BindingId: bindings of Binding,
     UseId: uses of Use,
@@ -85,24 +78,10 @@ pub trait Fact {
     fn add_to(self, facts: &mut FileFacts) -> Self::Id;
 }
 
-/// A spelling, by its hash.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Word(u64);
-
-impl Word {
-    pub fn of(spelled: &str) -> Self {
-        Self(xxhash_rust::xxh3::xxh3_64(spelled.as_bytes()))
-    }
-}
-
 /// The name of what a module exports by default.
 pub const DEFAULT_EXPORT: &str = "default";
 /// The name of what a module exports in its own place.
 pub const WHOLE_EXPORT: &str = "=";
-
-impl ScopeId {
-    pub const FILE: Self = Self(0);
-}
 
 pub struct LexicalScope {
     pub span: Span,
@@ -169,6 +148,8 @@ bitflags::bitflags! {
         const EXPLICIT = 1 << 8;
         /// It only says how a later namesake can be called.
         const SIGNATURE = 1 << 9;
+        /// Only some builds have it.
+        const CONDITIONAL = 1 << 10;
     }
 }
 

@@ -4,6 +4,7 @@ mod draft;
 mod error;
 mod facts;
 mod guard;
+mod ids;
 pub mod key;
 mod kind;
 mod outline;
@@ -16,10 +17,11 @@ mod words;
 pub use draft::{Draft, Drafts, Spelled};
 pub use error::{Error, ErrorCode, Result};
 pub use facts::{
-    Binding, BindingId, BindingTraits, DEFAULT_EXPORT, FileFacts, FunctionId, Glob, LexicalScope, Role, ScopeId,
-    ScopeKind, ShapeId, Space, TermId, Use, UseForm, UseId, WHOLE_EXPORT, Word,
+    Binding, BindingTraits, DEFAULT_EXPORT, FileFacts, Glob, LexicalScope, Role, ScopeKind, Space, Use, UseForm,
+    WHOLE_EXPORT,
 };
 pub use guard::{guarded, with_stack};
+pub use ids::{BindingId, FunctionId, ScopeId, ShapeId, TermId, UseId, Word};
 pub use kind::Kind;
 pub use outline::{Declaration, Obstacle, Outline, Traits};
 pub use span::Span;

@@ -29,6 +29,8 @@ pub enum Term {
     This(ShapeId),
     /// The same, seen as of the type's bases.
     Super(ShapeId),
+    /// The same, seen as of the ancestors that come after this one.
+    SuperOf(ShapeId, TermId),
     /// A value of this type.
     Instance(TermId),
     /// The type of this value.
@@ -66,11 +68,6 @@ pub enum Term {
     Expected(TermId),
     /// A value that is whatever its context wants, as `new()` is.
     Contextual,
-}
-
-impl TermId {
-    pub const UNKNOWN: Self = Self(0);
-    pub const NOTHING: Self = Self(1);
 }
 
 #[derive(Debug)]
@@ -167,4 +164,6 @@ pub struct Narrowing {
     pub within: Span,
     /// A value of the type that it has there.
     pub to: TermId,
+    /// It does not have that type, rather.
+    pub is_ruled_out: bool,
 }

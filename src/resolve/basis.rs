@@ -178,7 +178,11 @@ impl<'w> Resolver<'w> {
                     || referent.kind == Kind::Variant
                     || meaning.via.is_some()
             }
-            UseForm::Label(_) => referent.is_member && (members.has_type_literals || !referent.kind.is_callable()),
+            UseForm::Label(_) => {
+                let is_required = referent.owner.is_none_or(|owner| owner.traits.contains(ShapeTraits::INTERFACE));
+                referent.is_member && ((members.has_type_literals && is_required) || !referent.kind.is_callable())
+            }
+            UseForm::Member(receiver) if self.needs_type(referent) && used.to(receiver).call().is_some() => false,
             UseForm::Member(_)
                 if self.needs_path(referent)
                     && used.source.text.as_str()[..used.name.start()].trim_end().ends_with('.') =>
@@ -190,6 +194,13 @@ impl<'w> Resolver<'w> {
             }
             UseForm::Member(receiver) => self.may_be_module(used.to(receiver)),
         }
+    }
+
+    fn needs_type(&self, referent: &Referent<'w>) -> bool {
+        let is_static = |one: &At<'w, BindingId>| {
+            one.traits & (BindingTraits::STATIC | BindingTraits::EXTENSION) == BindingTraits::STATIC
+        };
+        !self.rules.is_dynamic && !referent.bindings.is_empty() && referent.bindings.iter().all(is_static)
     }
 
     /// Whether it is a block's function that takes no receiver, or no function or field at all.
@@ -208,10 +219,16 @@ impl<'w> Resolver<'w> {
         let Some(owner) = referent.owner.and_then(|owner| self.extended_by(owner)) else { return true };
         let may_be = |arm: &Type<'w>| match arm {
             Type::Of(value) => self.may_be_of_owner(value, referent),
-            Type::This(class) | Type::Super(class) if self.sources.definition().members.has_mixins => {
-                self.open_lineage(class.shape).contains(&Type::Unknown)
+            Type::Super(class, _) if self.descends_from(owner, class.shape) => false,
+            Type::This(class) | Type::Super(class, _) if self.sources.definition().members.has_mixins => {
+                let lineage = self.open_lineage(class.shape);
+                let is_unused_mixin = || {
+                    self.heirs_of(class.shape).is_empty()
+                        && !lineage.iter().any(|base| matches!(base, Type::Foreign(..)))
+                };
+                lineage.contains(&Type::Unknown)
                     || self.share_an_heir(class.shape, owner)
-                    || self.heirs_of(class.shape).is_empty() && matches!(arm, Type::This(_))
+                    || (matches!(arm, Type::This(_)) && is_unused_mixin())
             }
             _ => true,
         };
@@ -232,6 +249,7 @@ impl<'w> Resolver<'w> {
                 UseForm::Member(outer) => {
                     receiver.to(id).space.contains(Space::TYPE) && self.may_be_module(receiver.to(outer))
                 }
+                UseForm::Means(meant) => self.may_be_module(receiver.to(meant)),
                 _ => self
                     .meaning_of(receiver.to(id))
                     .targets()

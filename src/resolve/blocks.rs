@@ -9,7 +9,7 @@ use super::sources::{At, Search};
 use super::types::{Class, Given, Module, Type};
 use super::{Declared, Resolver, Source};
 use crate::lang::Subtyping;
-use crate::model::{BindingId, BindingTraits, Kind, Role, ScopeId, ScopeKind, ShapeId, Space};
+use crate::model::{BindingId, BindingTraits, Declaration, Kind, Role, ScopeId, ScopeKind, ShapeId, Space};
 use crate::workspace::folder_of;
 
 impl<'w> Resolver<'w> {
@@ -192,20 +192,11 @@ impl<'w> Resolver<'w> {
             Type::Of(value) => (&**value, Access::ThroughType),
             _ => (receiver, Access::ThroughValue),
         };
-        let declared = self.sources.search(Search::Declarations, asked.name);
-        let members_of = |is_owner: &dyn Fn(crate::model::Declaration<'_>) -> bool| -> Meaning<'w> {
-            let members = declared.iter().filter(|one| one.declaration().parent().is_some_and(is_owner));
-            let owners = members.flat_map(|one| self.bindings_of(one)).filter_map(At::owner);
-            owners.map(|owner| self.members_in(&owner.into(), value, asked, access)).collect()
-        };
-        if let Type::Foreign(name, _) = value {
-            let named =
-                members_of(&|owner| owner.kind == Kind::Impl && !name.is_empty() && owner.short_name() == *name);
-            if named.has_any() {
-                return named.contested(true);
-            }
+        let added = self.added_to_library(value, asked, access);
+        if added.has_any() {
+            return added;
         }
-        let members = members_of(&|owner| owner.kind == Kind::Interface);
+        let members = self.members_of_any(value, asked, access, |owner| owner.kind == Kind::Interface);
         let is_for_all = |found: &Found<'w>| {
             found.binding().and_then(At::owner).is_some_and(|interface| self.has_blanket_block(interface))
         };
@@ -214,6 +205,31 @@ impl<'w> Resolver<'w> {
             true if members.has_any() => members.contested(true).doubted(own.is_open || own.is_absent()),
             _ => own,
         }
+    }
+
+    /// What the project's blocks for a library's type have, where that type is known only by its name.
+    pub(super) fn added_to_library(&self, value: &Type<'w>, asked: Asked<'w>, access: Access) -> Meaning<'w> {
+        let name = value.foreign_name();
+        if name.is_empty() || self.subtyping() != Subtyping::ByBlocks {
+            return Meaning::default();
+        }
+        let is_for_it = |owner: Declaration<'_>| owner.kind == Kind::Impl && owner.short_name() == name;
+        let added = self.members_of_any(value, asked, access, is_for_it);
+        let is_contested = added.has_any();
+        added.contested(is_contested)
+    }
+
+    fn members_of_any(
+        &self,
+        value: &Type<'w>,
+        asked: Asked<'w>,
+        access: Access,
+        is_owner: impl Fn(Declaration<'_>) -> bool,
+    ) -> Meaning<'w> {
+        let declared = self.sources.search(Search::Declarations, asked.name).iter();
+        let members = declared.filter(|one| one.declaration().parent().is_some_and(&is_owner));
+        let owners = members.flat_map(|one| self.bindings_of(one)).filter_map(At::owner);
+        owners.map(|owner| self.members_in(&owner.into(), value, asked, access)).collect()
     }
 
     fn has_blanket_block(&self, interface: At<'w, ShapeId>) -> bool {

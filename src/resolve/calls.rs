@@ -159,6 +159,7 @@ impl<'w> Resolver<'w> {
             self.unify(stated, receiver, is_free, &mut given);
         }
         let Some(site) = site else { return given };
+        self.omit_defaults(callable, site, is_free, &mut given);
         for is_late in [false, true] {
             for (index, argument) in site.arguments().iter().enumerate().filter(|(_, one)| !one.is_spread) {
                 let value = site.to(argument.value);
@@ -175,6 +176,27 @@ impl<'w> Resolver<'w> {
         given
     }
 
+    /// `get(key)` gives no value of the type of the default that it was not passed.
+    fn omit_defaults(
+        &self,
+        callable: &Callable<'w>,
+        site: Site<'w>,
+        is_free: &dyn Fn(Variable<'w>) -> bool,
+        given: &mut Given<'w>,
+    ) {
+        let (function, arguments) = (callable.function, site.arguments());
+        if !function.source.is_standard() || arguments.iter().any(|one| one.is_spread || one.label.is_some()) {
+            return;
+        }
+        for omitted in function.parameters.iter().skip(arguments.len()).filter(|one| one.takes == Takes::OneOrNone) {
+            if let Type::Variable(variable) = self.type_of(function.to(omitted.stated))
+                && is_free(variable)
+            {
+                given.variables.push((variable, Type::Nothing));
+            }
+        }
+    }
+
     /// Of `max(a, b)`, the result is either, where the language lets their types differ.
     fn unify_argument(
         &self,
@@ -186,6 +208,12 @@ impl<'w> Resolver<'w> {
         let earlier = given.variables.iter_mut().find(|(variable, _)| *wanted == Type::Variable(*variable));
         match earlier {
             Some((_, earlier)) if self.rules.is_dynamic => *earlier = Type::either([earlier.clone(), actual.clone()]),
+            None if let (Type::Variable(variable), Type::Nothing) = (wanted, actual)
+                && self.rules.has_implicit_generics
+                && is_free(*variable) =>
+            {
+                given.variables.push((*variable, Type::Nothing));
+            }
             _ => self.unify(wanted, actual, is_free, given),
         }
     }

@@ -89,6 +89,12 @@ impl<'w> Resolver<'w> {
         self.open_lineage(heir).iter().filter_map(Type::class).any(|class| class.shape == ancestor)
     }
 
+    pub(super) fn seen_past(&self, shape: At<'w, ShapeId>, ancestor: &Type<'w>) -> Type<'w> {
+        let is_it = |one: &Type<'w>| one.class().zip(ancestor.class()).is_some_and(|(a, b)| a.shape == b.shape);
+        let index = self.open_lineage(shape).iter().position(is_it);
+        index.map_or(Type::Unknown, |index| Type::Super(self.own_class(shape), index + 1))
+    }
+
     /// `class` as a value of an ancestor, or of an interface that a block implements for it.
     pub(super) fn view_as(&self, class: &Class<'w>, wanted: At<'w, ShapeId>) -> Option<Class<'w>> {
         if class.shape == wanted {

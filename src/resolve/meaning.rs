@@ -226,8 +226,8 @@ impl<'w> Resolver<'w> {
         };
         let symbols = meaning.found.chunk_by(are_parts);
         let types = symbols.map(|parts| Type::both(parts.iter().filter(counts).map(|found| self.type_of_found(found))));
-        let is_unsure =
-            meaning.is_contested || (meaning.is_open && (meaning.library.is_none() || !meaning.found.is_empty()));
+        let is_unsure = (meaning.is_contested && meaning.library.is_none())
+            || (meaning.is_open && (meaning.library.is_none() || !meaning.found.is_empty()));
         Type::either(types.chain(meaning.library.clone()).chain(is_unsure.then_some(Type::Unknown)))
     }
 
@@ -242,10 +242,12 @@ impl<'w> Resolver<'w> {
             _ => self.type_of_binding(*binding),
         };
         let is_static = binding.traits.contains(BindingTraits::STATIC);
+        let is_called_plainly = match binding.traits.contains(BindingTraits::EXTENSION) {
+            true => !given.receivers.is_empty(),
+            false => *access == Access::ThroughType && !is_static,
+        };
         match given.fill(&own) {
-            Type::Callable(callable)
-                if *access == Access::ThroughType && !is_static && callable.function.receiver.is_some() =>
-            {
+            Type::Callable(callable) if is_called_plainly && callable.function.receiver.is_some() => {
                 Type::Callable(Callable { takes_receiver: true, ..(*callable).clone() }.into())
             }
             value if is_static && binding.role == Role::Field && self.may_be_rewritten(*binding, &value) => {

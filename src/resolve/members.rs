@@ -52,7 +52,9 @@ impl<'w> Resolver<'w> {
                 self.exported(module, asked).or_else(|| self.of_library_path(asked))
             }
             Type::Module(module) => self.exported(module, asked),
-            Type::Foreign(_, Reach::Path) => self.of_library_path(asked),
+            Type::Foreign(_, Reach::Path) => {
+                self.added_to_library(receiver, asked, Access::ThroughType).or_else(|| self.of_library_path(asked))
+            }
             _ => self.member_of_value(receiver, asked),
         }
     }
@@ -61,9 +63,31 @@ impl<'w> Resolver<'w> {
         // Code tells a function from the other arms before it takes a member.
         let has_object = arms.iter().any(|arm| arm.class().is_some());
         let arms = arms.iter().filter(|arm| !has_object || !matches!(arm, Type::Callable(_)));
-        let any: Meaning<'w> = arms.map(|arm| self.member(arm, asked)).collect();
+        self.in_any_arm(arms, |arm| self.member(arm, asked))
+    }
+
+    /// Where one arm has the name, code has ruled out those of the project's types that plainly lack it.
+    fn in_any_arm<'a>(
+        &self,
+        arms: impl Iterator<Item = &'a Type<'w>>,
+        ask: impl Fn(&Type<'w>) -> Meaning<'w>,
+    ) -> Meaning<'w>
+    where
+        'w: 'a,
+    {
+        let each: Vec<_> = arms.map(|arm| (arm, ask(arm))).collect();
+        let is_found = each.iter().any(|(_, meaning)| meaning.has_any());
+        let is_plain = |class: &Class<'w>| {
+            class.shape.traits.contains(ShapeTraits::STRUCTURAL)
+                && !self.open_lineage(class.shape).contains(&Type::Unknown)
+        };
+        let counts = |(arm, meaning): &(&Type<'w>, Meaning<'w>)| {
+            !is_found || meaning.has_any() || !arm.parts().iter().all(|part| part.class().is_some_and(is_plain))
+        };
+        let any: Meaning<'w> = each.into_iter().filter(counts).map(|(_, meaning)| meaning).collect();
         let may_be_standard = any.found.iter().filter_map(Found::binding).any(|one| one.source.is_standard());
-        let is_contested = may_be_standard && any.targets().next().is_some();
+        let may_be_library = may_be_standard || (any.library.is_some() && !self.rules.is_dynamic);
+        let is_contested = may_be_library && any.targets().next().is_some();
         any.contested(is_contested)
     }
 
@@ -117,7 +141,12 @@ impl<'w> Resolver<'w> {
         };
         match holder {
             Type::Object(class) | Type::This(class) => self.inherited(&self.lineage(class), receiver, asked, access),
-            Type::Super(class) => self.inherited(&self.lineage(class)[1..], &Type::This(class.clone()), asked, access),
+            Type::Super(class, passed) => self.inherited(
+                self.lineage(class).get(*passed..).unwrap_or_default(),
+                &Type::This(class.clone()),
+                asked,
+                access,
+            ),
             Type::Of(value) => within(value, value, Access::ThroughType),
             Type::Generic(variables, body) => {
                 let body = self.give(variables, &[]).fill(body);
@@ -127,7 +156,7 @@ impl<'w> Resolver<'w> {
                 Type::Unknown => Meaning::default().doubted(self.rules.is_dynamic),
                 bound => within(&bound, receiver, access),
             },
-            Type::Either(arms) => arms.iter().map(|arm| within(arm, arm, access)).collect(),
+            Type::Either(arms) => self.in_any_arm(arms.iter(), |arm| within(arm, arm, access)),
             Type::Both(parts) => {
                 let mut each: Vec<Meaning<'w>> = parts.iter().map(|part| within(part, receiver, access)).collect();
                 let first = each.iter().position(|meaning| !meaning.found.is_empty() && !meaning.is_open);
@@ -141,6 +170,7 @@ impl<'w> Resolver<'w> {
             Type::Foreign(..) => Meaning::of_library(Type::Unknown),
             Type::Module(module) => self.exported(module, asked),
             Type::Unknown => Meaning::open(),
+            Type::Callable(_) if !self.rules.is_dynamic => Meaning::of_library(Type::Unknown),
             Type::Nothing | Type::Callable(_) => Meaning::default(),
         }
     }
@@ -274,7 +304,7 @@ impl<'w> Resolver<'w> {
     /// What the first `a` in `f(a=a)` or in `T { a: a }` names.
     pub(super) fn label(&self, owner: &Type<'w>, asked: Asked<'w>) -> Meaning<'w> {
         match owner {
-            Type::Either(inner) => inner.iter().map(|one| self.label(one, asked)).collect(),
+            Type::Either(arms) => self.in_any_arm(arms.iter(), |arm| self.label(arm, asked)),
             Type::Both(inner) => {
                 inner.iter().map(|one| self.label(one, asked)).find(Meaning::has_any).unwrap_or_default()
             }

@@ -12,6 +12,7 @@ mod lineage;
 mod meaning;
 mod members;
 mod modules;
+mod narrowing;
 mod overloads;
 mod referent;
 mod scopes;

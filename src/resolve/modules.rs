@@ -24,18 +24,15 @@ impl<'w> Resolver<'w> {
                 self.sources.get(&path).map_or_else(Meaning::open, |file| Found::Module(file.as_module()).into())
             }
             Located::Folder(path) => Found::Module(Module::Package(path.into(), None)).into(),
-            Located::Library
-                if name
-                    .rsplit(':')
-                    .next()
-                    .and_then(|path| path.split(['.', '/']).next())
-                    .is_some_and(|top| self.rules.self_contained_modules.contains(&top)) =>
-            {
-                Meaning::of_library(Type::Foreign(name, Reach::Sealed))
-            }
+            Located::Library if self.is_self_contained(name) => Meaning::of_library(Type::Foreign(name, Reach::Sealed)),
             Located::Library => Meaning::library_path(name),
             Located::Unknown => Meaning::open(),
         }
+    }
+
+    fn is_self_contained(&self, module: &str) -> bool {
+        let top = module.rsplit(':').next().and_then(|path| path.split(['.', '/']).next());
+        self.rules.self_contained_modules.split_whitespace().any(|known| Some(known) == top)
     }
 
     /// The module, or what it exports in its own place.

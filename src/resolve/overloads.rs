@@ -3,8 +3,10 @@
 use super::Resolver;
 use super::calls::Site;
 use super::meaning::{Found, Meaning};
+use super::sources::At;
 use super::types::{Callable, Reach, Type};
-use crate::model::{BindingTraits, Role, ShapeTraits, Takes, Term};
+use crate::lang::Subtyping;
+use crate::model::{Argument, BindingTraits, Role, ShapeId, ShapeTraits, Takes, Term, TermId};
 
 /// How an argument stands to a parameter.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -25,14 +27,28 @@ impl<'w> Resolver<'w> {
         let is_overload = |found: &Found<'w>| {
             found.binding().is_some_and(|one| one.role != Role::Type && one.traits.contains(BindingTraits::OVERLOAD))
         };
-        if site.is_none() || meaning.found.len() < 2 || !meaning.found.iter().all(is_overload) {
+        let Some(site) = site.filter(|_| !meaning.found.is_empty() && meaning.found.iter().all(is_overload)) else {
             return meaning;
+        };
+        if let [only] = &meaning.found[..] {
+            let may_be_another = self.subtyping() == Subtyping::ByBlocks && self.cannot_take(only, site);
+            return meaning.contested(may_be_another);
         }
         let types: Vec<Type<'w>> = meaning.found.iter().map(|found| self.type_of_found(found)).collect();
-        match self.best_of(&types, site) {
+        match self.best_of(&types, Some(site)) {
             best if best.is_empty() => meaning.contested(true),
             best => Meaning { found: best.into_iter().map(|index| meaning.found[index].clone()).collect(), ..meaning },
         }
+    }
+
+    /// A macro can make further blocks for a generic interface, each for another type of argument.
+    fn cannot_take(&self, function: &Found<'w>, site: Site<'w>) -> bool {
+        let has_arguments = |block: At<'w, ShapeId>| {
+            let is_applied = |&named: &TermId| matches!(*block.to(named).get(), Term::Instance(of) if matches!(block.to(of).get(), Term::Apply(..)));
+            block.interfaces.iter().any(is_applied)
+        };
+        function.binding().and_then(At::owner).is_some_and(has_arguments)
+            && matches!(self.type_of_found(function), Type::Callable(callable) if worst(&self.fits(&callable, site)) == Fit::No)
     }
 
     pub(super) fn takes_call(&self, meaning: &Meaning<'w>, site: Option<Site<'w>>) -> bool {
@@ -110,7 +126,7 @@ impl<'w> Resolver<'w> {
 
     fn fits(&self, callable: &Callable<'w>, site: Site<'w>) -> Fits<'w> {
         let function = callable.function;
-        let fit = |(index, argument): (usize, &crate::model::Argument)| {
+        let fit = |(index, argument): (usize, &Argument)| {
             let parameter = callable.parameter_for(index, argument);
             let stated = parameter.map(|one| one.stated).or(function.receiver).unwrap_or_default();
             let (wanted, value) = (callable.given.fill(&self.type_of(function.to(stated))), site.to(argument.value));
@@ -214,7 +230,7 @@ impl<'w> Resolver<'w> {
         }
     }
 
-    fn has_unseen_ancestor(&self, shape: super::sources::At<'w, crate::model::ShapeId>, or_of_library: bool) -> bool {
+    fn has_unseen_ancestor(&self, shape: At<'w, ShapeId>, or_of_library: bool) -> bool {
         self.open_lineage(shape)
             .iter()
             .any(|one| *one == Type::Unknown || (or_of_library && matches!(one, Type::Foreign(..))))

@@ -214,11 +214,15 @@ impl<'w> Resolver<'w> {
         bindings.retain(|one| Some(one.visible_from) == latest);
         // Nothing says which spaces a library's name is in, but it cannot be in one that the scope has filled.
         let has_own = bindings.iter().any(|one| one.role != Role::Import);
-        let meanings = bindings.iter().map(|&one| (one.role, self.follow(one, asked.space)));
-        meanings
-            .filter(|(role, meaning)| !(has_own && *role == Role::Import && meaning.found.is_empty()))
-            .map(|(_, one)| one)
-            .collect()
+        let each: Vec<_> = bindings.iter().map(|&one| (one, self.follow(one, asked.space))).collect();
+        let is_for_some_builds = |one: &At<'w, BindingId>| one.traits.contains(BindingTraits::CONDITIONAL);
+        let depends_on_build = each.iter().all(|(one, _)| is_for_some_builds(one))
+            && each.iter().any(|(_, meaning)| meaning.is_library())
+            && each.iter().any(|(_, meaning)| meaning.targets().next().is_some());
+        let counts = |(one, meaning): &(At<'w, BindingId>, Meaning<'w>)| {
+            depends_on_build || !(has_own && one.role == Role::Import && meaning.found.is_empty())
+        };
+        each.into_iter().filter(counts).map(|(_, meaning)| meaning).collect::<Meaning<'w>>().contested(depends_on_build)
     }
 
     /// The assignments whose value a variable can have.

@@ -35,7 +35,8 @@ impl<'w> Resolver<'w> {
             Term::Shape(shape) => Type::Object(term.to(*shape).into()).type_itself(),
             Term::Object(shape) => Type::Object(self.own_class(term.to(*shape))),
             Term::This(shape) => Type::This(self.own_class(term.to(*shape))),
-            Term::Super(shape) => Type::Super(self.own_class(term.to(*shape))),
+            Term::Super(shape) => Type::Super(self.own_class(term.to(*shape)), 1),
+            Term::SuperOf(shape, ancestor) => self.seen_past(term.to(*shape), &self.instance(&of(ancestor))),
             Term::Function(id) => Type::Callable(
                 Callable { function: term.to(*id), given: Given::default(), takes_receiver: false }.into(),
             ),
@@ -115,6 +116,7 @@ impl<'w> Resolver<'w> {
             facts.narrowings_of(subject).iter().filter(|one| one.within.holds(at) && !is_rebound_in(one.within));
         holding.fold(declared, |declared, narrowing| match self.type_of(used.to(narrowing.to)) {
             Type::Nothing => declared,
+            shown if narrowing.is_ruled_out => self.without(declared, &shown),
             shown => self.narrowed(&declared, &shown),
         })
     }

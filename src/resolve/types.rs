@@ -21,7 +21,8 @@ pub(super) enum Type<'w> {
     Object(Class<'w>),
     /// A method's receiver, which is whatever the method is called on.
     This(Class<'w>),
-    Super(Class<'w>),
+    /// With how many of its lineage are passed over.
+    Super(Class<'w>, usize),
     /// The type itself, of such values.
     Of(Rc<Type<'w>>),
     Generic(Rc<[Variable<'w>]>, Rc<Type<'w>>),
@@ -120,7 +121,7 @@ impl<'w> Given<'w> {
             Type::Tuple(elements) => Type::Tuple(elements.iter().map(one).collect()),
             Type::Either(arms) => Type::either(arms.iter().map(one)),
             Type::Both(parts) => Type::both(parts.iter().map(one)),
-            Type::Unknown | Type::Nothing | Type::Foreign(..) | Type::Super(_) | Type::Module(_) => open.clone(),
+            Type::Unknown | Type::Nothing | Type::Foreign(..) | Type::Super(..) | Type::Module(_) => open.clone(),
         }
     }
 }

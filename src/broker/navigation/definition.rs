@@ -10,7 +10,7 @@ use crate::broker::outlining::read_document;
 use crate::broker::search::declarations_named;
 use crate::broker::world::{Focus, RootWorld};
 use crate::broker::{Backend, Backends, Document, Snapshot, TextPlace};
-use crate::index::best_first;
+use crate::index::{Hit, best_first};
 use crate::model::{Declaration, Result, Role, Span, occurrences};
 use crate::resolve::{Basis, Destination, Resolver, Sources, World};
 use crate::servers::{Location, Lookup};
@@ -107,7 +107,10 @@ impl<'a, 'w> Follower<'a, 'w> {
                 usize::MAX,
             );
             namesakes.retain(|(key, _)| !keys.contains(&(key.clone(), None)));
-            namesakes.sort_by_key(|(_, hit)| hit.file.path != document.file.path);
+            namesakes.sort_by_cached_key(|(_, Hit { file, .. })| {
+                let module = file.language.definition.files.module_name(&file.path);
+                (file.path != document.file.path, occurrences(document.text.as_str(), module).next().is_none())
+            });
             total += namesakes.len();
             for (key, hit) in namesakes.iter().take(at_most) {
                 let parts = read_document(self.snapshot, self.backends, repo, &hit.file.path)

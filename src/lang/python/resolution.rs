@@ -13,44 +13,16 @@ pub const RULES: ResolutionRules = ResolutionRules {
     intercepts_access: Some("__get__"),
     constructor: "__init__",
     constructing_words: &["cls"],
-    self_contained_modules: &SELF_CONTAINED,
+    self_contained_modules: SELF_CONTAINED,
     is_dynamic: true,
     has_implicit_generics: true,
     ..ResolutionRules::PLAIN
 };
 
-const SELF_CONTAINED: [&str; 30] = [
-    "base64",
-    "binascii",
-    "calendar",
-    "datetime",
-    "decimal",
-    "glob",
-    "gzip",
-    "hashlib",
-    "hmac",
-    "html",
-    "io",
-    "ipaddress",
-    "json",
-    "math",
-    "mimetypes",
-    "os",
-    "pathlib",
-    "platform",
-    "posixpath",
-    "re",
-    "shutil",
-    "socket",
-    "struct",
-    "subprocess",
-    "tempfile",
-    "textwrap",
-    "time",
-    "urllib",
-    "uuid",
-    "zlib",
-];
+const SELF_CONTAINED: &str = "base64 binascii bz2 calendar configparser csv datetime decimal difflib email fnmatch \
+    fractions glob gzip hashlib hmac html io ipaddress json locale lzma math mimetypes os pathlib platform posixpath re \
+    secrets shlex shutil socket ssl string struct subprocess sysconfig tarfile tempfile textwrap time tokenize tomllib \
+    traceback unicodedata urllib uuid xml zipfile zlib zoneinfo";
 
 fn locate(files: &dyn Files, from: &str, module: &str) -> Located {
     let dots = module.len() - module.trim_start_matches('.').len();

@@ -22,7 +22,7 @@ pub const RULES: ResolutionRules = ResolutionRules {
     is_dynamic: true,
     has_static_side: true,
     merges_namesakes: true,
-    self_contained_modules: &["path", "fs", "os", "url", "crypto", "zlib", "child_process"],
+    self_contained_modules: "path fs os url crypto zlib child_process",
     overloads_operators: false,
     ..ResolutionRules::PLAIN
 };

@@ -6,6 +6,13 @@ use super::Lowering;
 use crate::model::{Narrowing, Span, TermId, Word};
 use crate::syntax::NodeExt;
 
+#[derive(Clone, Copy)]
+struct Shown {
+    subject: Span,
+    to: TermId,
+    is_ruled_out: bool,
+}
+
 impl Lowering<'_> {
     /// `test` is true only if `subject` is like `to`.
     pub fn tests_type(&mut self, test: Node<'_>, subject: Node<'_>, to: TermId) {
@@ -13,19 +20,23 @@ impl Lowering<'_> {
     }
 
     pub fn narrow(&mut self, subject: Span, within: Span, to: TermId) {
-        self.facts.narrowings.push(Narrowing { subject: Word::of(subject.of(self.source)), within, to });
+        self.show(Shown { subject, to, is_ruled_out: false }, within);
+    }
+
+    fn show(&mut self, Shown { subject, to, is_ruled_out }: Shown, within: Span) {
+        self.facts.narrowings.push(Narrowing { subject: Word::of(subject.of(self.source)), within, to, is_ruled_out });
     }
 
     /// `within` runs only if `condition`, which has been visited, is `outcome`.
     pub fn assume(&mut self, condition: Option<Node<'_>>, outcome: bool, within: Option<Span>) {
         let Some(within) = within.filter(|_| !self.tests.is_empty()) else { return };
         let shown = self.descend(condition, |lowering, condition| lowering.shown_by(condition, outcome));
-        shown.into_iter().for_each(|(subject, to)| self.narrow(subject, within, to));
+        shown.into_iter().for_each(|shown| self.show(shown, within));
     }
 
-    fn shown_by(&mut self, condition: Node<'_>, outcome: bool) -> Vec<(Span, TermId)> {
-        if let Some(&test) = self.tests.get(&condition.span()) {
-            return outcome.then_some(test).into_iter().collect();
+    fn shown_by(&mut self, condition: Node<'_>, outcome: bool) -> Vec<Shown> {
+        if let Some(&(subject, to)) = self.tests.get(&condition.span()) {
+            return vec![Shown { subject, to, is_ruled_out: !outcome }];
         }
         let source = self.source;
         let operator = condition.field("operator").or_else(|| condition.child(0)).map_or("", |token| self.text(token));
@@ -41,9 +52,10 @@ impl Lowering<'_> {
                     return [left, right].concat();
                 }
                 // Either side may be the reason, so only what both speak of is known.
-                let in_both = left.into_iter().filter_map(|(subject, to)| {
-                    let (_, other) = right.iter().find(|(other, _)| other.of(source) == subject.of(source))?;
-                    Some((subject, self.either(vec![to, *other])))
+                let in_both = left.into_iter().filter(|own| !own.is_ruled_out).filter_map(|own| {
+                    let is_alike =
+                        |other: &&Shown| !other.is_ruled_out && other.subject.of(source) == own.subject.of(source);
+                    Some(Shown { to: self.either(vec![own.to, right.iter().find(is_alike)?.to]), ..own })
                 });
                 in_both.collect()
             }

@@ -31,6 +31,7 @@ pub fn named<'t>(l: &mut Lowering<'_>, node: impl Into<Option<Node<'t>>>) -> Ter
         "identifier" | "generic_name" => simple_name(l, node, node, UseForm::Bare, Space::TYPE),
         "qualified_name" | "alias_qualified_name" => {
             let outer = match node.field("alias") {
+                Some(alias) if l.text(alias) != "global" => named(l, alias),
                 Some(alias) => {
                     l.ignore(alias);
                     let top = l.open_scope(ScopeKind::Namespace("".into()), alias.span());

@@ -68,6 +68,12 @@ pub fn method(l: &mut Lowering<'_>, node: Node<'_>) {
 }
 
 pub fn signature(l: &mut Lowering<'_>, node: Node<'_>, term: TermId) {
+    // In `(token []string, next token)`, the last word is still the type.
+    let start = node.field("body").map_or(node.end_byte(), |body| body.start_byte()) as u32;
+    l.binding_each(|l| parameters_and_results(l, node, term), |binding| binding.visible_from = start);
+}
+
+fn parameters_and_results(l: &mut Lowering<'_>, node: Node<'_>, term: TermId) {
     for parameter in node.field("parameters").map(NodeExt::parts).unwrap_or_default() {
         let (stated, names) = (value_of(l, parameter.field("type")), parameter.fields("name"));
         let is_variadic = parameter.kind() == "variadic_parameter_declaration";

@@ -4,7 +4,7 @@ use tree_sitter::Node;
 
 use super::annotations::{annotation, last_name};
 use super::statements::assign_name;
-use crate::model::{BindingId, BindingTraits, Role, ScopeKind, ShapeTraits, Space, Span, Takes, Term, TermId};
+use crate::model::{BindingId, BindingTraits, Role, ScopeId, ScopeKind, ShapeTraits, Space, Span, Takes, Term, TermId};
 use crate::syntax::{Lowering, NodeExt, Surroundings};
 
 /// They leave what a function takes and gives as it is, or change it in a way that is known here.
@@ -184,13 +184,26 @@ pub fn class(l: &mut Lowering<'_>, node: Node<'_>) -> TermId {
         let subject = if is_enumeration { l.term(Term::Object(shape)) } else { TermId::UNKNOWN };
         let here =
             Surroundings { scope, block: node.span(), shape: Some(shape), this, subject, function: None, ..l.here };
+        let first = l.facts.bindings.len();
         l.at(here, |l| node.field("body").inspect(|&body| l.children(body)));
+        if header.is_some_and(|bases| l.text(bases).contains("NamedTuple")) {
+            number_fields(l, scope, first);
+        }
         shape
     });
     let value = l.term(Term::Shape(shape));
     let id = assign_name(l, name, Role::Type, value);
     (l.facts[id].visible_from, l.facts[shape].name) = (node.end_byte() as u32, Some(id));
     TermId::UNKNOWN
+}
+
+/// Gives the fields that were bound from `first` on their positions as further names.
+fn number_fields(l: &mut Lowering<'_>, members: ScopeId, first: usize) {
+    let own = l.facts.bindings[first..].iter().filter(|one| one.scope == members);
+    let fields: Vec<_> = own.filter_map(|one| Some((one.name.start(), one.stated?))).collect();
+    for (index, (start, stated)) in fields.into_iter().enumerate() {
+        l.bind_as(members, &index.to_string(), Span::at(start), Role::Field, stated);
+    }
 }
 
 pub fn type_alias(l: &mut Lowering<'_>, node: Node<'_>) -> TermId {

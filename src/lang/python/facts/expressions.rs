@@ -161,13 +161,8 @@ fn call(l: &mut Lowering<'_>, node: Node<'_>) -> TermId {
     let result = l.call(callee, arguments, node.end_byte());
     match (name, &values[..]) {
         (_, [stated, ..]) if is_cast => *stated,
-        ("super", _) => {
-            let bases = l.here.shape.map_or(TermId::UNKNOWN, |shape| l.term(Term::Super(shape)));
-            // It can start from another class than the one that it stands in.
-            let own =
-                l.facts.outline.around(node.start_byte()).find(|one| one.kind.is_type()).map(|class| class.name());
-            if parts.first().is_none_or(|&class| Some(l.text(class)) == own) { bases } else { l.likely(bases) }
-        }
+        ("super", []) => l.here.shape.map_or(TermId::UNKNOWN, |shape| l.term(Term::Super(shape))),
+        ("super", &[class, ..]) => l.here.shape.map_or(TermId::UNKNOWN, |shape| l.term(Term::SuperOf(shape, class))),
         ("type", [value]) => l.type_of(*value),
         ("isinstance" | "issubclass", [_, class]) => {
             let instance = l.instance(*class);

@@ -4,7 +4,7 @@ use tree_sitter::Node;
 
 use super::items::parameter;
 use super::macros;
-use super::paths::{apply, path, value_of};
+use super::paths::{apply, path, step, value_of};
 use super::patterns::bind_pattern;
 use crate::lang::resolution::AT;
 use crate::model::{ScopeKind, Space, Term, TermId, UseForm};
@@ -22,6 +22,7 @@ pub fn visit(l: &mut Lowering<'_>, node: Node<'_>) -> TermId {
         "field_expression" => field(l, node, Space::FIELD),
         "generic_function" => callee(l, node),
         "call_expression" if node.field("function").is_some_and(|function| is_collect(l, function)) => collect(l, node),
+        "call_expression" if l.text(node) == "Default::default()" => default_value(l, node),
         "call_expression" => {
             let callee = l.descend(node.field("function"), callee);
             let arguments = node.field("arguments").map(NodeExt::parts).unwrap_or_default();
@@ -185,6 +186,17 @@ fn match_arm(l: &mut Lowering<'_>, arm: Node<'_>, subject: TermId) -> TermId {
     bind_pattern(l, pattern.parts().into_iter().find(|part| Some(*part) != condition), subject, 0);
     l.value(condition);
     l.value(arm.field("value"))
+}
+
+/// Its context says whose `default` it is.
+fn default_value(l: &mut Lowering<'_>, call: Node<'_>) -> TermId {
+    let Some(function) = call.field("function") else { return TermId::UNKNOWN };
+    let (wanted, interface) = (l.term(Term::Contextual), path(l, function.field("path"), Space::TYPE));
+    let class = l.type_of(wanted);
+    let receiver = l.both(vec![class, interface]);
+    let callee = step(l, function, receiver, Space::VALUE);
+    l.call(callee, Vec::new(), call.end_byte());
+    wanted
 }
 
 fn is_collect(l: &Lowering<'_>, function: Node<'_>) -> bool {

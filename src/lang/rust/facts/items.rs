@@ -10,8 +10,13 @@ use crate::model::{
 };
 use crate::syntax::{Lowering, NodeExt, Surroundings};
 
-pub fn is_private(item: Node<'_>) -> bool {
-    item.child_of_kind("visibility_modifier").is_none()
+pub fn traits_of(l: &Lowering<'_>, item: Node<'_>) -> BindingTraits {
+    let before = l.source.get(..item.start_byte()).unwrap_or_default().trim_end().lines().rev().map(str::trim_start);
+    let mut attributes = before.take_while(|line| line.starts_with("#[") && line.trim_end().ends_with(']'));
+    let mut traits = BindingTraits::empty();
+    traits.set(BindingTraits::CONDITIONAL, attributes.any(|attribute| attribute.starts_with("#[cfg(")));
+    traits.set(BindingTraits::PRIVATE, item.child_of_kind("visibility_modifier").is_none());
+    traits
 }
 
 /// Where an item that stands here is bound.
@@ -21,7 +26,7 @@ fn item_scope(l: &Lowering<'_>) -> ScopeId {
 
 pub fn declare(l: &mut Lowering<'_>, item: Node<'_>, name: Node<'_>, role: Role, value: TermId) -> BindingId {
     let id = l.bind_in(item_scope(l), name.span(), role, value);
-    l.facts[id].traits.set(BindingTraits::PRIVATE, is_private(item));
+    l.facts[id].traits = traits_of(l, item);
     if role == Role::Type {
         l.facts[id].space = Space::TYPE;
     }

@@ -127,6 +127,7 @@ fn tokens(l: &mut Lowering<'_>, tree: Node<'_>) {
                 let form = match before {
                     "::" => UseForm::Member(last),
                     "." => UseForm::Member(TermId::UNKNOWN),
+                    _ if after == "::" => UseForm::Bare,
                     _ => UseForm::Unparsed,
                 };
                 let used = l.use_at(token.span(), form, space);

@@ -2,7 +2,7 @@
 
 use tree_sitter::Node;
 
-use super::items::{declare, is_private};
+use super::items::{declare, traits_of};
 use super::paths::{path, step};
 use crate::model::{BindingTraits, Role, ScopeKind, Space, Term, TermId, UseForm};
 use crate::syntax::{Lowering, NodeExt, Surroundings};
@@ -47,11 +47,11 @@ pub fn extern_crate(l: &mut Lowering<'_>, node: Node<'_>) {
 }
 
 pub fn import(l: &mut Lowering<'_>, declaration: Node<'_>) {
-    let is_private = is_private(declaration);
-    let make_private = |binding: &mut crate::model::Binding| binding.traits.set(BindingTraits::PRIVATE, is_private);
+    let traits = traits_of(l, declaration);
+    let is_private = traits.contains(BindingTraits::PRIVATE);
     l.binding_each(
         |l| l.descend(declaration.field("argument"), |l, tree| import_tree(l, tree, None, is_private)),
-        make_private,
+        |binding| binding.traits = traits,
     );
 }
 

@@ -4,7 +4,7 @@ use tree_sitter::Node;
 
 use super::expressions::object;
 use super::modules::{export_value, exports};
-use super::{functions, is_untyped};
+use super::{comments, functions, is_untyped};
 use crate::model::{
     BindingId, BindingTraits, Role, ScopeId, ScopeKind, ShapeId, ShapeTraits, Space, Span, Term, TermId, WHOLE_EXPORT,
     Word,
@@ -27,6 +27,7 @@ pub fn visit(l: &mut Lowering<'_>, node: Node<'_>) -> TermId {
     {
         let id = l.bind_in(l.facts[shape].members, name.span(), Role::Field, value);
         (l.facts[id].space, l.facts[id].traits) = (Space::FIELD, BindingTraits::ASSIGNED);
+        l.facts[id].stated = comments::variable_type(l, node);
     }
     value
 }

@@ -2,6 +2,7 @@
 
 use tree_sitter::Node;
 
+use super::comments;
 use super::functions::{bind_overload, function};
 use super::types::{applied, type_parameters, value_of};
 use crate::lang::resolution::{AT, CALL};
@@ -106,6 +107,7 @@ pub fn member(l: &mut Lowering<'_>, node: Node<'_>, shape: ShapeId) -> Option<Bi
         }
         "public_field_definition" | "field_definition" | "property_signature" => {
             let (stated, value) = (node.field("type").map(|stated| value_of(l, stated)), l.value(node.field("value")));
+            let stated = stated.or_else(|| comments::variable_type(l, node));
             let id = l.bind_in(scope, key_span(name?), Role::Field, value);
             l.state(id, stated);
             Some(id)

@@ -3,9 +3,9 @@
 use tree_sitter::Node;
 
 use super::assignments::instances_of;
-use super::is_untyped;
 use super::patterns::{Declaring, bind_pattern};
 use super::types::{type_parameters, value_of};
+use super::{comments, is_untyped};
 use crate::lang::resolution::ELEMENT;
 use crate::model::{BindingId, Role, ScopeId, ScopeKind, Takes, Term, TermId, Word};
 use crate::syntax::{Lowering, NodeExt, Surroundings};
@@ -60,7 +60,7 @@ pub fn function(l: &mut Lowering<'_>, node: Node<'_>) -> TermId {
             l.here.this = l.term(Term::Receiver(wanted));
         }
         let list = node.field("parameters").map(NodeExt::parts).unwrap_or_default();
-        list.into_iter().chain(node.field("parameter")).for_each(|one| parameter(l, one, term));
+        list.into_iter().chain(node.field("parameter")).for_each(|one| parameter(l, one, node, term));
         let stated = node.field("return_type").or(node.field("type"));
         let predicate = stated.and_then(|stated| {
             Some(stated).filter(|one| one.kind() == "type_predicate").or(stated.child_of_kind("type_predicate"))
@@ -71,7 +71,8 @@ pub fn function(l: &mut Lowering<'_>, node: Node<'_>) -> TermId {
         });
         let result =
             stated.map(|stated| if predicate.is_some() { l.standard("Number", &[]) } else { value_of(l, stated) });
-        let result = l.result(term, result);
+        let stated = result.or_else(|| comments::result_type(l, node));
+        let result = l.result(term, stated);
         if stated.is_none() && node.child_of_kind("*").is_some() {
             l.facts[id].result = TermId::UNKNOWN;
         } else if stated.is_none() && node.child_of_kind("async").is_some() {
@@ -88,10 +89,11 @@ pub fn function(l: &mut Lowering<'_>, node: Node<'_>) -> TermId {
     })
 }
 
-fn parameter(l: &mut Lowering<'_>, node: Node<'_>, function: TermId) {
+fn parameter(l: &mut Lowering<'_>, node: Node<'_>, owner: Node<'_>, function: TermId) {
     node.fields("decorator").into_iter().for_each(|decorator| _ = l.value(decorator));
     let target = node.field("pattern").or(node.field("left")).unwrap_or(node);
     let stated = node.field("type").map(|stated| value_of(l, stated));
+    let stated = stated.or_else(|| comments::parameter_type(l, owner, l.text(target)));
     if target.kind() == "this" {
         l.here.this = stated.unwrap_or_default();
         l.here.function.inspect(|&id| l.facts[id].receiver = stated);

@@ -2,6 +2,7 @@
 
 mod assignments;
 mod classes;
+mod comments;
 mod expressions;
 mod functions;
 mod jsx;

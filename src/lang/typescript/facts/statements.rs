@@ -2,6 +2,7 @@
 
 use tree_sitter::Node;
 
+use super::comments;
 use super::patterns::{Declaring, bind_pattern};
 use super::types::value_of;
 use crate::lang::resolution::ELEMENT;
@@ -51,6 +52,7 @@ fn leaves(statement: Node<'_>) -> bool {
 fn variable(l: &mut Lowering<'_>, declarator: Node<'_>, declaring: Declaring) {
     let (name, given) = (declarator.field("name"), declarator.field("value"));
     let (stated, value) = (declarator.field("type").map(|stated| value_of(l, stated)), l.value(given));
+    let stated = stated.or_else(|| comments::variable_type(l, declarator));
     let is_import = stated.is_none() && is_imported(l, value);
     stated.inspect(|&stated| l.expect(value, |_| stated));
     let first = l.facts.bindings.len();
