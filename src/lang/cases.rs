@@ -3,8 +3,8 @@
 //! `NAME.EXTENSION.outline` has `^` under a declaration's name, `=` under its body and `-` under the rest of its span.
 //! The descriptors beside them are users' saved keys, and must never change.
 //!
-//! `NAME.EXTENSION.facts` has `^` under a name, `-` under a use's receiver or an import's module, `=` under its arguments
-//! or its stated type, and `*` under a use that has none of these. `-> N:M` leads to a use's binding, by line and column.
+//! `NAME.EXTENSION.facts` has `^` under a name, `-` under a use's receiver, and `*` under a plain use. What the uses mean
+//! is drawn in `NAME.uses`, which `tests/program/uses.rs` runs.
 //!
 //! With `REDRAW=1` set, the test writes the drawings in place of checking them.
 
@@ -13,7 +13,7 @@ use std::path::Path;
 
 use super::Catalog;
 use crate::config::Layer;
-use crate::model::{Declaration, ExportedAs, FileFacts, Outline, Span, Text, Use};
+use crate::model::{Declaration, FileFacts, Outline, Span, Text, UseForm, UseId};
 use crate::syntax::{self, Grammar};
 
 /// One line of a drawing: the spans to mark on the line of `at`, earlier ones on top, and what to say of them.
@@ -55,58 +55,37 @@ fn outline_drawing(text: &Text, grammar: &Grammar) -> String {
     drawn(text, &outline, &outline.iter().flat_map(|one| declaration_marks(one, text)).collect::<Vec<_>>())
 }
 
-fn use_marks(one: &Use, facts: &FileFacts, text: &Text) -> Option<Marks> {
-    let binding = facts.binding_of(text, one.name).map(|binding| text.source_span(binding.name));
-    let mut spans = vec![(one.name, '^'), (one.receiver.unwrap_or_default(), '-')];
-    spans.extend(one.call.iter().flat_map(|call| &call.arguments).map(|argument| (*argument, '=')));
-    let label = one.call.as_ref().map_or(if one.is_label { "label" } else { "use" }.to_owned(), |call| {
-        format!("call with {}", call.arguments.len())
-    });
-    let target = binding.map(|at| format!(" -> {}:{}", at.start_line, at.start_column)).unwrap_or_default();
-    (one.call.is_some() || one.receiver.is_some() || one.is_label || binding.is_some()).then(|| Marks {
-        at: one.name.start(),
-        spans,
-        label: label + &target,
-    })
+fn use_marks(id: UseId, facts: &FileFacts) -> Option<Marks> {
+    let one = &facts[id];
+    let label = match (one.form, facts.call_of(id)) {
+        (_, Some(call)) if call.arguments.iter().any(|argument| argument.is_spread) => "call".to_owned(),
+        (_, Some(call)) => format!("call with {}", call.arguments.len()),
+        (UseForm::Bare | UseForm::Means(_), None) => return None,
+        (UseForm::Member(_), None) => "member".to_owned(),
+        (UseForm::Label(_), None) => "label".to_owned(),
+        (UseForm::Unparsed, None) => "unparsed".to_owned(),
+    };
+    let spans = vec![(one.name, '^'), (Span::new(one.start as usize, one.name.end()), '-')];
+    Some(Marks { at: one.name.start(), spans, label })
 }
 
 fn facts_drawing(text: &Text, grammar: &Grammar) -> String {
-    let facts = syntax::facts(text, grammar).unwrap();
+    let facts = syntax::facts(text, grammar, None).unwrap();
     let mut marks = Vec::new();
-    let mut mark = |name: Span, others: &[Span], other_mark: char, label: String| {
-        let spans = std::iter::once((name, '^')).chain(others.iter().map(|other| (*other, other_mark))).collect();
-        marks.push(Marks { at: name.start(), spans, label });
-    };
-    for import in &facts.imports {
-        let alias = import.alias.map(|alias| format!(" as {}", text.slice(alias))).unwrap_or_default();
-        mark(import.item, &import.module, '-', format!("import {:?}{alias}", import.kind));
-    }
-    for export in &facts.exports {
-        let exported_as = match export.exported_as {
-            ExportedAs::Itself => String::new(),
-            ExportedAs::Alias(alias) => format!(" as {}", text.slice(alias)),
-            ExportedAs::Default => " by default".to_owned(),
-        };
-        mark(export.item, &[], ' ', format!("export{exported_as}"));
-    }
-    for binding in &facts.bindings {
-        mark(binding.name, binding.stated_type.as_slice(), '=', format!("{:?}", binding.role));
-    }
-    for declaration in facts.outline.iter().filter(|one| one.bases().next().is_some()) {
-        mark(
-            declaration.name_span,
-            &[],
-            ' ',
-            format!("extends {}", declaration.bases().collect::<Vec<_>>().join(", ")),
-        );
+    let mut mark = |name: Span, label: String| marks.push(Marks { at: name.start(), spans: vec![(name, '^')], label });
+    for binding in facts.bindings.iter().filter(|binding| !binding.name.is_empty()) {
+        mark(binding.name, format!("{:?}", binding.role));
     }
     for declaration in facts.outline.iter() {
-        declaration.doc.into_iter().for_each(|doc| mark(doc, &[], ' ', format!("doc of {}", declaration.name())));
+        if declaration.bases().next().is_some() {
+            mark(declaration.name_span, format!("extends {}", declaration.bases().collect::<Vec<_>>().join(", ")));
+        }
+        declaration.doc.into_iter().for_each(|doc| mark(doc, format!("doc of {}", declaration.name())));
     }
-    facts.docstrings.iter().for_each(|docstring| mark(*docstring, &[], ' ', "docstring".to_owned()));
+    facts.docstrings.iter().for_each(|docstring| mark(*docstring, "docstring".to_owned()));
     let mut plain = vec![Vec::new(); text.line_count()];
-    for one in &facts.uses {
-        match use_marks(one, &facts, text) {
+    for (index, one) in facts.uses.iter().enumerate() {
+        match use_marks(index.into(), &facts) {
             Some(own) => marks.push(own),
             None => plain[text.line_of(one.name.start())].push((one.name, '*')),
         }
@@ -156,4 +135,16 @@ fn outlines() {
 #[test]
 fn facts() {
     check_every_language("facts", facts_drawing);
+}
+
+#[test]
+fn each_table_of_a_standard_library_parses() {
+    let tables: Vec<_> = super::LANGUAGES.iter().filter_map(|language| language.resolution.standard).collect();
+    assert!(!tables.is_empty());
+    for (table, grammar) in tables {
+        let text = Text::new(table);
+        let problems = syntax::outline(&text, grammar).problems;
+        let lines: Vec<_> = problems.iter().map(|problem| text.line_of(problem.start()) + 1).collect();
+        assert!(lines.is_empty(), "the table for {} has errors on lines {lines:?}", grammar.parsing.name);
+    }
 }
