@@ -19,7 +19,9 @@ mod patches;
 mod properties;
 #[cfg(feature = "real-servers")]
 mod real;
+mod resolution;
 mod search;
 mod source;
 mod stdio;
 mod support;
+mod uses;
