@@ -95,11 +95,13 @@ impl Crate {
         wrong.map(|(from, to)| format!("{} imports {}", from.join("::"), to.join("::"))).collect()
     }
 
-    /// Among the modules of one folder, each with all that it holds. A module and its parent may use each other.
+    /// Among the modules of one folder, each with all that it holds. A module and its parent may use each other,
+    /// and so may the parts of a language's walk, which is as recursive as its grammar.
     fn circles(&self) -> Vec<String> {
         let as_siblings = |(from, to): (ItemPath, ItemPath)| {
             let fork = from.iter().zip(&to).position(|(from, to)| from != to)?;
-            Some((from[..=fork].join("::"), to[..=fork].join("::")))
+            let is_one_walk = fork == 3 && from[0] == "lang" && from[2] == "facts";
+            (!is_one_walk).then(|| (from[..=fork].join("::"), to[..=fork].join("::")))
         };
         let mut edges: BTreeSet<(String, String)> = self.imports().into_iter().filter_map(as_siblings).collect();
         loop {

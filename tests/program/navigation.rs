@@ -28,15 +28,12 @@ fn related(client: &mut Client, name: &str, relation: &str) -> Vec<String> {
 }
 
 #[test]
-fn definitions_are_ranked_by_scope_and_imports_and_not_exact() {
+fn a_resolved_use_has_only_its_target_and_is_not_exact() {
     let project = Project::new(FIELDS);
     let client = &mut project.start();
     let mut defined =
         |arguments: Value| fields(&client.call("find_definition", arguments)["definitions"], "path line kind exact");
-    assert_eq!(
-        defined(json!({"path": "other/use.py", "line": 5, "name": "clean"})),
-        ["base.py 6 function false", "other/util.py 1 function false"]
-    );
+    assert_eq!(defined(json!({"path": "other/use.py", "line": 5, "name": "clean"})), ["base.py 6 function false"]);
     assert_eq!(defined(json!({"path": "other/use.py", "line": 5, "column": 19})), ["other/use.py 4 variable false"]);
     assert_eq!(
         defined(json!({"path": "other/use.py", "line": 5, "name": "clean_up"})),
@@ -66,7 +63,7 @@ fn all_four_relations() {
     assert_eq!(related(client, "Field.value", "implementations"), ["base.py 4 Char.value false"]);
     assert_eq!(
         related(client, "read", "callees"),
-        ["base.py 2 Field.value false", "base.py 4 Char.value false", "base.py 6 clean false"]
+        ["base.py 6 clean false", "base.py 2 Field.value false", "base.py 4 Char.value false"]
     );
 }
 
@@ -198,7 +195,7 @@ fn lua_is_navigated_with_no_server() {
 }
 
 #[test]
-fn with_no_server_each_call_is_guessed_by_its_own_receiver_and_arguments() {
+fn with_no_server_each_call_is_followed_by_its_own_receiver() {
     let project = Project::new(
         "//- a.py\nimport shop.till as t\nclass A:\n  def close(self): pass\nclass B:\n  def close(self): pass\n\
          class C:\n  def close(self): pass\ndef match(): pass\ndef add(): pass\n\
@@ -214,7 +211,7 @@ fn with_no_server_each_call_is_guessed_by_its_own_receiver_and_arguments() {
         fields(&client.call("find_references", json!({"name": name, "relation": "callees"}))["references"], "path line")
     };
     assert_eq!(callees("typed"), ["a.py 3", "a.py 5", "a.py 8", "shop/till.py 1"]);
-    assert_eq!(callees("generic"), ["b.ts 1", "b.ts 2"]);
+    assert_eq!(callees("generic"), ["b.ts 1"]);
     assert_eq!(callees("pay"), ["c.lua 3", "util/sums.lua 3"]);
     let alias = client.call("find_definition", json!({"path": "b.ts", "line": 5, "name": "shown"}));
     assert_eq!(fields(&alias["definitions"], "name"), ["generic"]);
