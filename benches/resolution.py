@@ -74,7 +74,7 @@ class Judge:
     def draw_names(self, texts: dict[str, str]) -> set[str]:
         """Of functions and types, by use: what people ask about is what the code says often."""
         symbols = (symbol for path in texts for symbol in self.outline(path).values())
-        declared = {symbol["name"] for symbol in symbols if symbol["symbol"].endswith(("#", ")."))}
+        declared = {symbol["displayName"] for symbol in symbols if symbol["symbol"].endswith(("#", ")."))}
         counts = Counter(word for text in texts.values() for word in WORD.findall(text))
         is_special = ("__", "constructor")
         pool = sorted(name for name in declared if 2 <= counts[name] <= MOST_USES_OF_A_NAME and not name.startswith(is_special))
@@ -105,7 +105,7 @@ class Judge:
         for use in uses:
             for target in filter(None, use.targets):
                 # A server may lead from one name to another, as from an alias or to a constructor.
-                if (key := self.key_at(target)) and self.outline(target[0])[target[1:]]["name"].endswith(use.name):
+                if (key := self.key_at(target)) and self.outline(target[0])[target[1:]]["displayName"].endswith(use.name):
                     used[key].add(use.at)
         for key in self.chance.sample(sorted(used), min(SYMBOLS_ASKED, len(used))):
             found = pages(self.client, "find_references", "references", symbolKey=key, take=200)
@@ -117,14 +117,27 @@ class Judge:
                     yield "clean", key in meant[place], f"{place} {key}"
 
 
+def through_exports(uses: list[Use], judge: Judge) -> list[Use]:
+    """A server stops at the key in `module.exports = { a }`, and asked there it goes on to the declaration."""
+    onward = {use.at: use.targets for use in uses if not judge.key_at(use.at)}
+
+    def reached(use: Use) -> list[Place | None]:
+        targets = list(use.targets)
+        for target in targets:
+            targets += [further for further in (onward.get(target, []) if target else []) if further not in targets]
+        return targets
+
+    return [use._replace(targets=reached(use)) for use in uses]
+
+
 def verdicts_on(project: str, language: str) -> list[Verdict]:
     root = laid_out(project, language)
     paths = sorted(path.relative_to(root).as_posix() for path in root.rglob(f"*.{EXTENSIONS[language]}"))
     texts = {path: (root / path).read_text("utf-8-sig") for path in paths if not path.startswith("target/")}
-    command = [PROGRAM, "mcp", "--backend", "syntax", "--format", "json"]
+    command = [PROGRAM, "mcp", "--root", str(root), "--backend", "syntax", "--format", "json"]
     with tempfile.TemporaryDirectory() as home, Client(command, root, environment(Path(home))) as client:
         judge = Judge(client)
-        answered = testimony(project, root, language, texts, judge.draw_names(texts))
+        answered = through_exports(testimony(project, root, language, texts, judge.draw_names(texts)), judge)
         uses = [use for use in answered if use.targets and use.at not in use.targets and not judge.key_at(use.at)]
         return [*judge.definitions(uses), *judge.references(uses)]
 
