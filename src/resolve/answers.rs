@@ -76,7 +76,7 @@ impl<'w> Resolver<'w> {
         let has_named_constructors = self.sources.definition().members.constructor_names.is_empty();
         let used = uses.first().map(|&used| match used.form {
             _ if used.call.is_some() && (is_keyword(used) || has_named_constructors) => {
-                self.constructor_called_by(used).or_else(|| self.meaning_of(used))
+                Some(self.constructor_called_by(used)).filter(Meaning::has_any).unwrap_or_else(|| self.meaning_of(used))
             }
             _ => self.meaning_of(used),
         });
@@ -102,7 +102,6 @@ impl<'w> Resolver<'w> {
         let Some(site) = used.call.map(|call| used.to(call)) else { return Meaning::default() };
         let constructors = |callee: &Type<'w>| match callee {
             Type::Of(value) => self.choose_overload(self.constructors_of(value), Some(site)),
-
             Type::Unknown => Meaning::open(),
             _ => Meaning::default(),
         };
