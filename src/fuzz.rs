@@ -66,6 +66,10 @@ pub fn outlines(bytes: &[u8]) {
         assert!(declaration.is_anonymous() || Key::parse(&key::in_root("r", "", &declaration.descriptors())).is_ok());
         assert!(declaration.doc.is_none_or(|doc| doc.end() <= declaration.span.start()));
     }
+    if let Some(facts) = syntax::facts(&text, choose(path, text.as_str()), None) {
+        let mut names = facts.uses.iter().map(|used| used.name).chain(facts.bindings.iter().map(|bound| bound.name));
+        assert!(names.all(|name| text.as_str().get(name.range()).is_some()));
+    }
     let compare = |before: Option<&Arc<Text>>, after: Option<&Arc<Text>>| {
         changes::compare(&[FilePair { before: before.map(side), after: after.map(side), extent: Extent::Whole }])
     };
