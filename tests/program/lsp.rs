@@ -155,6 +155,16 @@ fn navigation_hover_lenses_and_commands() {
 }
 
 #[test]
+fn uses_by_name_are_counted_and_not_shown() {
+    let project = Project::new("//- a.py\nclass Pot:\n    def pour(self): ...\nPot().pour()\ndef f(x): x.pour()\n");
+    let (editor, _) = &mut Editor::start(&project, "syntax", json!({}));
+    assert_eq!(fields(&editor.at("references", "a.py", 1, 8), "range/start/line"), ["1", "2"]);
+    let is_shown = |message: &Value| message["method"] == "window/showMessage";
+    let shown = editor.seen.iter().find(|message| is_shown(message)).cloned().unwrap_or_else(|| editor.until(is_shown));
+    assert_has(&shown["params"], "1 more place matched only by name");
+}
+
+#[test]
 fn edits_apply_in_order_in_the_negotiated_encoding() {
     for (encoding, column) in [("utf-8", 23), ("utf-16", 19), ("utf-32", 18)] {
         let project = Project::new("//- a.ts\nfunction saved() {}\n");
