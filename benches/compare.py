@@ -16,7 +16,7 @@ from pathlib import Path
 from typing import NamedTuple, TypeVar
 
 import corpus
-from client import PROGRAM, Client, environment, memory_megabytes, wait_until
+from client import PROGRAM, Client, Json, environment, memory_megabytes, wait_until
 
 T = TypeVar("T")
 Figures = dict[str, float]
@@ -31,6 +31,8 @@ TARGETS = {
     "exact search": ("ripgrep", 0.01),
     "get_source": ("ripgrep", 0.015),
     "fuzzy search": ("ripgrep", 0.03),
+    "references": ("ripgrep", 0.1),
+    "references of a common name": ("ripgrep", 10),
     "search after an edit": ("ripgrep", 0.3),
     "peak memory, MB": ("", 120),
     "cache, MB": ("", 20),
@@ -42,15 +44,16 @@ class Tree(NamedTuple):
     name: str
     languages: str
     symbol: str
+    common_method: str
     file: str
     function: str
 
 
 TREES = [
-    Tree("django", "Python,JavaScript", "QuerySet", "django/db/models/query.py", "def {}(): pass"),
-    Tree("effect", "TypeScript", "acquireRelease", "src/Effect.ts", "function {}() {{}}"),
-    Tree("tokio", "Rust", "Runtime", "src/runtime/runtime.rs", "fn {}() {{}}"),
-    Tree("go-net", "Go", "ServeMux", "src/net/http/server.go", "func {}() {{}}"),
+    Tree("django", "Python,JavaScript", "QuerySet", "QuerySet.get", "django/db/models/query.py", "def {}(): pass"),
+    Tree("effect", "TypeScript", "acquireRelease", "map", "src/Effect.ts", "function {}() {{}}"),
+    Tree("tokio", "Rust", "Runtime", "Runtime.new", "src/runtime/runtime.rs", "fn {}() {{}}"),
+    Tree("go-net", "Go", "ServeMux", "Server.Close", "src/net/http/server.go", "func {}() {{}}"),
 ]
 
 
@@ -115,6 +118,15 @@ def start(root: Path, tree: Tree, backend: str, home: Path) -> tuple[float, floa
         return 1000 * first, 1000 * (time.perf_counter() - began), memory_megabytes(client.process.pid, "VmHWM")
 
 
+def references(client: Client, tree: Tree, hits: list[Json]) -> Figures:
+    """Each is asked once, since a second call would reuse the first one's work."""
+    common = client.call("search_symbol", name=tree.common_method, match="exact", path=tree.file)["results"][:1]
+    return {
+        row: milliseconds(lambda hit: client.call("find_references", symbolKey=hit["symbolKey"])["paging"], symbols)
+        for row, symbols in (("references", hits), ("references of a common name", common))
+    }
+
+
 def symbroker(root: Path, tree: Tree, backend: str) -> tuple[Figures, list[str]]:
     """Its figures, and the names that were looked up."""
     homes = [new_home(root) for _ in range(3)]
@@ -149,6 +161,8 @@ def symbroker(root: Path, tree: Tree, backend: str) -> tuple[Figures, list[str]]
         figures["fuzzy search"] = milliseconds(
             lambda name: client.call("search_symbol", name=name[::2], match="fuzzy")["results"], names
         )
+        if backend == "syntax":
+            figures |= references(client, tree, hits)
         figures["search after an edit"] = after_edit(
             root, tree, lambda name: client.call("search_symbol", name=name)["results"]
         )
