@@ -187,7 +187,8 @@ fn python_aliases_mixins_attributes_and_generated_code() {
     for server in ["ty", "pyright"] {
         let project = served(files, "python", server, "");
         let client = &mut project.start_with(&[]);
-        assert_eq!(callers(client, "fetch", "callers"), ["use.py 4 true"], "{server}");
+        // Neither server lists a call through an alias, so it is resolution that finds it.
+        assert_eq!(callers(client, "fetch", "callers"), ["use.py 4 false"], "{server}");
         assert_eq!(callers(client, "Mixin.hook", "callers"), ["lib.py 3 false"], "{server}");
         let mut defined = |name| {
             fields(
