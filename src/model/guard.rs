@@ -12,6 +12,11 @@ pub fn guarded<T>(subject: &str, work: impl FnOnce() -> T) -> Result<T> {
     })
 }
 
+/// Runs one level of a recursion whose depth the source decides, on a new stack if the thread's is nearly used up.
+pub fn with_stack<T>(work: impl FnOnce() -> T) -> T {
+    stacker::maybe_grow(128 << 10, 2 << 20, work)
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -28,9 +33,4 @@ mod tests {
         }
         assert!(guarded("a", || text.source_span(Span::new(2, 4))).is_err());
     }
-}
-
-/// Runs one level of a recursion whose depth the source decides, on a new stack if the thread's is nearly used up.
-pub fn with_stack<T>(work: impl FnOnce() -> T) -> T {
-    stacker::maybe_grow(128 << 10, 2 << 20, work)
 }

@@ -105,12 +105,14 @@ impl<'w> Resolver<'w> {
             |wanted: &Type<'w>, actual: &Type<'w>| _ = self.step(|| self.unify(wanted, actual, is_free, given));
         match (wanted, actual) {
             (_, Type::Unknown | Type::Nothing) => {}
-            (Type::Variable(variable), _) => {
-                if is_free(*variable) && given.get(*variable).is_none() {
-                    given.variables.push((*variable, actual.clone()));
-                    self.step(|| self.unify(&self.bound_of(*variable), actual, is_free, given));
+            (Type::Variable(variable), _) if is_free(*variable) => {
+                if given.get(*variable).is_some() {
+                    return;
                 }
+                given.variables.push((*variable, actual.clone()));
+                self.step(|| self.unify(&self.bound_of(*variable), actual, is_free, given));
             }
+            (Type::Variable(_), _) => {}
             (Type::Either(options), _) => {
                 // `T | T[]` is asked of an array as `T[]`.
                 let (bare, shaped): (Vec<&Type<'w>>, Vec<&Type<'w>>) =

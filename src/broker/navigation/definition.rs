@@ -102,7 +102,7 @@ impl<'a, 'w> Follower<'a, 'w> {
                     || (is_here && namesake.ancestors().last().is_none_or(|owner| owner.span.contains(word)));
                 is_visible && source.is_none_or(|source| self.resolver.may_name(source, word, namesake))
             });
-            // A name that holds its owner's, as `M.add` does in Lua, is spelled out whole in its own file.
+            // A name that holds its owner's, as `M.add` does, is spelled out whole in its own file.
             let is_spelled_out = |hit: &Hit| {
                 let whole = hit.declaration().name();
                 hit.file.path == document.file.path

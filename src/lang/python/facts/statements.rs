@@ -191,7 +191,7 @@ fn assign(l: &mut Lowering<'_>, target: Node<'_>, value: TermId) {
                 (l.facts[id].space, l.facts[id].traits) = (Space::FIELD, BindingTraits::ASSIGNED);
             }
         }
-        "parenthesized_expression" => _ = l.descend(target.named_child(0), |l, inner| assign(l, inner, value)),
+        "parenthesized_expression" => l.descend(target.named_child(0), |l, inner| assign(l, inner, value)),
         "pattern_list" | "tuple_pattern" | "list_pattern" | "tuple" | "list" | "expression_list" => {
             let mut whole = value;
             for (index, part) in target.parts().into_iter().enumerate() {
