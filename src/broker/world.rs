@@ -13,7 +13,7 @@ use super::text_search::read_for_search;
 use super::word_search::files_spelling;
 use super::{Backends, Document, Repo, Scope, Snapshot};
 use crate::index::{Hit, ListedFile, MatchMode, Moment, NameQuery};
-use crate::lang::{Files, Language};
+use crate::lang::{Files, Language, Subtyping};
 use crate::model::{Declaration, Kind, Span, Text, occurrences, words_of};
 use crate::resolve::{Declared, Source, World};
 use crate::workspace::RelativePath;
@@ -242,7 +242,10 @@ impl World for RootWorld<'_> {
             let Some(document) = self.document(path) else { return false };
             let is_heir = |one: Declaration<'_>| {
                 let names_bases = one.kind.has_methods() || one.kind.is_type();
-                names_bases && occurrences(document.text.slice(one.header), word).next().is_some()
+                let is_embedded = document.file.language.definition.members.subtyping == Subtyping::ByMethods
+                    && one.kind == Kind::Field
+                    && one.name() == word;
+                is_embedded || (names_bases && occurrences(document.text.slice(one.header), word).next().is_some())
             };
             document.outline().iter().any(is_heir)
         };

@@ -90,6 +90,8 @@ pub struct ResolutionRules {
     /// Whether a function can be called as a member of its first parameter.
     pub has_extensions: bool,
     pub overloads_operators: bool,
+    /// Whether only a literal's type says if the `a` in `T{a: 1}` is a field or an expression.
+    pub labels_may_be_keys: bool,
     /// Whether what one file imports can stand in every file of its project, and the word that says so.
     pub global_import: Option<&'static str>,
     /// What a name may leave off the end of a type's, where that type annotates a declaration.
@@ -122,6 +124,7 @@ impl ResolutionRules {
         has_transparent_generics: true,
         has_extensions: false,
         overloads_operators: true,
+        labels_may_be_keys: false,
         global_import: None,
         annotation_suffix: None,
     };

@@ -58,6 +58,8 @@ pub enum Term {
     Guarded(TermId),
     /// What `await` gives.
     Awaited(TermId),
+    /// The value itself, if it was reached by reference, or else what it lends its members from.
+    Dereferenced(TermId),
     /// What the function's body returns.
     Returned(FunctionId),
     /// What a call takes as its argument with this number.

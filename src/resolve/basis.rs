@@ -79,9 +79,11 @@ impl<'w> Resolver<'w> {
             let is_kin = |found: &Found<'w>| {
                 referent.is(found) || self.dispatches(found, referent) || self.is_for_same_interface(found, referent)
             };
+            // Among blocks, the contest is between implementations of one interface.
+            let is_doubtful = meaning.is_open || (meaning.is_contested && self.subtyping() != Subtyping::ByBlocks);
             return Some(match meaning.is_certain() {
                 true => Basis::Resolved,
-                false if !meaning.is_open && referent.is_member && meaning.targets().all(is_kin) => Basis::Dispatch,
+                false if !is_doubtful && referent.is_member && meaning.targets().all(is_kin) => Basis::Dispatch,
                 false => Basis::Name,
             });
         }
@@ -295,7 +297,7 @@ impl<'w> Resolver<'w> {
             Subtyping::ByMethods => self
                 .extended_by(a)
                 .zip(self.extended_by(b))
-                .is_some_and(|(a, b)| self.satisfies(a, b) || self.satisfies(b, a)),
+                .is_some_and(|(a, b)| self.lends_to_implementer(a, b) || self.lends_to_implementer(b, a)),
             Subtyping::Inherited => {
                 self.descends_from(a, b)
                     || self.descends_from(b, a)
@@ -304,6 +306,13 @@ impl<'w> Resolver<'w> {
                     || ((members.has_mixins || is_interface(a) != is_interface(b)) && self.share_an_heir(a, b))
             }
         }
+    }
+
+    /// Whether `shape`, or a type that embeds it, satisfies `interface`.
+    fn lends_to_implementer(&self, shape: At<'w, ShapeId>, interface: At<'w, ShapeId>) -> bool {
+        interface.traits.contains(ShapeTraits::INTERFACE)
+            && (self.satisfies(shape, interface)
+                || self.heirs_of(shape).iter().any(|&heir| self.satisfies(heir, interface)))
     }
 
     pub(super) fn implements(&self, block: At<'w, ShapeId>, interface: At<'w, ShapeId>) -> bool {

@@ -165,9 +165,9 @@ impl<'w> Resolver<'w> {
 
     /// Adds to what a type has of its own what the project may have added from outside.
     pub(super) fn extended(&self, receiver: &Type<'w>, own: Meaning<'w>, asked: Asked<'w>) -> Meaning<'w> {
-        let Some(used) = asked.from.filter(|used| !used.source.is_standard() && asked.space != Space::FIELD) else {
+        if asked.from.is_none_or(|used| used.source.is_standard() || asked.space == Space::FIELD) {
             return own;
-        };
+        }
         let is_ours = own.targets().next().is_some();
         match self.subtyping() {
             Subtyping::ByBlocks if own.found.is_empty() => self.through_any_interface(receiver, own, asked),
@@ -177,10 +177,14 @@ impl<'w> Resolver<'w> {
                 if is_ours && self.takes_call(&own, asked.call) {
                     return own;
                 }
-                let extensions = self.extensions(used.to(used.scope), receiver, asked);
+                let extensions = self.extensions(receiver, asked);
                 // A library's own method would come first, if it has one.
                 let may_have_own = !own.found.is_empty() && self.takes_call(&own, asked.call);
-                if extensions.found.is_empty() { own } else { extensions.contested(may_have_own).doubted(own.is_open) }
+                if extensions.found.is_empty() {
+                    own.contested(is_ours)
+                } else {
+                    extensions.contested(may_have_own).doubted(own.is_open)
+                }
             }
             _ => own,
         }
@@ -240,9 +244,16 @@ impl<'w> Resolver<'w> {
     }
 
     /// The extension methods in scope whose first parameter can take `receiver`.
-    fn extensions(&self, scope: At<'w, ScopeId>, receiver: &Type<'w>, asked: Asked<'w>) -> Meaning<'w> {
-        let may_be_one =
-            |one: &&Declared| one.declaration().kind == Kind::Method && one.declaration().signature().contains("this ");
+    pub(super) fn extensions(&self, receiver: &Type<'w>, asked: Asked<'w>) -> Meaning<'w> {
+        let Some(used) = asked.from.filter(|_| self.rules.has_extensions && asked.call.is_some()) else {
+            return Meaning::default();
+        };
+        let scope = used.to(used.scope);
+        let may_be_one = |one: &&Declared| {
+            let declaration = one.declaration();
+            declaration.kind == Kind::Method
+                && (declaration.signature().contains("this ") || declaration.implemented().is_some())
+        };
         let declared = self.sources.search(Search::Declarations, asked.name).iter().filter(may_be_one);
         let bindings =
             declared.flat_map(|one| self.bindings_of(one)).filter(|one| one.traits.contains(BindingTraits::EXTENSION));

@@ -128,7 +128,7 @@ impl<'w> Resolver<'w> {
         }
         // A function that is reached through its type can show what that type's arguments are.
         let mut callable = callable.clone();
-        if function.receiver.is_none() && !self.rules.is_dynamic {
+        if (function.receiver.is_none() || callable.takes_receiver) && !self.rules.is_dynamic {
             free.extend(
                 callable.given.variables.extract_if(.., |(_, given)| !given.is_known()).map(|(variable, _)| variable),
             );
@@ -160,6 +160,7 @@ impl<'w> Resolver<'w> {
         }
         let Some(site) = site else { return given };
         self.omit_defaults(callable, site, is_free, &mut given);
+        self.infer_from_first(callable, site, is_free, &mut given);
         for is_late in [false, true] {
             for (index, argument) in site.arguments().iter().enumerate().filter(|(_, one)| !one.is_spread) {
                 let value = site.to(argument.value);
@@ -174,6 +175,29 @@ impl<'w> Resolver<'w> {
             }
         }
         given
+    }
+
+    /// The first argument can be the receiver, or a call whose results fill several parameters.
+    fn infer_from_first(
+        &self,
+        callable: &Callable<'w>,
+        site: Site<'w>,
+        is_free: &dyn Fn(Variable<'w>) -> bool,
+        given: &mut Given<'w>,
+    ) {
+        let (function, arguments) = (callable.function, site.arguments());
+        let stated = |term: TermId| self.type_of(function.to(term));
+        let required = function.parameters.iter().filter(|one| one.takes == Takes::One);
+        let wanted = match function.receiver.filter(|_| callable.takes_receiver) {
+            Some(receiver) => stated(receiver),
+            None if arguments.len() == 1 && required.clone().count() > 1 => {
+                Type::Tuple(required.map(|one| stated(one.stated)).collect())
+            }
+            None => return,
+        };
+        if let Some(first) = arguments.first().map(|one| site.to(one.value)).filter(|one| !one.takes_context()) {
+            self.unify(&wanted, &self.type_of(first), is_free, given);
+        }
     }
 
     /// `get(key)` gives no value of the type of the default that it was not passed.

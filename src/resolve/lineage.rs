@@ -46,7 +46,12 @@ impl<'w> Resolver<'w> {
             // What is embedded less deeply comes first.
             let mut by_depth: Vec<_> = lines.into_iter().flat_map(|line| line.into_iter().enumerate()).collect();
             by_depth.sort_by_key(|(depth, _)| *depth);
-            return by_depth.into_iter().map(|(_, ancestor)| ancestor).collect();
+            let is_first =
+                |index: usize| !by_depth[..index].iter().any(|(_, earlier)| is_same(earlier, &by_depth[index].1));
+            return (0..by_depth.len())
+                .filter(|&index| is_first(index))
+                .map(|index| by_depth[index].1.clone())
+                .collect();
         }
         // An ancestor that two bases share comes after both.
         let all = lines.concat();

@@ -53,7 +53,11 @@ impl<'w> Resolver<'w> {
             }
             Type::Module(module) => self.exported(module, asked),
             Type::Foreign(_, Reach::Path) => {
-                self.added_to_library(receiver, asked, Access::ThroughType).or_else(|| self.of_library_path(asked))
+                let own =
+                    self.added_to_library(receiver, asked, Access::ThroughType).or_else(|| self.of_library_path(asked));
+                // Nothing tells a library's static property from its type.
+                let extensions = self.extensions(&receiver.clone().unnamed(), asked);
+                if extensions.found.is_empty() { own } else { extensions.contested(true) }
             }
             _ => self.member_of_value(receiver, asked),
         }
@@ -108,15 +112,16 @@ impl<'w> Resolver<'w> {
             if universal.has_any() {
                 return self.extended(receiver, universal, asked).doubted(unsure.is_open);
             }
-            let Some(next) = self.dereferenced(&lender, asked) else { break };
+            let is_for_lender = Some(asked.name) == self.rules.dereference;
+            let Some(next) = (!is_for_lender).then(|| self.dereferenced(&lender)).flatten() else { break };
             lender = next;
         }
         self.extended(receiver, unsure, asked)
             .or_else(|| Meaning::default().doubted(self.rules.is_dynamic && lender.class().is_none()))
     }
 
-    fn dereferenced(&self, value: &Type<'w>, asked: Asked<'w>) -> Option<Type<'w>> {
-        let method = self.rules.dereference.filter(|method| *method != asked.name && value.class().is_some())?;
+    pub(super) fn dereferenced(&self, value: &Type<'w>) -> Option<Type<'w>> {
+        let method = self.rules.dereference.filter(|_| value.class().is_some())?;
         let meaning = self.declared_member(value, value, Asked::named(method));
         (!meaning.found.is_empty()).then(|| self.result_of(&self.type_of_meaning(&meaning), None))
     }

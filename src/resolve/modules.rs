@@ -6,7 +6,9 @@ use super::sources::{At, Search};
 use super::types::{Module, Reach, Type};
 use super::{Declared, Resolver, Source};
 use crate::lang::{KeyScope, Located};
-use crate::model::{BindingTraits, DEFAULT_EXPORT, Kind, Role, ScopeId, ScopeKind, Space, TermId, WHOLE_EXPORT};
+use crate::model::{
+    BindingId, BindingTraits, DEFAULT_EXPORT, Glob, Kind, Role, ScopeId, ScopeKind, Space, TermId, WHOLE_EXPORT, Word,
+};
 use crate::workspace::folder_of;
 
 impl<'w> Resolver<'w> {
@@ -114,8 +116,7 @@ impl<'w> Resolver<'w> {
             return Meaning::default();
         }
         let globs = scope.get().globs.iter().filter(|glob| sees_private || !glob.is_private);
-        let all: Meaning<'w> =
-            globs.map(|glob| self.through_glob(scope.to(glob.of), asked, glob.takes_private, seen)).collect();
+        let all: Meaning<'w> = globs.map(|glob| self.through_glob(scope, glob, asked, seen)).collect();
         // A name that two globs bring is an error, unless it is the same thing.
         if all.found.is_empty() {
             all
@@ -126,9 +127,9 @@ impl<'w> Resolver<'w> {
 
     fn through_glob(
         &self,
-        of: At<'w, TermId>,
+        scope: At<'w, ScopeId>,
+        glob: &Glob,
         asked: Asked<'w>,
-        takes_private: bool,
         seen: &mut Vec<Module<'w>>,
     ) -> Meaning<'w> {
         if seen.is_empty() {
@@ -137,6 +138,8 @@ impl<'w> Resolver<'w> {
         }
         let each = |part: &Type<'w>| match part {
             Type::Module(module) => {
+                let takes_private =
+                    glob.takes_private && matches!(module, Module::Scope(outer) if scope.may_be_within(*outer));
                 self.step(|| self.exported_once(module, asked, takes_private, seen)).unwrap_or_default()
             }
             Type::Foreign(..) => Meaning::library_path(asked.name),
@@ -144,7 +147,7 @@ impl<'w> Resolver<'w> {
             Type::Of(value) => value.class().map_or_else(Meaning::default, |class| self.own_member(class.shape, asked)),
             _ => self.member(part, asked),
         };
-        self.type_of(of).parts().iter().map(each).collect()
+        self.type_of(scope.to(glob.of)).parts().iter().map(each).collect()
     }
 
     pub(super) fn through_global_imports(&self, from: &'w Source, asked: Asked<'w>) -> Meaning<'w> {
@@ -219,5 +222,20 @@ impl<'w> Resolver<'w> {
             ScopeKind::Namespace(path) => Module::Namespace((**path).into()),
             _ => Module::Scope(scope),
         }
+    }
+}
+
+impl At<'_, ScopeId> {
+    /// Another file is within a module only if that declares one of the steps of its path.
+    fn may_be_within(self, module: Self) -> bool {
+        if self.source.path == module.source.path {
+            return module.span.contains(self.span);
+        }
+        let name = Word::of(self.source.definition().files.module_name(&self.source.path));
+        let leads_here = |one: At<'_, BindingId>| {
+            one.role == Role::Module
+                && (one.word == name || self.source.path.split('/').any(|step| step == one.spelling()))
+        };
+        module.source.facts.bindings_in(module.id).iter().any(|&id| leads_here(module.to(id)))
     }
 }

@@ -31,7 +31,11 @@ impl<'w> Resolver<'w> {
             return meaning;
         };
         if let [only] = &meaning.found[..] {
-            let may_be_another = self.subtyping() == Subtyping::ByBlocks && self.cannot_take(only, site);
+            let may_be_another = match self.subtyping() {
+                Subtyping::ByBlocks => self.cannot_take(only, site),
+                // A library's base or extension has one that fits.
+                _ => !self.rules.is_dynamic && !self.takes_call(&meaning, Some(site)),
+            };
             return meaning.contested(may_be_another);
         }
         let types: Vec<Type<'w>> = meaning.found.iter().map(|found| self.type_of_found(found)).collect();
@@ -79,8 +83,11 @@ impl<'w> Resolver<'w> {
         };
         let callable =
             |index: usize| if let Type::Callable(callable) = &overloads[index] { Some(&**callable) } else { None };
-        let counted: Vec<usize> =
-            (0..overloads.len()).filter(|&index| callable(index).is_none_or(|one| takes_count(one, site))).collect();
+        let may_take = |&index: &usize| match callable(index) {
+            Some(one) => takes_count(one, site),
+            None => !self.is_plain_value(&overloads[index]),
+        };
+        let counted: Vec<usize> = (0..overloads.len()).filter(may_take).collect();
         if counted.len() < 2 || counted.iter().any(|&index| callable(index).is_none()) {
             return counted;
         }
@@ -99,6 +106,13 @@ impl<'w> Resolver<'w> {
         let mut best: Vec<_> = fitting.iter().filter(|one| !is_beaten(one)).collect();
         best.sort_by_key(|(.., fits)| std::cmp::Reverse(fits.iter().map(|(fit, _)| *fit as usize).sum::<usize>()));
         best.into_iter().map(|(index, ..)| *index).collect()
+    }
+
+    /// Whether it is of a standard type that cannot be called.
+    fn is_plain_value(&self, value: &Type<'w>) -> bool {
+        !self.rules.is_dynamic
+            && value.class().is_some_and(|class| class.shape.source.is_standard())
+            && !matches!(self.as_function(value), Type::Callable(_))
     }
 
     fn is_better(
@@ -121,7 +135,10 @@ impl<'w> Resolver<'w> {
             parameters.len() + usize::from(one.takes_receiver) == site.arguments().len()
                 && parameters.iter().all(|one| one.takes != Takes::Rest)
         };
-        is_better_somewhere || (is_plain(a) && !is_plain(b))
+        // What is not known to be one of the rest may be all of them.
+        let may_be_all = of_a.last().is_some_and(|(fit, _)| *fit == Fit::Maybe)
+            && b.function.parameters.get(of_a.len() - 1).is_some_and(|one| one.takes == Takes::Rest);
+        is_better_somewhere || (is_plain(a) && !is_plain(b) && !may_be_all)
     }
 
     fn fits(&self, callable: &Callable<'w>, site: Site<'w>) -> Fits<'w> {

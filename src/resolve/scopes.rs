@@ -38,11 +38,19 @@ impl<'w> Resolver<'w> {
             UseForm::Label(owner) => match self.type_of(used.to(owner)) {
                 // The key in a literal of a map is an expression.
                 owner
-                    if !self.rules.is_dynamic
+                    if self.rules.labels_may_be_keys
                         && !self.implied(&owner, KEY).found.is_empty()
                         && self.member(&owner, asked).found.is_empty() =>
                 {
                     self.bare(used, asked)
+                }
+                owner if self.rules.labels_may_be_keys && owner.class().is_none() => {
+                    let mut key = self.bare(used, asked);
+                    key.found.retain(|found| {
+                        found.binding().is_some_and(|one| matches!(one.role, Role::Variable | Role::Parameter))
+                    });
+                    let label = self.label(&owner, asked);
+                    if key.found.is_empty() { label } else { key.contested(true).doubted(label.is_open) }
                 }
                 owner => self.label(&owner, asked),
             },
@@ -125,7 +133,7 @@ impl<'w> Resolver<'w> {
             if !meaning.found.is_empty() || meaning.via.is_some() || (meaning.has_any() && scope.globs.is_empty()) {
                 return meaning.doubted(is_doubtful);
             }
-            is_doubtful |= meaning.is_open;
+            is_doubtful |= meaning.is_open && !scope.globs.iter().any(|glob| scope.to(glob.of).head() == Some(used));
             runs_now &= scope.kind != ScopeKind::Function;
             if is_outermost {
                 break;
@@ -271,5 +279,15 @@ impl<'w> Resolver<'w> {
         let has_import = reaching.iter().any(|one| one.role == Role::Import);
         reaching.sort_by_key(|one| (has_import && is_placeholder(one), one.name.start()));
         reaching.into_iter().map(meaning).collect()
+    }
+}
+
+impl<'w> At<'w, TermId> {
+    /// The first name of a path.
+    fn head(self) -> Option<At<'w, UseId>> {
+        let as_use = |term: Self| if let Term::Use(id) = *term.get() { Some(term.to(id)) } else { None };
+        let before =
+            |used: &At<'w, UseId>| if let UseForm::Member(outer) = used.form { as_use(used.to(outer)) } else { None };
+        std::iter::successors(as_use(self), before).last()
     }
 }

@@ -24,16 +24,21 @@ impl<'w> Resolver<'w> {
             |word: &str| Spelling { word: word.to_owned(), paths: world.spelling(word), is_its_name: true };
         let mut all = vec![everywhere(own)];
         if !referent.is_constructor {
-            all.extend(self.aliases(referent, own));
+            all.extend(self.aliases(referent, own).into_iter().chain(self.as_annotation(own)));
             return all;
         }
         for (name, constructed) in self.constructed_names(referent) {
             all.extend((name != own).then(|| everywhere(name)));
-            all.extend(self.aliases(&constructed, name));
+            all.extend(self.aliases(&constructed, name).into_iter().chain(self.as_annotation(name)));
         }
         let keyword = |&word: &&str| Spelling { word: word.to_owned(), paths: world.calling(word), is_its_name: false };
         all.extend(self.rules.constructing_words.iter().map(keyword));
         all
+    }
+
+    fn as_annotation(&self, name: &str) -> Option<Spelling> {
+        let word = name.strip_suffix(self.rules.annotation_suffix?).filter(|word| !word.is_empty())?;
+        Some(Spelling { word: word.to_owned(), paths: self.sources.world.spelling(word), is_its_name: false })
     }
 
     /// The names beside `own` under which the symbol is imported, at any remove.

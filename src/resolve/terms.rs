@@ -45,7 +45,17 @@ impl<'w> Resolver<'w> {
             Term::Generic(variables, body) => {
                 Type::Generic(variables.iter().map(|&id| term.to(id)).collect(), of(body).into())
             }
-            Term::Apply(generic, arguments) => self.applied(&of(generic), &all(arguments)),
+            Term::Apply(generic, arguments) => {
+                let is_function =
+                    matches!(*term.to(*generic).get(), Term::Use(id) if term.to(id).space == Space::VALUE);
+                match (of(generic), all(arguments)) {
+                    // A library's function may hand back a value of the type that it is given.
+                    (Type::Foreign(..), arguments) if is_function && arguments.iter().any(Type::may_hold_ours) => {
+                        Type::Unknown
+                    }
+                    (generic, arguments) => self.applied(&generic, &arguments),
+                }
+            }
             Term::Subscript(generic, arguments, element) => match of(generic) {
                 named if Self::takes_type_arguments(&named) => self.applied(&named, &all(arguments)),
                 _ => of(element),
@@ -65,6 +75,10 @@ impl<'w> Resolver<'w> {
             },
             Term::Guarded(site) => self.guarded_by(&callee(site), term.to(*site)).unwrap_or(Type::Nothing),
             Term::Awaited(value) => self.awaited(&of(value)),
+            Term::Dereferenced(value) => {
+                let value = of(value);
+                Type::either(self.dereferenced(&value).into_iter().chain([value]))
+            }
             Term::Returned(function) => self.returned_by(term.to(*function)),
             Term::Parameter(site, index) => self.wanted_by(&callee(site), term.to(*site), *index as usize),
             Term::Receiver(function) => {

@@ -12,6 +12,7 @@ pub const RULES: ResolutionRules = ResolutionRules {
     standard: Some((include_str!("standard.txt"), &super::GRAMMAR)),
     library_results: LibraryResults::OwnValues,
     overloads_operators: false,
+    labels_may_be_keys: true,
     ..ResolutionRules::PLAIN
 };
 
