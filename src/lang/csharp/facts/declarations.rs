@@ -89,6 +89,14 @@ fn primary_constructor(l: &mut Lowering<'_>, node: Node<'_>, list: Node<'_>, bas
     {
         (binding.scope, binding.role) = if is_record { (members, Role::Field) } else { (around, Role::Parameter) };
     }
+    if let Term::Function(id) = l.facts[constructor]
+        && is_record
+    {
+        // A pattern takes it apart by position.
+        for (index, parameter) in l.facts[id].parameters.clone().into_iter().enumerate() {
+            l.bind_as(members, &index.to_string(), Span::at(list.start_byte()), Role::Field, parameter.stated);
+        }
+    }
     let id = l.bind_as(members, CONSTRUCTOR, Span::at(list.start_byte()), Role::Constructor, constructor);
     l.facts[id].traits = BindingTraits::OVERLOAD;
 }

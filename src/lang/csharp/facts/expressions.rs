@@ -32,8 +32,11 @@ pub fn visit(l: &mut Lowering<'_>, node: Node<'_>) -> TermId {
         }
         "element_access_expression" | "element_binding_expression" => {
             let whole = node.field("expression").map_or(l.here.subject, |whole| l.value(whole));
-            l.children(node.field("subscript").unwrap_or(node));
-            l.implied_member(whole, AT)
+            let indices = node.field("subscript").unwrap_or(node);
+            l.children(indices);
+            let is_slice =
+                indices.named_child(0).is_some_and(|index| index.child_of_kind("range_expression").is_some());
+            if is_slice { whole } else { l.implied_member(whole, AT) }
         }
         "object_creation_expression" | "implicit_object_creation_expression" => creation(l, node),
         "anonymous_object_creation_expression" => anonymous(l, node),

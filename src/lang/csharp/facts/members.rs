@@ -8,7 +8,7 @@ use super::statements::variables;
 use super::types::{stated, type_parameters, value_of};
 use super::{has_modifier, parts_of_kind};
 use crate::lang::resolution::{AT, CONSTRUCTOR, ELEMENT};
-use crate::model::{BindingId, BindingTraits, Role, ShapeTraits, Space, Span, Takes, TermId, UseForm};
+use crate::model::{BindingId, BindingTraits, Role, ScopeKind, ShapeTraits, Space, Span, Takes, Term, TermId, UseForm};
 use crate::syntax::{Lowering, NodeExt};
 
 pub fn method(l: &mut Lowering<'_>, node: Node<'_>) {
@@ -114,7 +114,7 @@ pub fn property(l: &mut Lowering<'_>, node: Node<'_>) {
         body(l, node.field("value"));
         for accessor in node.field("accessors").map(NodeExt::parts).unwrap_or_default() {
             attributes(l, accessor);
-            l.in_scope(crate::model::ScopeKind::Block, accessor.span(), |l| {
+            l.in_scope(ScopeKind::Block, accessor.span(), |l| {
                 if let Some(keyword) =
                     ["set", "init", "add", "remove"].into_iter().find_map(|keyword| accessor.child_of_kind(keyword))
                 {
@@ -139,4 +139,27 @@ pub fn fields(l: &mut Lowering<'_>, node: Node<'_>) {
     {
         describe(l, node, id);
     }
+}
+
+/// Its methods are extension methods of the class around it.
+pub fn extension_block(l: &mut Lowering<'_>, node: Node<'_>) {
+    let (members, first) = (l.here.scope, l.facts.bindings.len());
+    l.in_scope(ScopeKind::Block, node.span(), |l| {
+        let (own, variables) = (l.here.scope, type_parameters(l, node));
+        let receiver = node.child_of_kind("receiver_parameter");
+        let value = value_of(l, receiver.and_then(|one| one.field("type")));
+        receiver.and_then(|one| one.field("name")).inspect(|name| _ = l.bind(name.span(), Role::Parameter, value));
+        node.child_of_kind("extension_body").inspect(|&body| l.children(body));
+        for id in (first..l.facts.bindings.len()).map(BindingId::from) {
+            if let Term::Function(function) = l.facts[l.facts[id].value]
+                && l.facts[id].scope == own
+                && l.facts[id].role == Role::Function
+            {
+                l.facts[id].scope = members;
+                l.facts[id].traits |= BindingTraits::EXTENSION | BindingTraits::STATIC;
+                l.facts[function].receiver = Some(value);
+                l.facts[function].type_parameters.extend(&variables);
+            }
+        }
+    });
 }

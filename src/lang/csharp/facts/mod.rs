@@ -34,6 +34,7 @@ fn visit(l: &mut Lowering<'_>, node: Node<'_>) -> TermId {
         | "conversion_operator_declaration" => members::method(l, node),
         "property_declaration" | "event_declaration" | "indexer_declaration" => members::property(l, node),
         "field_declaration" | "event_field_declaration" => members::fields(l, node),
+        "extension_declaration" => members::extension_block(l, node),
         "attribute" => declarations::attribute(l, node),
         _ => return statements::visit(l, node).unwrap_or_else(|| expressions::visit(l, node)),
     }

@@ -9,7 +9,7 @@ use crate::syntax::{Lowering, NodeExt};
 
 /// Binds the name that `node` ends with, or the names that it takes `value` apart into.
 pub fn designate(l: &mut Lowering<'_>, node: Node<'_>, value: TermId) {
-    if matches!(node.kind(), "parenthesized_variable_designation" | "tuple_expression") {
+    if matches!(node.kind(), "parenthesized_variable_designation" | "tuple_pattern" | "tuple_expression") {
         for (index, part) in node.parts().into_iter().enumerate() {
             let element = l.position(value, index);
             l.descend(part, |l, part| match part.kind() {

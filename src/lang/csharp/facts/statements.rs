@@ -80,7 +80,7 @@ fn element_of(l: &mut Lowering<'_>, source: Option<Node<'_>>, stated_type: Optio
     let source = l.value(source);
     stated(l, stated_type).unwrap_or_else(|| {
         let enumerator = l.implied_calls(source, &["GetEnumerator"]);
-        let options = vec![l.implied_member(source, ELEMENT), l.implied_member(enumerator, "Current")];
+        let options = vec![l.implied_member(enumerator, "Current"), l.implied_member(source, ELEMENT)];
         l.both(options)
     })
 }
@@ -90,6 +90,7 @@ pub fn variables(l: &mut Lowering<'_>, declaration: Node<'_>, role: Role) -> Vec
     let declare = |declarator: Node<'_>| {
         let name = declarator.field("name");
         let value = l.value(declarator.parts().pop().filter(|last| Some(*last) != name));
+        l.descend(declarator.child_of_kind("tuple_pattern"), |l, names| designate(l, names, value));
         let id = l.bind(name?.span(), role, value);
         l.state(id, stated);
         Some(id)
