@@ -128,11 +128,16 @@ fn dependency(files: &dyn Files, from: &str, name: &str) -> Located {
             own["lib"]["name"].as_str().or(own["package"]["name"].as_str()).is_some_and(|own| is_spelled(own, name));
         return library_of(files, folder, &own).filter(|_| is_own).map_or(Located::Unknown, Located::File);
     };
+    let of_workspace = folders_above(from).filter(|_| entry["workspace"] == true).find_map(|top| {
+        let shared = manifest(files, top)?["workspace"]["dependencies"].get(key)?.clone();
+        Some((top, shared))
+    });
+    let (folder, entry) = of_workspace.as_ref().map_or((folder, entry), |(top, shared)| (top, shared));
     let by_path = entry["path"]
         .as_str()
         .and_then(|path| followed(folder, path))
         .and_then(|home| library_of(files, &home, &*manifest(files, &home)?));
-    // A workspace, or a patch, leads to the package of that name.
+    // A patch leads to the package of that name.
     by_path
         .or_else(|| library_named(files, entry["package"].as_str().unwrap_or(key)))
         .map_or(Located::Library, Located::File)

@@ -29,7 +29,8 @@ pub fn visit(l: &mut Lowering<'_>, node: Node<'_>) -> TermId {
             let values = arguments.into_iter().map(|argument| (argument.kind(), l.value(argument)));
             let arguments =
                 values.filter(|(kind, _)| *kind != "attribute_item").map(|(_, value)| value.into()).collect();
-            l.call(callee, arguments, node.end_byte())
+            let result = l.call(callee, arguments, node.end_byte());
+            if gets_range(l, node) { l.likely(result) } else { result }
         }
         "macro_invocation" => macros::invocation(l, node),
         "struct_expression" => struct_literal(l, node),
@@ -100,12 +101,17 @@ pub fn visit(l: &mut Lowering<'_>, node: Node<'_>) -> TermId {
 
 fn operation(l: &mut Lowering<'_>, node: Node<'_>) -> TermId {
     match node.kind() {
-        "reference_expression"
-        | "unary_expression"
-        | "parenthesized_expression"
-        | "else_clause"
-        | "unsafe_block"
-        | "const_block" => l.last_value(node),
+        "unary_expression" => {
+            let operand = l.last_value(node);
+            l.term(if node.child_of_kind("*").is_some() {
+                Term::Dereferenced(operand)
+            } else {
+                Term::Arithmetic(operand, operand)
+            })
+        }
+        "reference_expression" | "parenthesized_expression" | "else_clause" | "unsafe_block" | "const_block" => {
+            l.last_value(node)
+        }
         "try_expression" => {
             let value = l.last_value(node);
             l.implied_calls(value, &["unwrap"])
@@ -197,6 +203,13 @@ fn default_value(l: &mut Lowering<'_>, call: Node<'_>) -> TermId {
     let callee = step(l, function, receiver, Space::VALUE);
     l.call(callee, Vec::new(), call.end_byte());
     wanted
+}
+
+/// `get(1..2)` of a slice gives a slice, and no element.
+fn gets_range(l: &Lowering<'_>, call: Node<'_>) -> bool {
+    let method = call.field("function").and_then(|function| function.field("field"));
+    method.is_some_and(|name| l.text(name).starts_with("get"))
+        && call.field("arguments").is_some_and(|list| list.child_of_kind("range_expression").is_some())
 }
 
 fn is_collect(l: &Lowering<'_>, function: Node<'_>) -> bool {

@@ -1,6 +1,6 @@
 //! Macros and attributes. What they enclose is read as code where it parses as that, and otherwise as paths.
 
-use tree_sitter::Node;
+use tree_sitter::{Node, Tree};
 
 use super::paths::{keyword, path};
 use crate::model::{Role, Space, Span, TermId, UseForm};
@@ -74,7 +74,8 @@ fn arguments(l: &mut Lowering<'_>, enclosed: Node<'_>, name: &str) -> TermId {
     if matches!(name, "cfg" | "stringify") {
         return l.ignore(enclosed);
     }
-    let Some(tree) = l.parse_fragment(start, &format!("{text};")) else {
+    let as_match = (name == "matches").then(|| as_match(l, enclosed)).flatten();
+    let Some(tree) = as_match.or_else(|| l.parse_fragment(start, &format!("{text};"))) else {
         tokens(l, enclosed);
         return TermId::UNKNOWN;
     };
@@ -84,6 +85,14 @@ fn arguments(l: &mut Lowering<'_>, enclosed: Node<'_>, name: &str) -> TermId {
         Some(block) if block.kind() == "block" && l.here.function.is_none() => l.opaque(block),
         expression => l.value(expression),
     }
+}
+
+/// What `matches!` encloses as the `match` that it stands for, with every name in its place.
+fn as_match(l: &Lowering<'_>, enclosed: Node<'_>) -> Option<Tree> {
+    let (inside, comma) = (enclosed.start_byte() + 1, enclosed.child_of_kind(",")?);
+    let subject = l.source.get(inside..comma.start_byte())?;
+    let pattern = l.source.get(comma.end_byte()..enclosed.end_byte() - 1)?.trim_end().trim_end_matches(',');
+    l.parse_fragment(inside.checked_sub("match ".len())?, &format!("match {subject}{{{pattern}=>()}};"))
 }
 
 /// The variables that a format string names, as in `"{name:?}"`.

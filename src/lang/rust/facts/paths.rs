@@ -82,6 +82,7 @@ pub fn value_of<'t>(l: &mut Lowering<'_>, node: impl Into<Option<Node<'t>>>) -> 
         }
         "primitive_type" => l.standard(if l.text(node) == "str" { "Str" } else { "Primitive" }, &[]),
         "never_type" => TermId::NOTHING,
+        "tuple_type" if node.child_of_kind(",").is_none() => value_of(l, node.parts().pop()),
         "unit_type" | "tuple_type" => {
             let elements = each(l, node);
             l.tuple(elements)
