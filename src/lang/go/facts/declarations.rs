@@ -122,6 +122,7 @@ pub fn named_type(l: &mut Lowering<'_>, spec: Node<'_>) {
         }
         let shape = l.shape(spec.span(), ScopeKind::Class, ShapeTraits::empty());
         l.name_shape(scope, name, shape);
+        l.facts[shape].header = spec.field("type").map(NodeExt::span).unwrap_or_default();
         spec.field("type").inspect(|&underlying| define(l, shape, underlying));
     });
 }

@@ -49,6 +49,11 @@ pub fn visit(l: &mut Lowering<'_>, node: Node<'_>) -> TermId {
             let operand = l.value(node.field("operand"));
             if node.child_of_kind("<-").is_some() { l.implied_member(operand, KEY) } else { operand }
         }
+        "binary_expression"
+            if node.field("operator").is_some_and(|operator| matches!(operator.kind(), "<<" | ">>")) =>
+        {
+            l.values(node).first().copied().unwrap_or_default()
+        }
         "binary_expression" => l.arithmetic(node),
         "parenthesized_expression" | "literal_element" => l.last_value(node),
         "nil" => TermId::NOTHING,

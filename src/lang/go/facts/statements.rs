@@ -73,7 +73,15 @@ fn type_switch(l: &mut Lowering<'_>, statement: Node<'_>) {
     l.value(statement.field("initializer"));
     let (subject, alias) = (l.value(statement.field("value")), statement.field("alias"));
     for case in statement.parts().into_iter().filter(|part| part.kind().ends_with("_case")) {
-        let types: Vec<TermId> = case.fields("type").into_iter().map(|stated| value_of(l, stated)).collect();
+        let value = |stated: Node<'_>| {
+            if l.text(stated) == "nil" {
+                l.ignore(stated);
+                subject
+            } else {
+                value_of(l, stated)
+            }
+        };
+        let types: Vec<TermId> = case.fields("type").into_iter().map(value).collect();
         l.in_scope(ScopeKind::Block, case.span(), |l| {
             alias.inspect(|alias| {
                 _ = l.bind(alias.span(), Role::Variable, if let [only] = types[..] { only } else { subject })
