@@ -141,7 +141,8 @@ impl<'w> At<'w, UseId> {
     }
 }
 
-/// A file can be read twice, with and without its bodies. What other files refer to is the same in both by its place.
+/// A file can be read twice, with and without its bodies. What other files refer to starts at one place in both,
+/// but an indented block ends sooner without its last body.
 macro_rules! equal_by {
     ($($id:ty: |$at:ident| $key:expr,)*) => {$(
         impl PartialEq for At<'_, $id> {
@@ -163,10 +164,10 @@ macro_rules! equal_by {
 }
 
 equal_by! {
-    BindingId: |at| (at.name, at.word, at.role as u8, at.to(at.scope).span),
-    ShapeId: |at| at.span,
-    FunctionId: |at| at.span,
-    ScopeId: |at| at.span,
+    BindingId: |at| (at.name, at.word, at.role as u8, at.to(at.scope).span.start()),
+    ShapeId: |at| (at.span.start(), at.header),
+    FunctionId: |at| at.span.start(),
+    ScopeId: |at| at.span.start(),
     TermId: |at| (std::ptr::from_ref(at.source).addr(), at.id),
     UseId: |at| (std::ptr::from_ref(at.source).addr(), at.id),
 }
