@@ -14,7 +14,7 @@ const MAX_PLACES: usize = 10;
 #[derive(Default)]
 pub struct Mentions {
     pub total: usize,
-    /// The first few, of as many files as may be.
+    /// The first few lines, of as many files as may be.
     pub places: Vec<TextPlace>,
 }
 
@@ -56,7 +56,8 @@ pub(super) fn mentions_of(
             span,
             document: None,
         };
-        words.iter().take(MAX_PLACES).enumerate().map(move |(rank, &span)| (rank, place(span)))
+        let lines = words.chunk_by(|a, b| !text.slice(a.cover(*b)).contains(['\n', '\r']));
+        lines.take(MAX_PLACES).enumerate().map(move |(rank, in_line)| (rank, place(in_line[0])))
     });
     let mut ranked: Vec<_> = ranked.collect();
     ranked.sort_by_key(|(rank, _)| *rank);

@@ -47,9 +47,11 @@ impl From<Definition> for Reference {
     }
 }
 
-/// Each place once. The project's come before libraries', and then they go by basis, depth, path and position.
+/// Each place once, by the shortest way to it that is no guess. The project's come before libraries', and then they go by basis, depth, path and position.
 pub(super) fn in_order(mut references: Vec<Reference>) -> Vec<Reference> {
-    references.sort_by_cached_key(|reference| (reference.place.identity(), reference.basis, reference.depth));
+    references.sort_by_cached_key(|reference| {
+        (reference.place.identity(), reference.basis == Basis::Name, reference.depth, reference.basis)
+    });
     references.dedup_by_key(|reference| reference.place.identity());
     references.sort_by_key(|reference| (reference.place.is_external(), reference.basis, reference.depth));
     references
