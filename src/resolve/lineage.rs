@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use super::sources::{At, Search};
-use super::types::{Class, Given, Type};
+use super::types::{Class, Given, Reach, Type};
 use super::{Declared, Resolver};
 use crate::lang::Subtyping;
 use crate::model::{BindingId, ShapeId, ShapeTraits, Term};
@@ -123,6 +123,10 @@ impl<'w> Resolver<'w> {
                 .any(|one| one.shape.traits.contains(ShapeTraits::REWRITES_FIELDS))
         };
         let intercepts = |name: &'static str| !self.implied(value, name).found.is_empty();
+        // A library's object may be a descriptor, as a model's relation is.
+        if matches!(value, Type::Foreign(_, Reach::Open)) {
+            return self.rules.intercepts_access.is_some() && field.stated.is_none();
+        }
         let is_ours = value.class().is_some_and(|class| !class.shape.source.is_standard());
         is_ours
             && (self.rules.intercepts_access.is_some_and(intercepts)

@@ -8,6 +8,9 @@ use super::statements::{assign_name, assignment, export_list, iterate};
 use crate::model::{Argument, Role, ScopeKind, Space, Term, TermId, Word};
 use crate::syntax::{Lowering, NodeExt};
 
+/// Their keywords name the fields or the parameters of their first argument.
+const PASSING_KEYWORDS_ON: [&str; 4] = ["replace", "dataclasses.replace", "partial", "functools.partial"];
+
 pub fn visit(l: &mut Lowering<'_>, node: Node<'_>) -> TermId {
     match node.kind() {
         "identifier" => l.name(node, Space::all()),
@@ -94,6 +97,8 @@ fn dictionary(l: &mut Lowering<'_>, pair: TermId) -> TermId {
 
 fn comprehension(l: &mut Lowering<'_>, node: Node<'_>) -> TermId {
     let (body, outer) = (node.field("body"), l.here.scope);
+    // It does not see the names of a class that it stands in.
+    let kind = if l.facts[outer].kind == ScopeKind::Class { ScopeKind::Function } else { ScopeKind::Block };
     let mut scope = outer;
     for clause in node.parts().into_iter().filter(|part| Some(*part) != body) {
         if clause.kind() != "for_in_clause" {
@@ -105,7 +110,7 @@ fn comprehension(l: &mut Lowering<'_>, node: Node<'_>) -> TermId {
         let first = l.facts.bindings.len();
         let inner = l.within(scope, |l| {
             iterate(l, clause);
-            l.open_scope(ScopeKind::Block, node.span())
+            l.open_scope(kind.clone(), node.span())
         });
         let targets = clause.field("left").map(NodeExt::span).unwrap_or_default();
         for binding in l.facts.bindings[first..].iter_mut().filter(|binding| targets.contains(binding.name)) {
@@ -148,10 +153,15 @@ fn call(l: &mut Lowering<'_>, node: Node<'_>) -> TermId {
     let parts =
         list.map_or_else(Vec::new, |list| if list.kind() == "argument_list" { list.parts() } else { vec![list] });
     let is_cast = matches!(name, "cast" | "typing.cast" | "t.cast");
+    let (passes_keywords_on, mut labelled) = (PASSING_KEYWORDS_ON.contains(&name), callee);
     let argument = |(index, &part): (usize, &Node<'_>)| match part.kind() {
         _ if is_cast && index == 0 => annotation(l, part).into(),
+        kind if passes_keywords_on && index == 0 && kind != "keyword_argument" => {
+            labelled = l.value(part);
+            labelled.into()
+        }
         "keyword_argument" => {
-            let label = part.field("name").inspect(|&name| _ = l.label(name, callee));
+            let label = part.field("name").inspect(|&name| _ = l.label(name, labelled));
             Argument { label: label.map(|name| Word::of(l.text(name))), ..l.value(part.field("value")).into() }
         }
         kind => Argument { is_spread: kind.ends_with("_splat"), ..l.value(part).into() },
@@ -164,6 +174,10 @@ fn call(l: &mut Lowering<'_>, node: Node<'_>) -> TermId {
         ("super", []) => l.here.shape.map_or(TermId::UNKNOWN, |shape| l.term(Term::Super(shape))),
         ("super", &[class, ..]) => l.here.shape.map_or(TermId::UNKNOWN, |shape| l.term(Term::SuperOf(shape, class))),
         ("type", [value]) => l.type_of(*value),
+        ("hasattr", [_, _]) if l.text(parts[0]) != "self" => {
+            l.tests_type(node, parts[0], TermId::UNKNOWN);
+            result
+        }
         ("isinstance" | "issubclass", [_, class]) => {
             let instance = l.instance(*class);
             let shown = if name == "isinstance" { instance } else { l.type_of(instance) };
