@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use serde_json::Value;
 
+use crate::model::Declaration;
 use crate::syntax::Grammar;
 use crate::workspace::RelativePath;
 
@@ -58,6 +59,8 @@ pub struct ResolutionRules {
     pub other_module_names: fn(&dyn Files, path: &str) -> Vec<String>,
     /// Whether a word may be given another name where it stands, by the text before it and after it.
     pub may_rename: fn(before: &str, after: &str) -> bool,
+    /// Whether it declares a library's name, or a further member of a library's type.
+    pub adds_to_library: fn(Declaration<'_>) -> bool,
     /// Declarations of the standard library's containers and global names, in the language itself.
     pub standard: Option<(&'static str, &'static Grammar)>,
     /// The type in `standard` whose members every value has.
@@ -107,6 +110,7 @@ impl ResolutionRules {
         named_module: |_, _| Located::Unknown,
         may_rename: |_, after| is_followed_by_as(after),
         is_importable: |_| true,
+        adds_to_library: |_| false,
         standard: None,
         tuple_type: None,
         call_member: None,

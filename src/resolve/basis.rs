@@ -20,6 +20,13 @@ impl<'w> Resolver<'w> {
         referent: &Referent<'w>,
         is_its_name: bool,
     ) -> Option<Basis> {
+        // A key in a literal is a label too, where it declares the symbol.
+        let declares_it = |own: &At<'w, BindingId>| own.name == word && own.source.path == source.path;
+        if referent.bindings.iter().any(declares_it)
+            && source.uses_at(word).any(|used| matches!(used.form, UseForm::Label(_)))
+        {
+            return None;
+        }
         let find = || {
             let uses = source.uses_at(word).map(|used| self.basis_of_use(used, referent, is_its_name));
             let bindings =
@@ -97,15 +104,17 @@ impl<'w> Resolver<'w> {
             return Some(Basis::Dispatch);
         }
         let is_loose = meaning.is_open || meaning.is_absent();
-        let is_possible =
-            (is_loose && self.may_reach(used, &meaning, referent)) || self.was_written_for(&meaning, referent);
+        let is_possible = (is_loose && self.may_reach(used, &meaning, referent))
+            || self.was_written_for(&meaning, referent)
+            || (meaning.is_library()
+                && referent.bindings.iter().filter_map(|one| one.declaration()).any(self.rules.adds_to_library));
         (is_possible && (is_its_name || meaning.via.is_some())).then_some(Basis::Name)
     }
 
-    /// As `append(a)` does after `append = list.append`.
+    /// As `append(a)` does after `append = list.append`, and `api.add()` after `api = { add }`.
     fn calls_through_variable(&self, used: At<'w, UseId>, meaning: &Meaning<'w>, referent: &Referent<'w>) -> bool {
         let holds_it = |variable: At<'w, BindingId>| match *variable.to(variable.value).get() {
-            Term::Use(id) if variable.role == Role::Variable => {
+            Term::Use(id) if matches!(variable.role, Role::Variable | Role::Field) => {
                 self.meaning_of(variable.to(id)).targets().any(|found| referent.is(found))
             }
             _ => false,

@@ -207,10 +207,12 @@ impl<'w> Resolver<'w> {
                 continue;
             }
             if all.found.is_empty() {
-                // With several bases, one that cannot be seen may have come first.
+                // With several bases or spreads, one that cannot be seen may have come first.
                 let is_hidden = is_past_unknown || (foreign.is_some() && !class.shape.source.is_standard());
                 all.is_contested = own.is_contested;
-                all.is_open = own.is_open || (is_hidden && self.sources.definition().members.has_mixins);
+                let is_literal = lineage[0].class().is_some_and(|first| first.shape.traits == ShapeTraits::STRUCTURAL);
+                all.is_open =
+                    own.is_open || (is_hidden && (is_literal || self.sources.definition().members.has_mixins));
             }
             let is_overload = |found: &Found<'w>| {
                 found

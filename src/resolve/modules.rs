@@ -41,7 +41,13 @@ impl<'w> Resolver<'w> {
     pub(super) fn imported_module(&self, from: &'w Source, path: &'w str, space: Space) -> Meaning<'w> {
         let module = self.locate(from, path);
         match &module.found[..] {
-            [Found::Module(Module::Scope(scope))] => self.whole_export(*scope, space).or_else(|| module.clone()),
+            [Found::Module(Module::Scope(scope))] => {
+                let whole = self.whole_export(*scope, space);
+                // An object that is given further exports is known only as the module.
+                let has_more = scope.source.facts.bindings_in(scope.id).len() > 1;
+                let is_extended = has_more && self.type_of_meaning(&whole).class().is_some();
+                if is_extended || whole.is_absent() { module } else { whole }
+            }
             _ => module,
         }
     }

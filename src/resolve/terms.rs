@@ -14,7 +14,7 @@ impl<'w> Resolver<'w> {
         match term.get() {
             Term::Unknown => Type::Unknown,
             Term::Nothing => Type::Nothing,
-            _ => self.remember(&self.types, term, || self.evaluate(term)).unwrap_or_default(),
+            _ => self.remember(&self.types, term, || self.evaluate(term).unless_huge()).unwrap_or_default(),
         }
     }
 
@@ -209,7 +209,13 @@ impl<'w> Resolver<'w> {
                 .max_by_key(|side| !is_plain(side))
                 .cloned()
                 .unwrap_or_default(),
-            _ if is_plain(&left) && (self.rules.is_dynamic || left == right()) => left,
+            _ if is_plain(&left) && self.rules.is_dynamic => {
+                // Two lists that are joined keep the elements of both.
+                let is_alike =
+                    |other: &Type<'w>| other.class().map(|one| one.shape) == left.class().map(|one| one.shape);
+                Type::either(left.may_hold_ours().then(right).filter(is_alike).into_iter().chain([left]).rev())
+            }
+            _ if is_plain(&left) && left == right() => left,
             _ if !left.may_hold_ours() && !right().may_hold_ours() => Type::Foreign("", Reach::Open),
             _ => left.likely(),
         }

@@ -9,6 +9,8 @@ use crate::model::{BindingId, FunctionId, ScopeId, ShapeId};
 const MAX_ARMS: usize = 24;
 /// Nor does what lies deeper than this in a type's arguments.
 const MAX_NESTING: usize = 8;
+/// Nor does a type with more parts than this. Aliases can double one on each line.
+const MAX_PARTS: usize = 1000;
 
 #[derive(Clone, Default, PartialEq)]
 pub(super) enum Type<'w> {
@@ -170,6 +172,23 @@ impl<'w> Type<'w> {
     fn known_arguments(&self) -> usize {
         let known = |argument: &Self| usize::from(argument.is_known()) + argument.known_arguments();
         self.class().map_or(0, |class| class.arguments.iter().map(known).sum())
+    }
+
+    pub fn unless_huge(self) -> Self {
+        if self.spend(MAX_PARTS).is_some() { self } else { Self::Unknown }
+    }
+
+    /// What is left of an allowance after one is spent for each of its parts.
+    fn spend(&self, allowance: usize) -> Option<usize> {
+        let left = allowance.checked_sub(1)?;
+        match self {
+            Self::Of(inner) | Self::Generic(_, inner) => inner.spend(left),
+            Self::Object(Class { arguments: inner, .. })
+            | Self::Tuple(inner)
+            | Self::Either(inner)
+            | Self::Both(inner) => inner.iter().try_fold(left, |left, one| one.spend(left)),
+            _ => Some(left),
+        }
     }
 
     /// It orders the guesses, and supports no claim.

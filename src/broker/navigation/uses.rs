@@ -25,20 +25,23 @@ pub(super) fn resolved_uses<'w>(
     referent: Option<&Referent<'w>>,
 ) -> Vec<Reference> {
     let own = &query.parts[0];
-    let within = own
-        .declaration()
-        .ancestors()
-        .last()
-        .filter(|_| own.declaration().is_local() && query.is_present)
-        .map(|owner| owner.span);
+    // A value that a function returns takes its members with it.
+    let is_confined = own.declaration().is_local() && !referent.is_some_and(Referent::is_member);
+    let within =
+        own.declaration().ancestors().last().filter(|_| is_confined && query.is_present).map(|owner| owner.span);
     let by_name = |word: &String| Spelling { word: word.clone(), paths: world.spelling(word), is_its_name: true };
     let spellings = match referent {
-        _ if own.declaration().is_local() => {
+        _ if is_confined => {
             let paths = Vec::from_iter(referent.map(|_| own.document.file.path.clone()));
+            let inside = |word: &String| Spelling { word: word.clone(), paths: paths.clone(), is_its_name: true };
+            // One that is returned in an object is called by the same name.
+            let may_be_returned = referent.is_some() && query.definition().resolution.is_dynamic;
+            let outside = |word: &String| Spelling { is_its_name: false, ..by_name(word) };
             query
                 .spellings
                 .iter()
-                .map(|word| Spelling { word: word.clone(), paths: paths.clone(), is_its_name: true })
+                .map(inside)
+                .chain(query.spellings.iter().filter(|_| may_be_returned).map(outside))
                 .collect()
         }
         Some(referent) => Resolver::new(sources).spellings(referent, query.name()),
@@ -59,7 +62,7 @@ pub(super) fn resolved_uses<'w>(
         let words: Vec<(Span, bool)> = words
             .into_iter()
             .flat_map(spelled)
-            .filter(|(word, _)| within.is_none_or(|owner| owner.contains(*word)))
+            .filter(|&(word, is_its_name)| !is_its_name || within.is_none_or(|owner| owner.contains(word)))
             .collect();
         let source = sources.at(path, &words.iter().map(|(word, _)| *word).collect::<Vec<_>>())?;
         let reference = |(word, is_its_name): (Span, bool)| {

@@ -5,11 +5,14 @@ use std::sync::Arc;
 use serde_json::Value;
 
 use crate::lang::resolution::{Files, Located, ResolutionRules, is_followed_by_as, line_before};
+use crate::model::Declaration;
+use crate::syntax::compiled;
 use crate::workspace::{folder_of, folders_above, followed, joined};
 
 pub const RULES: ResolutionRules = ResolutionRules {
     locate,
     may_rename,
+    adds_to_library,
     named_module: |files, steps| in_package(files, &steps.join("/")).map_or(Located::Unknown, Located::File),
     other_module_names: |files, path| {
         Vec::from_iter(package_around(files, path).and_then(|(_, package)| Some(package["name"].as_str()?.to_owned())))
@@ -43,10 +46,18 @@ fn may_rename(before: &str, after: &str) -> bool {
         || ["export", "require", "import"].iter().any(|word| line.contains(word))
 }
 
+fn adds_to_library(declaration: Declaration<'_>) -> bool {
+    let outermost = declaration.ancestors().last().unwrap_or(declaration);
+    compiled(r#"^(declare (global|module ["'])|(Array|String|Object|Function|Number|Date|Promise)\.prototype\.)"#)
+        .is_match(outermost.signature())
+}
+
 fn locate(files: &dyn Files, from: &str, specifier: &str) -> Located {
     if specifier.starts_with('.') {
+        let names_folder = matches!(specifier.rsplit('/').next(), Some("" | "." | ".."));
+        let at = if names_folder { folder_at } else { module_at };
         let path = followed(folder_of(from), specifier);
-        return path.and_then(|path| module_at(files, from, &path)).map_or(Located::Unknown, Located::File);
+        return path.and_then(|path| at(files, from, &path)).map_or(Located::Unknown, Located::File);
     }
     let imported = || {
         let (folder, package) = package_around(files, from)?;
@@ -72,9 +83,11 @@ fn may_be_alias(files: &dyn Files, specifier: &str) -> bool {
 }
 
 fn module_at(files: &dyn Files, from: &str, path: &str) -> Option<String> {
-    file_at(files, from, path)
-        .or_else(|| entry_of(files, path, "."))
-        .or_else(|| file_at(files, from, &joined(path, "index")))
+    file_at(files, from, path).or_else(|| folder_at(files, from, path))
+}
+
+fn folder_at(files: &dyn Files, from: &str, path: &str) -> Option<String> {
+    entry_of(files, path, ".").or_else(|| file_at(files, from, &joined(path, "index")))
 }
 
 /// TypeScript is imported by the name of what it compiles to. JavaScript means the file that runs.

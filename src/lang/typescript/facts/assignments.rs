@@ -18,9 +18,7 @@ pub fn visit(l: &mut Lowering<'_>, node: Node<'_>) -> TermId {
     }
     let (target, value) = (l.value(left), l.value(right));
     l.expect(value, |_| target);
-    if left.kind() == "identifier" {
-        l.reassigned.push((l.here.scope, Word::of(l.text(left)), value));
-    }
+    reassign(l, left, value);
     let is_own = is_untyped(l) && left.field("object").is_some_and(|object| object.kind() == "this");
     if let Some((shape, name)) =
         l.here.shape.filter(|_| is_own && matches!(l.facts[l.here.this], Term::This(_))).zip(left.field("property"))
@@ -30,6 +28,19 @@ pub fn visit(l: &mut Lowering<'_>, node: Node<'_>) -> TermId {
         l.facts[id].stated = comments::variable_type(l, node);
     }
     value
+}
+
+/// Notes the variables that `target` gives another value.
+pub fn reassign(l: &mut Lowering<'_>, target: Node<'_>, value: TermId) {
+    match target.kind() {
+        "identifier" | "shorthand_property_identifier_pattern" => {
+            l.reassigned.push((l.here.scope, Word::of(l.text(target)), value))
+        }
+        kind if kind.ends_with("_pattern") => {
+            target.parts().into_iter().for_each(|part| l.descend(part, |l, part| reassign(l, part, TermId::UNKNOWN)))
+        }
+        _ => {}
+    }
 }
 
 /// `None` for an assignment that declares nothing, which is then not visited.
@@ -101,6 +112,7 @@ fn open_shape(l: &mut Lowering<'_>, key: &str, name: Node<'_>) -> ShapeId {
     // Its place must not depend on which bodies were read, and must differ from that of the other kind.
     let span = Span::new(name.start_byte(), name.start_byte() + key.len());
     let shape = l.shape(span, ScopeKind::Class, ShapeTraits::empty());
+    l.facts[shape].header = span;
     l.open_shapes.insert(Word::of(key), shape);
     shape
 }
@@ -142,6 +154,11 @@ pub fn finish(l: &mut Lowering<'_>) {
                 for member in l.facts.bindings_in(l.facts[shape].members).to_vec() {
                     (l.facts[member].scope, l.facts[member].traits) = (l.facts[class].members, BindingTraits::STATIC);
                 }
+            }
+            // Whatever else holds the literal sees them too.
+            (&Term::Object(literal), Some(shape)) => {
+                let added = l.term(Term::Object(shape));
+                l.facts[literal].bases.insert(0, added);
             }
             (_, Some(shape)) => {
                 let added = l.term(Term::Object(shape));

@@ -7,7 +7,7 @@ use super::modules::module_named;
 use super::types::{applied, value_of};
 use super::{assignments, functions};
 use crate::lang::resolution::{AT, ELEMENT};
-use crate::model::{Argument, Role, ScopeKind, ShapeTraits, Space, Term, TermId, UseForm};
+use crate::model::{Argument, BindingId, Role, ScopeKind, ShapeTraits, Space, Term, TermId, UseForm};
 use crate::syntax::{Lowering, NodeExt, Surroundings};
 
 pub fn visit(l: &mut Lowering<'_>, node: Node<'_>) -> TermId {
@@ -183,6 +183,7 @@ fn call(l: &mut Lowering<'_>, node: Node<'_>) -> TermId {
             let module = module_named(l, parts.first().copied()).unwrap_or_default();
             l.standard("Promise", &[module])
         }
+        "Object.assign" if parts.len() > 2 => l.likely(result),
         "Object.freeze" | "Object.create" => first.unwrap_or_default(),
         // `f.call(…)` and `f.apply(…)` call `f`.
         _ => match function
@@ -210,7 +211,7 @@ fn receiver_of(l: &Lowering<'_>, member: TermId) -> Option<TermId> {
 pub fn object(l: &mut Lowering<'_>, node: Node<'_>, is_exported: bool) -> TermId {
     let shape = l.shape(node.span(), ScopeKind::Class, ShapeTraits::STRUCTURAL);
     let (whole, scope) = (l.term(Term::Object(shape)), l.facts[shape].members);
-    let wanted = l.term(Term::Expected(whole));
+    let (wanted, mut overridable) = (l.term(Term::Expected(whole)), Vec::<BindingId>::new());
     for part in node.parts() {
         let key = part
             .field("key")
@@ -224,6 +225,11 @@ pub fn object(l: &mut Lowering<'_>, node: Node<'_>, is_exported: bool) -> TermId
                 let spread = l.last_value(part);
                 l.expect(spread, |_| wanted);
                 l.facts[shape].bases.insert(0, spread);
+                // It may have any of the keys before it.
+                for id in std::mem::take(&mut overridable) {
+                    let options = [l.facts[id].value, l.implied_member(spread, l.facts[id].name.of(l.source))];
+                    l.facts[id].value = l.term(Term::Either(options.into()));
+                }
                 continue;
             }
             ("method_definition", _) => {
@@ -240,7 +246,8 @@ pub fn object(l: &mut Lowering<'_>, node: Node<'_>, is_exported: bool) -> TermId
             Some(key) if key.kind() == "computed_property_name" => l.children(key),
             Some(key) => {
                 let is_alias = is_exported && matches!(l.facts[value], Term::Use(_) | Term::Module(_));
-                l.bind_in(scope, key_span(key), if is_alias { Role::Import } else { Role::Field }, value);
+                let id = l.bind_in(scope, key_span(key), if is_alias { Role::Import } else { Role::Field }, value);
+                overridable.extend((!is_alias).then_some(id));
             }
             None => {}
         }

@@ -2,6 +2,7 @@
 
 use tree_sitter::Node;
 
+use super::assignments::reassign;
 use super::comments;
 use super::patterns::{Declaring, bind_pattern};
 use super::types::value_of;
@@ -92,7 +93,10 @@ fn iterate(l: &mut Lowering<'_>, node: Node<'_>) {
         Some(_) => {
             bind_pattern(l, node.field("left"), element, Declaring { scope: l.here.scope, role: Role::Variable })
         }
-        None => _ = l.value(node.field("left")),
+        None => l.descend(node.field("left"), |l, target| {
+            l.value(target);
+            reassign(l, target, element);
+        }),
     }
     l.value(node.field("body"));
 }

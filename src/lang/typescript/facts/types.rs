@@ -44,6 +44,13 @@ fn spelled(l: &mut Lowering<'_>, node: Node<'_>) -> TermId {
             _ => TermId::UNKNOWN,
         },
         "this_type" => l.here.this,
+        "type_query" if imported_module(l, node.named_child(0)).is_some() => {
+            l.descend(node.named_child(0), |l, named| path(l, named, Space::VALUE))
+        }
+        "member_expression" if imported_module(l, Some(node)).is_some() => {
+            let named = path(l, node, Space::TYPE);
+            l.instance(named)
+        }
         "literal_type" | "type_query" => l.last_value(node),
         "array_type" => {
             let element = each(l, node);
@@ -105,8 +112,18 @@ fn spelled(l: &mut Lowering<'_>, node: Node<'_>) -> TermId {
     }
 }
 
+/// In a type, `import("m")` is the module itself, and no promise. A repair may have hidden its brackets from the tree.
+fn imported_module<'a>(l: &Lowering<'a>, node: Option<Node<'_>>) -> Option<&'a str> {
+    let rest = l.source.get(node?.start_byte()..)?.strip_prefix("import(")?;
+    rest.trim_start().strip_prefix(['"', '\''])?.split(['"', '\'']).next()
+}
+
 pub fn path(l: &mut Lowering<'_>, node: Node<'_>, space: Space) -> TermId {
-    let Some(outer) = node.field("module").or(node.field("object")) else { return l.name(node, space) };
+    let Some(outer) = node.field("module").or(node.field("object")) else {
+        let Some(module) = imported_module(l, Some(node)) else { return l.name(node, space) };
+        l.ignore(node);
+        return l.term(Term::Module(module.into()));
+    };
     let outer = l.descend(outer, |l, outer| path(l, outer, Space::TYPE));
     l.member(node, outer, node.field("name").or(node.field("property")), space)
 }
