@@ -109,7 +109,8 @@ class Judge:
                     used[key].add(use.at)
         for key in self.chance.sample(sorted(used), min(SYMBOLS_ASKED, len(used))):
             found = pages(self.client, "find_references", "references", symbolKey=key, take=200)
-            listed = {(one["path"], one["line"], one["column"]): one for one in found}
+            # A server is asked at the word after the `#` of a private name.
+            listed = {(one["path"], one["line"], one["column"] + ("`#" in key)): one for one in found}
             for place in sorted(used[key]):
                 yield "kept", place in listed, f"{place} {key}"
             for place, one in listed.items():
@@ -137,7 +138,9 @@ def verdicts_on(project: str, language: str) -> list[Verdict]:
     command = [PROGRAM, "mcp", "--root", str(root), "--backend", "syntax", "--format", "json"]
     with tempfile.TemporaryDirectory() as home, Client(command, root, environment(Path(home))) as client:
         judge = Judge(client)
-        answered = through_exports(testimony(project, root, language, texts, judge.draw_names(texts)), judge)
+        answered = testimony(project, root, language, texts, judge.draw_names(texts))
+        if language == "javascript":
+            answered = through_exports(answered, judge)
         uses = [use for use in answered if use.targets and use.at not in use.targets and not judge.key_at(use.at)]
         return [*judge.definitions(uses), *judge.references(uses)]
 

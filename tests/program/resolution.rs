@@ -54,14 +54,24 @@ fn a_symbol_is_named_as_its_importers_write_it() {
 #[test]
 fn mentions_are_what_is_not_code() {
     let project = Project::new(&format!(
-        "//- a.py\ndef brew(): ...\n# brew, brewing\nbrew(), 'brew'\n//- notes.txt\n{}",
+        "//- a.py\ndef brew(): ...\n# brew, brewing, brew\nbrew(), 'brew'\n//- notes.txt\n{}",
         "brew\n".repeat(12)
     ));
     let reply = project.start().call("find_references", json!({"name": "brew"}));
     assert_eq!(fields(&reply["references"], "line column"), ["3 1"]);
-    assert_eq!(reply["mentions"]["total"], 14);
+    assert_eq!(reply["mentions"]["total"], 15);
     let places = fields(&reply["mentions"]["places"], "path line");
     assert_eq!((places.len(), &places[..3]), (10, &["a.py 2", "a.py 3", "notes.txt 1"].map(String::from)[..]));
+}
+
+#[test]
+fn a_caller_has_the_depth_of_the_shortest_way_to_it() {
+    let project = Project::new(
+        "//- a.py\nclass Base:\n    def save(self): ...\nclass Heir(Base):\n    def save(self): super().save()\n\
+         def store(heir: Heir): heir.save()\n",
+    );
+    let callers = references(&mut project.start(), json!({"name": "Base.save", "relation": "callers", "depth": 2}));
+    assert_eq!(callers, ["a.py 4 resolved 1", "a.py 5 dispatch 1"]);
 }
 
 #[test]
@@ -118,4 +128,60 @@ fn what_depends_on_itself_or_goes_on_too_long_is_kept_by_name() {
          //- long.py\nfrom a import Pot\nv0 = Pot()\n{chain}v5000.pour()\n"
     ));
     assert_eq!(references(&mut project.start(), json!({"name": "Pot.pour"})), ["a.py 4 name", "long.py 5003 name"]);
+}
+
+#[test]
+fn a_type_that_doubles_on_each_line_is_bounded() {
+    let aliases: String = (1..60).map(|n| format!("type T{n} = [T{0}, T{0}]\n", n - 1)).collect();
+    let embeddings: String = (1..60)
+        .map(|n| format!("type T{n} struct{{ T{0}; U{0} }}\ntype U{n} struct{{ T{0}; U{0} }}\n", n - 1))
+        .collect();
+    let project = Project::new(&format!(
+        "//- a.ts\ndeclare const pair: T59; pair[0].pour()\nclass T0 {{ pour() {{}} }}\n{aliases}\
+         //- a.go\npackage a\nfunc f(t T59) {{ t.Pour() }}\ntype T0 struct{{}}\ntype U0 struct{{}}\nfunc (T0) Pour() {{}}\n{embeddings}"
+    ));
+    assert_eq!(references(&mut project.start(), json!({"name": "T0.Pour", "filePath": "a.go"})), ["a.go 2 resolved"]);
+    assert!(!definitions(&mut project.start(), "a.ts", 1, "pour").concat().contains("resolved"));
+}
+
+#[test]
+fn a_body_that_was_left_unread_is_read_for_its_result() {
+    let project = Project::new(
+        "//- pots.py\nclass Pot:\n    def pour(self): ...\ndef make():\n    a_pot_with_a_long_name = Pot()\n    \
+         return a_pot_with_a_long_name\n//- app.py\nfrom pots import make\nmake().pour()\n",
+    );
+    assert_eq!(definitions(&mut project.start(), "app.py", 2, "pour"), ["pots.py 2 resolved"]);
+}
+
+#[test]
+fn what_a_function_returns_is_used_outside_it() {
+    let project = Project::new(
+        "//- kit.ts\nexport function kit() {\n  function rinse() {}\n  return { rinse,\n    pour() {} }\n}\n\
+         //- app.ts\nimport { kit } from './kit'\nkit().pour()\nkit().rinse()\nconst serve = any => any.pour()\n",
+    );
+    let client = &mut project.start();
+    let mut uses = |line: usize, name: &str| {
+        let reply = client.call("find_definition", json!({"path": "kit.ts", "line": line, "name": name}));
+        references(client, json!({"symbolKey": reply["definitions"][0]["symbolKey"]}))
+    };
+    assert_eq!(uses(4, "pour"), ["app.ts 2 resolved", "app.ts 4 name"]);
+    assert_eq!(uses(2, "rinse"), ["kit.ts 3 resolved", "app.ts 3 dispatch"]);
+}
+
+#[test]
+fn what_is_added_to_a_library_keeps_its_uses() {
+    let project = Project::new(
+        "//- more.d.ts\ndeclare module 'tea' { export function boil(): void }\n\
+         declare global { interface Array<T> { last(): T } }\n//- app.ts\nimport { boil } from 'tea'\nboil();\n[1].last()\n",
+    );
+    let client = &mut project.start();
+    assert_eq!(references(client, json!({"name": "boil"})), ["app.ts 1 name", "app.ts 2 name"]);
+    assert_eq!(references(client, json!({"name": "last"})), ["app.ts 3 name"]);
+}
+
+#[test]
+fn an_attribute_is_used_without_its_suffix() {
+    let project =
+        Project::new("//- A.cs\nclass AuditAttribute {}\n[Audit] class Shop {}\nclass Other { int Audit; }\n");
+    assert_eq!(references(&mut project.start(), json!({"name": "AuditAttribute"})), ["A.cs 2 resolved"]);
 }
