@@ -44,6 +44,13 @@ pub enum LibraryResults {
 }
 
 #[derive(Clone, Copy)]
+pub struct Forwarded {
+    pub called: &'static str,
+    pub interface: &'static str,
+    pub runs: &'static str,
+}
+
+#[derive(Clone, Copy)]
 pub struct ResolutionRules {
     /// Takes a module's path as the language's facts have it.
     pub locate: fn(&dyn Files, from: &str, module: &str) -> Located,
@@ -77,6 +84,8 @@ pub struct ResolutionRules {
     pub constructing_words: &'static [&'static str],
     /// The method whose result lends its members to a value that lacks them.
     pub dereference: Option<&'static str>,
+    /// A library's method that only runs one which the project writes for an interface.
+    pub forwarded: Option<Forwarded>,
     pub library_results: LibraryResults,
     /// Libraries that hand back only values of their own, whatever they are handed, with spaces between them.
     pub self_contained_modules: &'static str,
@@ -119,6 +128,7 @@ impl ResolutionRules {
         constructor: CONSTRUCTOR,
         constructing_words: &[],
         dereference: None,
+        forwarded: None,
         library_results: LibraryResults::Anything,
         is_dynamic: false,
         has_static_side: false,

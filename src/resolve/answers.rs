@@ -75,6 +75,7 @@ impl<'w> Resolver<'w> {
         let is_keyword = |used: At<'w, UseId>| matches!(used.form, UseForm::Means(_));
         let has_named_constructors = self.sources.definition().members.constructor_names.is_empty();
         let used = uses.first().map(|&used| match used.form {
+            _ if let Some(run) = self.forwarded_to(used) => run,
             _ if used.call.is_some() && (is_keyword(used) || has_named_constructors) => {
                 Some(self.constructor_called_by(used)).filter(Meaning::has_any).unwrap_or_else(|| self.meaning_of(used))
             }
@@ -95,6 +96,18 @@ impl<'w> Resolver<'w> {
             }
             (_, None) => Meaning::open(),
         }
+    }
+
+    fn forwarded_to(&self, used: At<'w, UseId>) -> Option<Meaning<'w>> {
+        let forwarded =
+            self.rules.forwarded.filter(|one| one.called == used.spelling() && self.meaning_of(used).is_library())?;
+        let UseForm::Member(receiver) = used.form else { return None };
+        let blocks = self.blocks_of(self.type_of(used.to(receiver)).class()?.shape);
+        let blocks = blocks
+            .iter()
+            .filter(|block| !block.source.is_standard() && self.interface_of(**block) == Some(forwarded.interface));
+        Some(blocks.map(|&block| self.own_member(block, Asked::named(forwarded.runs))).collect())
+            .filter(Meaning::has_any)
     }
 
     /// Absent for a use that is no call of a type.

@@ -123,7 +123,7 @@ impl<'w> Resolver<'w> {
     }
 
     /// The name of the interface that a block implements.
-    fn interface_of(&self, block: At<'w, ShapeId>) -> Option<&'w str> {
+    pub(super) fn interface_of(&self, block: At<'w, ShapeId>) -> Option<&'w str> {
         self.type_of(block.to(*block.interfaces.first().filter(|_| block.extends.is_some())?)).name()
     }
 

@@ -203,7 +203,7 @@ impl<'w> Resolver<'w> {
             if own.found.is_empty() {
                 let is_partial_table =
                     class.shape.source.is_standard() && !class.shape.get().traits.contains(ShapeTraits::EMPTY);
-                foreign = foreign.or(is_partial_table.then(|| self.unlisted_member(ancestor)));
+                foreign = foreign.or(is_partial_table.then(|| self.unlisted_member(ancestor, asked)));
                 continue;
             }
             if all.found.is_empty() {
@@ -246,7 +246,11 @@ impl<'w> Resolver<'w> {
     }
 
     /// The type of a standard type's member that its table leaves out.
-    fn unlisted_member(&self, holder: &Type<'w>) -> Type<'w> {
+    fn unlisted_member(&self, holder: &Type<'w>, asked: Asked<'w>) -> Type<'w> {
+        // A module can have the name of a type, as in `std::str::FromStr`.
+        if self.subtyping() == Subtyping::ByBlocks && asked.from.is_some() && asked.space.contains(Space::TYPE) {
+            return Type::Foreign(asked.name, Reach::Path);
+        }
         let is_sealed = !self.rules.has_static_side && !holder.may_hold_ours();
         if is_sealed { Type::Foreign("", Reach::Sealed) } else { Type::Unknown }
     }

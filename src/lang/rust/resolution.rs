@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use serde_json::Value;
 
-use crate::lang::resolution::{Files, LibraryResults, Located, ResolutionRules, is_followed_by_as};
+use crate::lang::resolution::{Files, Forwarded, LibraryResults, Located, ResolutionRules, is_followed_by_as};
 use crate::syntax::compiled;
 use crate::workspace::{folder_of, folders_above, followed, joined};
 
@@ -22,6 +22,7 @@ pub const RULES: ResolutionRules = ResolutionRules {
     standard: Some((include_str!("standard.txt"), &super::GRAMMAR)),
     universal_type: Some("Universal"),
     dereference: Some("deref"),
+    forwarded: Some(Forwarded { called: "to_string", interface: "Display", runs: "fmt" }),
     library_results: LibraryResults::OwnContainers,
     ..ResolutionRules::PLAIN
 };

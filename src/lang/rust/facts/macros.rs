@@ -128,7 +128,7 @@ fn tokens(l: &mut Lowering<'_>, tree: Node<'_>) {
             "identifier" => {
                 let space = if after == "!" && is_called {
                     Space::MACRO
-                } else if after == "::" {
+                } else if after == "::" && text_at(Some(index + 2)) != "<" {
                     Space::TYPE
                 } else {
                     !Space::MACRO
