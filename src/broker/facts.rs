@@ -69,8 +69,8 @@ pub(super) fn facts_of_text(
         outline.map(|outline| syntax::omissible_bodies(text, outline, grammar, wanted)).unwrap_or_default();
     if let Some(known) = known {
         // What was wanted once is likely to be wanted again.
-        omitted.retain(|body| known.omitted.binary_search(body).is_ok());
-        if omitted.len() == known.omitted.len() {
+        omitted = common_parts(&omitted, &known.omitted);
+        if omitted == known.omitted {
             backends.ledger.count(|effort| &effort.cache_hits);
             return Ok(known);
         }
@@ -85,6 +85,16 @@ pub(super) fn facts_of_text(
     let facts = Arc::new(guarded(path, read)?.ok_or_else(|| too_slow_to_parse(path))?);
     backends.broker.facts.lock().insert(text, grammar, facts.clone());
     Ok(facts)
+}
+
+/// Both are in order.
+fn common_parts(a: &[Span], b: &[Span]) -> Vec<Span> {
+    let shared_with = |&own: &Span| {
+        let later = &b[b.partition_point(|other| other.end() <= own.start())..];
+        let overlapping = later.iter().take_while(move |other| other.overlaps(own));
+        overlapping.map(move |other| Span::new(own.start().max(other.start()), own.end().min(other.end())))
+    };
+    a.iter().flat_map(shared_with).collect()
 }
 
 #[cfg(test)]

@@ -178,13 +178,16 @@ impl Files for RootWorld<'_> {
 }
 
 impl World for RootWorld<'_> {
-    fn read(&self, path: &str, whole: bool) -> Option<Source> {
+    fn read(&self, path: &str, wanted: &dyn Fn(Span) -> bool) -> Option<Source> {
         let document = self.document(path)?;
-        let is_wanted = |body: Span| match self.focus {
-            _ if whole => true,
-            Focus::Nothing => false,
-            Focus::Word(word) => occurrences(document.text.slice(body), word).next().is_some(),
-            Focus::Place(home, span) => *home.file.path == *path && body.overlaps(span),
+        let in_focus: Vec<Span> = match self.focus {
+            Focus::Word(word) => occurrences(document.text.as_str(), word).collect(),
+            Focus::Place(home, span) if *home.file.path == *path => vec![span],
+            Focus::Place(..) | Focus::Nothing => Vec::new(),
+        };
+        let is_wanted = |body: Span| {
+            let next = in_focus.get(in_focus.partition_point(|span| span.end() <= body.start()));
+            next.is_some_and(|span| span.overlaps(body)) || wanted(body)
         };
         let facts = self.backends.ledger.or_skipped(path, facts_of(self.backends, &document, is_wanted))?;
         let Document { file, text, .. } = document;

@@ -4,7 +4,7 @@ use super::Resolver;
 use super::sources::At;
 use super::types::{Callable, Class, Given, Reach, Type, Variable};
 use crate::lang::{CALL, LibraryResults};
-use crate::model::{Argument, Call, FunctionId, Parameter, Span, Takes, Term, TermId};
+use crate::model::{Argument, Call, FunctionId, Parameter, Takes, Term, TermId};
 
 /// A term that is a call.
 pub(super) type Site<'w> = At<'w, TermId>;
@@ -278,9 +278,7 @@ impl<'w> Resolver<'w> {
     }
 
     pub(super) fn returned_by(&self, function: At<'w, FunctionId>) -> Type<'w> {
-        // An indented body that was left out lies just past the function's end.
-        let extent = Span::new(function.span.start(), function.span.end() + 1);
-        let Some(whole) = self.sources.covering(function.source, &[extent]) else { return Type::Unknown };
+        let Some(whole) = self.sources.covering(function.source, &[function.span]) else { return Type::Unknown };
         let function = match std::ptr::eq(whole, function.source) {
             true => Some(function.get()),
             false => whole.facts.functions.iter().find(|other| other.span.start() == function.span.start()),

@@ -57,6 +57,8 @@ pub enum Basis {
 pub struct Resolver<'w> {
     sources: &'w Sources<'w>,
     rules: &'w ResolutionRules,
+    /// Without this, no body is read for a result that would support no claim.
+    orders_guesses: bool,
     types: Memo<At<'w, TermId>, Type<'w>>,
     meanings: Memo<(At<'w, UseId>, Space), Meaning<'w>>,
     imports: Memo<(At<'w, TermId>, Space), Meaning<'w>>,
@@ -72,10 +74,15 @@ pub struct Resolver<'w> {
 }
 
 impl<'w> Resolver<'w> {
+    pub fn ordering_guesses(sources: &'w Sources<'w>) -> Self {
+        Self { orders_guesses: true, ..Self::new(sources) }
+    }
+
     pub fn new(sources: &'w Sources<'w>) -> Self {
         Self {
             sources,
             rules: sources.rules(),
+            orders_guesses: false,
             types: Memo::default(),
             meanings: Memo::default(),
             imports: Memo::default(),

@@ -16,9 +16,8 @@ use crate::workspace::RelativePath;
 
 /// One root's files in the languages that can use each other's declarations.
 pub trait World: Files + Sync {
-    /// Unless it is to be `whole`, its facts may omit bodies. `None` for a file that cannot be read, or is not in
-    /// these languages.
-    fn read(&self, path: &str, whole: bool) -> Option<Source>;
+    /// Its facts may omit what is not `wanted`. `None` for a file that cannot be read, or is not in these languages.
+    fn read(&self, path: &str, wanted: &dyn Fn(Span) -> bool) -> Option<Source>;
 
     /// The declarations with this name, blocks apart.
     fn declaring(&self, name: &str) -> Vec<Declared>;
@@ -82,9 +81,12 @@ impl Source {
         At { source: self, id }
     }
 
+    /// What is left out of an indented block starts after the first character, which is not read either.
     pub(super) fn omits(&self, span: Span) -> bool {
         let omitted = &self.facts.omitted;
-        omitted.get(omitted.partition_point(|body| body.end() <= span.start())).is_some_and(|body| body.overlaps(span))
+        omitted
+            .get(omitted.partition_point(|body| body.end() <= span.start()))
+            .is_some_and(|body| body.start() <= span.end())
     }
 }
 
@@ -141,7 +143,7 @@ impl<'w> At<'w, UseId> {
     }
 }
 
-/// A file can be read twice, with and without its bodies. What other files refer to starts at one place in both,
+/// A file can be read with and without its bodies. What other files refer to starts at one place in both,
 /// but an indented block ends sooner without its last body.
 macro_rules! equal_by {
     ($($id:ty: |$at:ident| $key:expr,)*) => {$(
@@ -195,8 +197,17 @@ pub struct Sources<'w> {
     pub(super) world: &'w dyn World,
     language: Arc<Language>,
     standard: OnceLock<Option<Source>>,
-    files: Shared<(String, bool), Option<Source>>,
+    files: Shared<(String, Reading), Option<Source>>,
     declarations: Shared<(String, Search), Vec<Declared>>,
+}
+
+/// A file is read three times at most.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Reading {
+    First,
+    /// With the bodies that the first question needs and the first reading lacks.
+    Wider,
+    Whole,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -227,15 +238,20 @@ impl<'w> Sources<'w> {
 
     /// With all that other files can see of it.
     pub fn get(&self, path: &str) -> Option<&Source> {
-        self.files.get((path.to_owned(), false), || self.world.read(path, false)).as_ref()
+        self.read(path, Reading::First, &|_| false)
     }
 
     /// With its facts about `spans` too.
     pub fn covering<'s>(&'s self, source: &'s Source, spans: &[Span]) -> Option<&'s Source> {
-        if !spans.iter().any(|&span| source.omits(span)) {
-            return Some(source);
-        }
-        self.files.get((source.path.to_string(), true), || self.world.read(&source.path, true)).as_ref()
+        let covers = |source: &&Source| !spans.iter().any(|&span| source.omits(span));
+        let is_wanted = |body: Span| spans.iter().any(|span| span.touches(body));
+        (Some(source).filter(covers))
+            .or_else(|| self.read(&source.path, Reading::Wider, &is_wanted).filter(covers))
+            .or_else(|| self.read(&source.path, Reading::Whole, &|_| true))
+    }
+
+    fn read(&self, path: &str, reading: Reading, wanted: &dyn Fn(Span) -> bool) -> Option<&Source> {
+        self.files.get((path.to_owned(), reading), || self.world.read(path, wanted)).as_ref()
     }
 
     pub(super) fn search(&self, search: Search, name: &str) -> &[Declared] {

@@ -64,7 +64,14 @@ impl<'w> Resolver<'w> {
             Term::Member(receiver, name) => self.type_of_meaning(&self.implied(&of(receiver), name)),
             Term::Position(whole, index) => self.at_position(&of(whole), *index as usize),
             Term::Tuple(elements) => Type::Tuple(all(elements).into()),
-            Term::Either(options) => Type::either(all(options)),
+            Term::Either(options) => match options[..] {
+                [likely, TermId::UNKNOWN]
+                    if !self.orders_guesses && matches!(term.to(likely).get(), Term::Returned(_)) =>
+                {
+                    Type::Unknown
+                }
+                _ => Type::either(all(options)),
+            },
             Term::Both(parts) => Type::both(all(parts)),
             Term::Completed(stated, value) => Self::completed(of(stated), || of(value)),
             Term::Arithmetic(left, right) => self.arithmetic(of(left), || of(right)),

@@ -9,7 +9,7 @@ use crate::model::{FileFacts, Outline, Span, Text};
 /// A shorter body is read sooner than it is left out.
 const WORTH_OMITTING: usize = 24;
 
-/// The insides of the bodies that tell other code nothing, but for the functions' that are `wanted`. In order.
+/// The insides of the bodies and statements that tell other code nothing, and are not `wanted`. In order.
 pub fn omissible_bodies(text: &Text, outline: &Outline, grammar: &Grammar, wanted: impl Fn(Span) -> bool) -> Vec<Span> {
     let FactFinder::Walk(lowerer) = grammar.facts else { return Vec::new() };
     // What a reveal has opened would stay shut.
@@ -17,16 +17,25 @@ pub fn omissible_bodies(text: &Text, outline: &Outline, grammar: &Grammar, wante
         return Vec::new();
     }
     let functions = outline.iter().filter(|one| one.kind.is_callable() && !one.is_local());
-    let mut omitted: Vec<Span> = Vec::new();
+    let (mut omitted, mut read_until) = (Vec::new(), 0);
     for body in functions.filter_map(|function| function.body).filter(|body| body.len() >= WORTH_OMITTING) {
-        let (code, is_nested) = (text.slice(body), omitted.last().is_some_and(|last| last.end() > body.start()));
+        let (code, is_nested) = (text.slice(body), read_until > body.start());
         let inside = match grammar.parsing.spelling.has_indented_blocks {
             true => code.is_char_boundary(1).then(|| Span::new(body.start() + 1, body.end())),
             false => {
                 (code.starts_with('{') && code.ends_with('}')).then(|| Span::new(body.start() + 1, body.end() - 1))
             }
         };
-        omitted.extend(inside.filter(|_| !is_nested && !wanted(body) && !(lowerer.body_declares)(code)));
+        if is_nested {
+            continue;
+        }
+        if wanted(body) || (lowerer.body_declares)(code) {
+            let statements = (lowerer.inert_statements)(text.as_str(), body, &wanted);
+            omitted.extend(statements.into_iter().map(|run| Span::new(run.start() + 1, run.end())));
+        } else {
+            omitted.extend(inside);
+        }
+        read_until = body.end();
     }
     omitted
 }

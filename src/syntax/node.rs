@@ -1,12 +1,16 @@
 //! What the readers of a tree ask of its nodes.
 
-use tree_sitter::Node;
+use std::cell::RefCell;
+use std::num::NonZeroU16;
+
+use rustc_hash::FxHashMap;
+use tree_sitter::{Language, Node};
 
 use crate::model::Span;
 
 pub trait NodeExt<'t>: Copy {
     fn span(self) -> Span;
-    fn field(self, name: &str) -> Option<Node<'t>>;
+    fn field(self, name: &'static str) -> Option<Node<'t>>;
     fn fields(self, name: &str) -> Vec<Node<'t>>;
     /// The named children, without comments.
     fn parts(self) -> Vec<Node<'t>>;
@@ -21,8 +25,16 @@ impl<'t> NodeExt<'t> for Node<'t> {
         self.byte_range().into()
     }
 
-    fn field(self, name: &str) -> Option<Node<'t>> {
-        self.child_by_field_name(name).filter(|child| !child.is_missing())
+    fn field(self, name: &'static str) -> Option<Node<'t>> {
+        thread_local! {
+            /// The library compares a name with each of a grammar's fields.
+            static IDS: RefCell<FxHashMap<(Language, &'static str), Option<NonZeroU16>>> = RefCell::default();
+        }
+        let language = self.language();
+        let id = IDS.with_borrow_mut(|ids| {
+            *ids.entry((language.clone(), name)).or_insert_with(|| language.field_id_for_name(name))
+        });
+        self.child_by_field_id(id?.get()).filter(|child| !child.is_missing())
     }
 
     fn fields(self, name: &str) -> Vec<Node<'t>> {

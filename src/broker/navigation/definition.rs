@@ -65,7 +65,7 @@ impl<'a, 'w> Follower<'a, 'w> {
         world: &'a RootWorld<'a>,
         sources: &'w Sources<'w>,
     ) -> Self {
-        Self { snapshot, backends, world, sources, resolver: Resolver::new(sources) }
+        Self { snapshot, backends, world, sources, resolver: Resolver::ordering_guesses(sources) }
     }
 
     /// The likeliest first and `at_most` that many, with how many there are.

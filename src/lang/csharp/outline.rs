@@ -60,7 +60,8 @@ fn visit<'t>(walk: &mut Walk<'_, 't>, item: Item<'t>) {
 /// A draft under the name that C# programmers use, which for some members is no identifier.
 fn member(walk: &Walk<'_, '_>, item: Item<'_>, kind: Kind) -> Option<Draft> {
     let node = item.node;
-    let through = |keyword: &str, last: &str| Some(node.child_of_kind(keyword)?.span().cover(node.field(last)?.span()));
+    let through =
+        |keyword: &str, last: &'static str| Some(node.child_of_kind(keyword)?.span().cover(node.field(last)?.span()));
     let name_span = match node.kind() {
         "indexer_declaration" => node.child_of_kind("this")?.span(),
         "destructor_declaration" => through("~", "name")?,

@@ -5,6 +5,7 @@
 
 use std::ops::Range;
 
+use crate::model::Span;
 use crate::syntax::Clues;
 
 /// A statement that starts with one of these has a block, or may have.
@@ -50,6 +51,30 @@ pub fn hollow(source: &str) -> Option<String> {
         }
     }
     String::from_utf8(hollowed).ok()
+}
+
+/// The runs of statements that are only calls.
+pub fn inert_statements(source: &str, body: Span, wanted: &dyn Fn(Span) -> bool) -> Vec<Span> {
+    let (code, mut runs, mut last_indent) = (body.of(source), Vec::<Span>::new(), None);
+    let is_call = |line: &str| {
+        let rest = line.trim_start_matches(|one: char| one.is_ascii_alphanumeric() || matches!(one, '_' | '.'));
+        let callee = &line[..line.len() - rest.len()];
+        let is_keyword = OPENERS.contains(&callee) || ["", "return", "assert", "raise"].contains(&callee);
+        rest.starts_with('(')
+            && rest.ends_with(')')
+            && !is_keyword
+            && ![";", ":=", "yield"].iter().any(|mark| line.contains(mark))
+    };
+    for line in logical_lines(code.as_bytes()).unwrap_or_default() {
+        let span = Span::new(body.start() + line.code.start, body.start() + line.code.end);
+        let indent = (is_call(span.of(source)) && !wanted(span)).then(|| &code[line.indent]);
+        match runs.last_mut() {
+            Some(run) if indent.is_some() && indent == last_indent => *run = run.cover(span),
+            _ => runs.extend(indent.map(|_| span)),
+        }
+        last_indent = indent;
+    }
+    runs
 }
 
 fn logical_lines(bytes: &[u8]) -> Option<Vec<LogicalLine>> {
@@ -125,6 +150,13 @@ mod tests {
         {
             assert_eq!(hollow(odd), None, "{odd}");
         }
+    }
+
+    #[test]
+    fn only_calls_that_are_not_wanted_are_inert() {
+        let body = "a = f()\n  a.b(1)\n  c(\n2)\n  if(a): d = e()\n  f(g := 1)\n  wanted()\n  return(a)\n  if a:\n    h()\n  i()";
+        let runs = inert_statements(body, Span::new(0, body.len()), &|span| span.of(body).contains("wanted"));
+        assert_eq!(runs.iter().map(|run| run.of(body)).collect::<Vec<_>>(), ["a.b(1)\n  c(\n2)", "h()", "i()"]);
     }
 
     fn statements() -> impl Strategy<Value = String> {

@@ -17,6 +17,8 @@ use crate::model::{
     TokenKind, UseForm, Word, with_stack,
 };
 
+type IsWanted<'a> = &'a dyn Fn(Span) -> bool;
+
 #[derive(Clone, Copy)]
 pub struct Lowerer {
     /// Takes any statement or expression.
@@ -29,6 +31,8 @@ pub struct Lowerer {
     pub escape: Option<&'static str>,
     /// Whether a function's body can tell other code something, as by giving its object a field.
     pub body_declares: fn(body: &str) -> bool,
+    /// The runs of statements in a body that bind nothing and are not wanted. Each starts with an ASCII character.
+    pub inert_statements: fn(source: &str, body: Span, wanted: IsWanted<'_>) -> Vec<Span>,
     /// Runs when the whole file has been visited.
     pub finish: fn(&mut Lowering<'_>),
 }
@@ -41,6 +45,7 @@ impl Lowerer {
             names,
             escape: None,
             body_declares: |_| false,
+            inert_statements: |_, _, _| Vec::new(),
             finish: |_| {},
         }
     }

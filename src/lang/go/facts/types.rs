@@ -11,7 +11,7 @@ pub fn value_of<'t>(l: &mut Lowering<'_>, node: impl Into<Option<Node<'t>>>) -> 
 }
 
 fn spelled(l: &mut Lowering<'_>, node: Node<'_>) -> TermId {
-    let mut container = |name: &'static str, fields: &[&str]| {
+    let mut container = |name: &'static str, fields: &[&'static str]| {
         l.value(node.field("length"));
         let arguments: Vec<TermId> = fields.iter().map(|field| value_of(l, node.field(field))).collect();
         l.standard(name, &arguments)
