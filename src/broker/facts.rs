@@ -65,15 +65,17 @@ pub(super) fn facts_of_text(
         });
     };
     let known = backends.broker.facts.lock().get(text, grammar);
+    // The character before what is omitted is not read either.
+    let is_unwanted = |gap: &Span| outline.is_some() && !wanted(Span::new(gap.start() - 1, gap.end()));
+    if let Some(known) = known.as_ref().filter(|known| known.omitted.iter().all(is_unwanted)) {
+        backends.ledger.count(|effort| &effort.cache_hits);
+        return Ok(known.clone());
+    }
     let mut omitted =
         outline.map(|outline| syntax::omissible_bodies(text, outline, grammar, wanted)).unwrap_or_default();
     if let Some(known) = known {
         // What was wanted once is likely to be wanted again.
         omitted = common_parts(&omitted, &known.omitted);
-        if omitted == known.omitted {
-            backends.ledger.count(|effort| &effort.cache_hits);
-            return Ok(known);
-        }
     }
     backends.ledger.count(|effort| &effort.files_parsed);
     let read = || {
