@@ -27,6 +27,8 @@ pub struct Lowerer {
     pub root: fn(&mut Lowering<'_>, Node<'_>),
     /// The kinds of node that are names. One that `visit` passes over is still a use.
     pub names: &'static [&'static str],
+    /// Whether `visit` passes over none in a tree that it can read whole, which saves a second walk.
+    pub visits_every_name: bool,
     /// What makes a keyword a name, and is no part of it.
     pub escape: Option<&'static str>,
     /// Whether a function's body can tell other code something, as by giving its object a field.
@@ -43,6 +45,7 @@ impl Lowerer {
             visit,
             root: |lowering, root| lowering.children(root),
             names,
+            visits_every_name: false,
             escape: None,
             body_declares: |_| false,
             inert_statements: |_, _, _| Vec::new(),
@@ -86,6 +89,7 @@ pub struct Lowering<'a> {
     /// Words that the grammar calls names, and that refer to nothing.
     ignored: Vec<Span>,
     depth: usize,
+    was_cut_short: bool,
 }
 
 pub(super) fn lower(
@@ -109,6 +113,7 @@ pub(super) fn lower(
         tests: FxHashMap::default(),
         ignored: Vec::new(),
         depth: 0,
+        was_cut_short: false,
     };
     // The walk reads what a macro encloses for itself.
     let mut read_until = 0;
@@ -119,9 +124,14 @@ pub(super) fn lower(
     trees.iter().for_each(|tree| (lowerer.root)(&mut lowering, tree.root_node()));
     lowering.facts.sort();
     (lowerer.finish)(&mut lowering);
-    lowering.ignored.sort();
-    trees.iter().for_each(|tree| lowering.add_unvisited_names(tree));
-    lowering.facts.sort();
+    let is_whole = !lowering.was_cut_short && trees.iter().all(|tree| !tree.root_node().has_error());
+    let (is_done, uses) = (lowerer.visits_every_name && is_whole, lowering.facts.uses.len());
+    if !is_done || cfg!(debug_assertions) {
+        lowering.ignored.sort();
+        trees.iter().for_each(|tree| lowering.add_unvisited_names(tree));
+        lowering.facts.sort();
+    }
+    debug_assert!(!is_done || lowering.facts.uses.len() == uses, "passed over {:?}", lowering.facts.uses[uses].name);
     lowering.facts
 }
 
@@ -161,6 +171,7 @@ impl<'a> Lowering<'a> {
         let is_readable = |node: &Node<'_>| self.depth < MAX_EXPRESSION_DEPTH && !node.is_missing() && !node.is_error();
         let Some(node) = node.into() else { return T::default() };
         if !is_readable(&node) {
+            self.was_cut_short = true;
             return self.salvage(node);
         }
         self.depth += 1;

@@ -115,6 +115,10 @@ fn parameters(
         let target =
             parameter.field("name").or(parameter.named_child(0).filter(|_| parameter.kind() == "typed_parameter"));
         let target = target.unwrap_or(parameter);
+        if target.kind() == "tuple_pattern" {
+            l.children(parameter);
+            continue;
+        }
         let Some(name) = Some(target).filter(|one| one.kind() == "identifier").or(target.child_of_kind("identifier"))
         else {
             continue;
@@ -207,7 +211,11 @@ fn number_fields(l: &mut Lowering<'_>, members: ScopeId, first: usize) {
 }
 
 pub fn type_alias(l: &mut Lowering<'_>, node: Node<'_>) -> TermId {
-    let Some(left) = node.field("left").and_then(|left| left.named_child(0)) else { return l.opaque(node) };
+    // The grammar takes `type(a).b = c` for one too.
+    let is_named = |left: &Node<'_>| matches!(left.kind(), "identifier" | "generic_type");
+    let Some(left) = node.field("left").and_then(|left| left.named_child(0)).filter(is_named) else {
+        return l.opaque(node);
+    };
     let aliased = with_type_parameters(l, left, |l| annotation(l, node.field("right")));
     let value = l.type_of(aliased);
     assign_name(l, left.named_child(0).unwrap_or(left), Role::Type, value);
@@ -232,7 +240,9 @@ pub fn type_variable(l: &mut Lowering<'_>, name: Node<'_>, call: Node<'_>) -> Op
     let function = call.field("function").filter(|&function| last_name(l, function) == "TypeVar")?;
     let (callee, mut bounds) = (l.value(function), Vec::new());
     l.call_with_any(callee, call.end_byte());
-    for argument in call.field("arguments")?.parts().into_iter().skip(1) {
+    let mut arguments = call.field("arguments")?.parts().into_iter();
+    l.value(arguments.next());
+    for argument in arguments {
         match argument.field("name").inspect(|&keyword| _ = l.ignore(keyword)).map(|keyword| l.text(keyword)) {
             None | Some("bound") => bounds.push(annotation(
                 l,

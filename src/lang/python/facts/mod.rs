@@ -11,8 +11,12 @@ use tree_sitter::Node;
 use crate::model::TermId;
 use crate::syntax::{Lowerer, Lowering, compiled};
 
-pub const LOWERER: Lowerer =
-    Lowerer { body_declares, inert_statements: super::skim::inert_statements, ..Lowerer::new(visit, &["identifier"]) };
+pub const LOWERER: Lowerer = Lowerer {
+    visits_every_name: true,
+    body_declares,
+    inert_statements: super::skim::inert_statements,
+    ..Lowerer::new(visit, &["identifier"])
+};
 
 fn visit(l: &mut Lowering<'_>, node: Node<'_>) -> TermId {
     match node.kind() {
