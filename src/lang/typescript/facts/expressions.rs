@@ -87,9 +87,8 @@ pub fn visit(l: &mut Lowering<'_>, node: Node<'_>) -> TermId {
         "ternary_expression" => {
             l.branches(node.field("condition"), node.field("consequence"), node.field("alternative"))
         }
-        "parenthesized_expression" | "non_null_expression" | "sequence_expression" | "jsx_expression" => {
-            l.last_value(node)
-        }
+        "non_null_expression" => l.descend(node.named_child(0), last_operand),
+        "parenthesized_expression" | "sequence_expression" | "jsx_expression" => l.last_value(node),
         "decorator" => {
             let value = l.last_value(node);
             if node.child_of_kind("call_expression").is_none() {
@@ -105,6 +104,15 @@ pub fn visit(l: &mut Lowering<'_>, node: Node<'_>) -> TermId {
         "type_annotation" | "type_arguments" => value_of(l, node),
         _ => l.opaque(node),
     }
+}
+
+/// The grammar takes `a - b!.c` for `(a - b)!.c`.
+fn last_operand(l: &mut Lowering<'_>, node: Node<'_>) -> TermId {
+    if !matches!(node.kind(), "binary_expression" | "unary_expression") {
+        return l.value(node);
+    }
+    l.value(node.field("left"));
+    l.descend(node.field("right").or(node.field("argument")), last_operand)
 }
 
 fn literal(l: &mut Lowering<'_>, node: Node<'_>, class: &'static str) -> TermId {
