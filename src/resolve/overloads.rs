@@ -57,7 +57,11 @@ impl<'w> Resolver<'w> {
 
     pub(super) fn takes_call(&self, meaning: &Meaning<'w>, site: Option<Site<'w>>) -> bool {
         let types: Vec<Type<'w>> = meaning.found.iter().map(|found| self.type_of_found(found)).collect();
-        !self.best_of(&types, site).is_empty()
+        let fits = |index: usize| match (&types[index], site) {
+            (Type::Callable(callable), Some(site)) => worst(&self.fits(callable, site)) != Fit::No,
+            _ => true,
+        };
+        self.best_of(&types, site).into_iter().any(fits)
     }
 
     pub(super) fn best_overloads(&self, callee: &Type<'w>, site: Option<Site<'w>>) -> Vec<Type<'w>> {
