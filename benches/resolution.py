@@ -66,7 +66,11 @@ class Judge:
     def read_outline(self, path: str) -> dict[tuple[int, int], Json]:
         symbols = pages(self.client, "documentSymbols", "symbols", path=path)
         starts = ((symbol["selectionRange"]["start"], symbol) for symbol in symbols)
-        return {(start["line"] + 1, start["character"] + 1): symbol for start, symbol in starts}
+        return {
+            (start["line"] + 1, start["character"] + 1 + step): symbol
+            for start, symbol in starts
+            for step in range(1 + symbol["displayName"].startswith("#"))
+        }
 
     def key_at(self, place: Place | None) -> str | None:
         return self.outline(place[0]).get(place[1:], {}).get("symbol") if place else None
@@ -110,7 +114,7 @@ class Judge:
         for key in self.chance.sample(sorted(used), min(SYMBOLS_ASKED, len(used))):
             found = pages(self.client, "find_references", "references", symbolKey=key, take=200)
             # A server is asked at the word after the `#` of a private name.
-            listed = {(one["path"], one["line"], one["column"] + ("`#" in key)): one for one in found}
+            listed = {(one["path"], one["line"], one["column"] + ("#`#" in key)): one for one in found}
             for place in sorted(used[key]):
                 yield "kept", place in listed, f"{place} {key}"
             for place, one in listed.items():
