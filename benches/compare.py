@@ -121,13 +121,14 @@ def start(root: Path, tree: Tree, backend: str, home: Path) -> tuple[float, floa
 def references(client: Client, tree: Tree, hits: list[Json]) -> Figures:
     """Each is asked once, since a second call would reuse the first one's work."""
     common = client.call("search_symbol", name=tree.common_method, match="exact", path=tree.file)["results"][:1]
+    typical = [hit for hit in hits if hit["name"].lower() != "get"]
     return {
         row: milliseconds(lambda hit: client.call("find_references", symbolKey=hit["symbolKey"])["paging"], symbols)
-        for row, symbols in (("references", hits), ("references of a common name", common))
+        for row, symbols in (("references", typical), ("references of a common name", common))
     }
 
 
-def symbroker(root: Path, tree: Tree, backend: str) -> tuple[Figures, list[str]]:
+def symbroker(root: Path, tree: Tree, backend: str, with_references: bool = False) -> tuple[Figures, list[str]]:
     """Its figures, and the names that were looked up."""
     homes = [new_home(root) for _ in range(3)]
     first, whole, peak = map(statistics.median, zip(*(start(root, tree, backend, home) for home in homes)))
@@ -161,7 +162,7 @@ def symbroker(root: Path, tree: Tree, backend: str) -> tuple[Figures, list[str]]
         figures["fuzzy search"] = milliseconds(
             lambda name: client.call("search_symbol", name=name[::2], match="fuzzy")["results"], names
         )
-        if backend == "syntax":
+        if with_references:
             figures |= references(client, tree, hits)
         figures["search after an edit"] = after_edit(
             root, tree, lambda name: client.call("search_symbol", name=name)["results"]
@@ -181,9 +182,13 @@ def sem(root: Path, tree: Tree, names: list[str]) -> Figures:
         assert tree.file in client.text("sem_find", query=tree.symbol)
         figures = {"first answer, no cache": 1000 * (time.perf_counter() - began)}
         figures["exact search"] = milliseconds(lambda name: client.text("sem_find", query=name), names)
-        figures["search after an edit"] = after_edit(
-            root, tree, lambda name: tree.file in client.text("sem_find", query=name)
-        )
+
+        def finds_in_the_end(name: str) -> bool:
+            """Its first answer after an edit can be stale."""
+            wait_until(lambda: tree.file in client.text("sem_find", query=name))
+            return True
+
+        figures["search after an edit"] = after_edit(root, tree, finds_in_the_end)
         figures["peak memory, MB"] = memory_megabytes(client.process.pid, "VmHWM")
     return {**figures, "one-shot command, from the cache": command(root, ["sem", "find", tree.symbol], variables)}
 
@@ -204,7 +209,7 @@ def trees(scratch: Path) -> None:
     for tree in TREES:
         root = copy(tree.name, scratch / tree.name)
         yardsticks = {"ctags": ctags(root, tree.languages), "ripgrep": ripgrep(root, tree.symbol), "": 1.0}
-        syntax, names = symbroker(root, tree, "syntax")
+        syntax, names = symbroker(root, tree, "syntax", with_references=True)
         columns = {"`syntax`": syntax, "`auto`": symbroker(root, tree, "auto")[0]}
         if shutil.which("sem"):
             columns["sem"] = sem(root, tree, names)
