@@ -278,7 +278,9 @@ impl<'w> Resolver<'w> {
     }
 
     pub(super) fn returned_by(&self, function: At<'w, FunctionId>) -> Type<'w> {
-        let Some(whole) = self.sources.covering(function.source, &[function.span]) else { return Type::Unknown };
+        // What is left out of a body that was read returns nothing.
+        let unread = function.returns.is_empty().then_some(function.span);
+        let Some(whole) = self.sources.covering(function.source, unread.as_slice()) else { return Type::Unknown };
         let function = match std::ptr::eq(whole, function.source) {
             true => Some(function.get()),
             false => whole.facts.functions.iter().find(|other| other.span.start() == function.span.start()),
