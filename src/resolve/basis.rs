@@ -84,6 +84,7 @@ impl<'w> Resolver<'w> {
         let is_loose = meaning.is_open || meaning.is_absent();
         let is_possible = (is_loose && self.may_reach(used, &meaning, referent))
             || self.was_written_for(&meaning, referent)
+            || referent.is_bound_around(used)
             || (meaning.is_library()
                 && referent.bindings.iter().filter_map(|one| one.declaration()).any(self.rules.adds_to_library));
         (is_possible && (is_its_name || meaning.via.is_some())).then_some(Basis::Name)

@@ -5,7 +5,7 @@ use super::sources::At;
 use super::types::Type;
 use super::{Referent, Resolver};
 use crate::lang::Subtyping;
-use crate::model::{BindingId, BindingTraits, Kind, Role, ShapeTraits, Space, Term, TermId, UseForm, UseId};
+use crate::model::{BindingId, BindingTraits, Kind, Role, ScopeKind, ShapeTraits, Space, Term, TermId, UseForm, UseId};
 
 impl<'w> Resolver<'w> {
     pub(super) fn may_be_of_its_kind(&self, used: At<'w, UseId>, referent: &Referent<'w>) -> bool {
@@ -115,5 +115,17 @@ impl<'w> Resolver<'w> {
         let is_sibling =
             |one: At<'w, BindingId>| one.traits.contains(BindingTraits::OVERLOAD) && one.owner() == referent.owner;
         referent.bindings.is_empty() && meaning.targets().filter_map(Found::binding).any(is_sibling)
+    }
+}
+
+impl<'w> Referent<'w> {
+    /// In a class's own body, type checkers take a name for the member even above its declaration, as a deferred
+    /// annotation does. The code that runs does not.
+    pub(super) fn is_bound_around(&self, used: At<'w, UseId>) -> bool {
+        let scope = used.to(used.scope);
+        let is_later = |own: &At<'w, BindingId>| {
+            own.to(own.scope) == scope && own.space != Space::FIELD && used.name.end() <= own.name.start()
+        };
+        used.form == UseForm::Bare && scope.kind == ScopeKind::Class && self.bindings.iter().any(is_later)
     }
 }

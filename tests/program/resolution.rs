@@ -185,3 +185,11 @@ fn an_attribute_is_used_without_its_suffix() {
         Project::new("//- A.cs\nclass AuditAttribute {}\n[Audit] class Shop {}\nclass Other { int Audit; }\n");
     assert_eq!(references(&mut project.start(), json!({"name": "AuditAttribute"})), ["A.cs 2 resolved"]);
 }
+
+#[test]
+fn a_name_in_a_class_may_mean_a_member_that_is_declared_below_it() {
+    let project = Project::new(
+        "//- a.py\nclass Headers:\n    def add(self, values: set[str]): return set(values)\n    def set(self): ...\n",
+    );
+    assert_eq!(references(&mut project.start(), json!({"name": "Headers.set"})), ["a.py 2 name"]);
+}
