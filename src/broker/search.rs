@@ -105,8 +105,9 @@ pub(super) fn search_outlines_by(
     hits.iter().filter(|hit| !hit.file.language.has_grammar).for_each(|hit| backends.ledger.credit(&hit.file.outline));
     if hits.is_empty() {
         let table = repo.index.table();
-        if table.has_pending(|language| language.definition.files.headers.is_some() && filter.admits_language(language))
-        {
+        if table.has_pending(|language| {
+            !language.has_grammar && language.definition.files.headers.is_some() && filter.admits_language(language)
+        }) {
             backends.ledger.note(
                 "Files with macros that do not spell it went unread; only a macro could declare it there.".to_owned(),
             );

@@ -10,6 +10,7 @@ use super::search::{declarations_named, search_outlines, search_outlines_by, sea
 use super::server_search::made_by_macros;
 use super::{Backend, Backends, Broker, Document, Part, Repo, Scope, Snapshot, Symbol};
 use crate::index::{FileFilter, Hit, MatchMode, NameQuery, best_first};
+use crate::lang::Defines;
 use crate::model::key::{self, Descriptor, Key, Suffix};
 use crate::model::{Declaration, Error, ErrorCode, Kind, Result, Span};
 use crate::workspace::RelativePath;
@@ -306,16 +307,11 @@ fn is_named_after_its_type(declaration: Declaration<'_>) -> bool {
 
 /// Where a key is one file's, a function and its prototype in a header have two.
 fn drop_prototypes(hits: &mut Vec<(Arc<Repo>, Hit)>) {
-    let defined: Vec<Hit> =
-        hits.iter().map(|(_, hit)| hit).filter(|hit| hit.declaration().body.is_some()).cloned().collect();
+    let all: Vec<Hit> = hits.iter().map(|(_, hit)| hit.clone()).collect();
     hits.retain(|(_, hit)| {
-        let prototype = hit.declaration();
-        let is_defined_by = |other: &Hit| {
-            let defines = other.file.language.definition.members.defines;
-            other.file.language.shares_symbols_with(&hit.file.language)
-                && defines.is_some_and(|defines| defines(other.declaration(), prototype))
-        };
-        !(prototype.kind.is_callable() && prototype.body.is_none() && defined.iter().any(is_defined_by))
+        let Some(defines) = hit.file.language.definition.members.defines else { return true };
+        let mut related = all.iter().filter(|other| other.file.language.shares_symbols_with(&hit.file.language));
+        !related.any(|other| defines(other.declaration(), hit.declaration()) == Defines::Yes)
     });
 }
 

@@ -1,8 +1,10 @@
 //! One root as the resolver sees it during one call.
 
+use std::collections::BTreeSet;
 use std::sync::{Arc, OnceLock};
 
 use dashmap::DashMap;
+use rustc_hash::FxHashMap;
 use serde_json::Value;
 
 use super::facts::facts_of;
@@ -14,7 +16,7 @@ use super::word_search::files_spelling;
 use super::{Backends, Document, Repo, Scope, Snapshot};
 use crate::index::{Hit, ListedFile, MatchMode, Moment, NameQuery};
 use crate::lang::{Files, Language, Subtyping};
-use crate::model::{Declaration, Kind, Span, Text, occurrences, words_of};
+use crate::model::{Declaration, Kind, Span, Text, base_name, occurrences, words_of};
 use crate::resolve::{Declared, Source, World};
 use crate::workspace::RelativePath;
 
@@ -37,7 +39,8 @@ pub(super) struct RootWorld<'a> {
     moment: Moment,
     is_indexed: bool,
     holders: DashMap<String, Holders>,
-    by_file_name: DashMap<String, Arc<[RelativePath]>>,
+    by_file_name: OnceLock<FxHashMap<String, Vec<RelativePath>>>,
+    packages: OnceLock<BTreeSet<String>>,
     manifests: DashMap<String, Option<Arc<Value>>>,
     modules: OnceLock<Vec<Hit>>,
     documents: DashMap<RelativePath, Document>,
@@ -54,7 +57,7 @@ impl<'a> RootWorld<'a> {
         let (scope, moment) = (Scope::shared_with(repo, language), snapshot.refresh(repo));
         let is_indexed =
             !repo.index.table().has_pending(|language| language.has_grammar && scope.filter.admits_language(language));
-        let (holders, by_file_name, manifests, modules, documents) = Default::default();
+        let (holders, by_file_name, packages, manifests, modules, documents) = Default::default();
         Self {
             snapshot,
             backends,
@@ -64,6 +67,7 @@ impl<'a> RootWorld<'a> {
             is_indexed,
             holders,
             by_file_name,
+            packages,
             manifests,
             modules,
             documents,
@@ -157,7 +161,18 @@ impl Files for RootWorld<'_> {
     fn named(&self, name: &str) -> Arc<[RelativePath]> {
         let has_name =
             |path: &str| path.strip_suffix(name).is_some_and(|folder| folder.is_empty() || folder.ends_with('/'));
-        self.by_file_name.entry(name.to_owned()).or_insert_with(|| self.scope.repo.index.paths(has_name).into()).clone()
+        let last_step = |path: &str| path.rsplit('/').next().unwrap_or_default().to_owned();
+        let by_name = self.by_file_name.get_or_init(|| {
+            let mut by_name = FxHashMap::<_, Vec<_>>::default();
+            self.scope
+                .repo
+                .index
+                .paths(|_| true)
+                .into_iter()
+                .for_each(|path| by_name.entry(last_step(&path)).or_default().push(path));
+            by_name
+        });
+        by_name.get(&last_step(name)).into_iter().flatten().filter(|path| has_name(path)).cloned().collect()
     }
 
     fn manifest(&self, path: &str, parse: fn(&str) -> Option<Value>) -> Option<Arc<Value>> {
@@ -221,6 +236,20 @@ impl World for RootWorld<'_> {
         if self.is_indexed { of_word(self.modules.get_or_init(all)) } else { of_word(&all()) }
     }
 
+    fn has_package(&self, package: &str) -> bool {
+        self.index_holders(package.rsplit('.').next().unwrap_or_default());
+        let all = || {
+            let table = self.scope.repo.index.table();
+            let files =
+                table.current_files().filter(|file| !file.outline.package.is_empty() && self.resolves(&file.language));
+            files.map(|file| format!("{}.", file.outline.package)).collect()
+        };
+        let start = format!("{package}.");
+        let is_among =
+            |all: &BTreeSet<String>| all.range(start.clone()..).next().is_some_and(|next| next.starts_with(&start));
+        if self.is_indexed { is_among(self.packages.get_or_init(all)) } else { is_among(&all()) }
+    }
+
     fn spelling(&self, word: &str) -> Vec<RelativePath> {
         self.holders_where(word, |_, _| true)
     }
@@ -244,11 +273,13 @@ impl World for RootWorld<'_> {
         let names_it = |path: &RelativePath| {
             let Some(document) = self.document(path) else { return false };
             let is_heir = |one: Declaration<'_>| {
-                let names_bases = one.kind.has_methods() || one.kind.is_type();
+                let names_bases = one.kind.has_methods() || one.kind == Kind::Module;
                 let is_embedded = document.file.language.definition.members.subtyping == Subtyping::ByMethods
                     && one.kind == Kind::Field
                     && one.name() == word;
-                is_embedded || (names_bases && occurrences(document.text.slice(one.header), word).next().is_some())
+                is_embedded
+                    || one.bases().any(|base| base_name(base) == word)
+                    || (names_bases && occurrences(document.text.slice(one.header), word).next().is_some())
             };
             document.outline().iter().any(is_heir)
         };

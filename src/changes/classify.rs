@@ -178,7 +178,10 @@ fn changed_body(old: &Own<'_>, new: &Own<'_>) -> Verdict {
         (Reason::ValueAffectsTypes, either.contains(Traits::CONSTANT)),
         (Reason::NoBodyBoundary, is.kind.is_callable() && (was.body.is_none() || is.body.is_none())),
         (Reason::Generator, (was.traits ^ is.traits).contains(Traits::GENERATOR)),
-        (Reason::InferredType, either.contains(Traits::INFERRED) || types_fields),
+        (
+            Reason::InferredType,
+            either.contains(Traits::INFERRED) || surrounding.contains(Traits::INSTANTIATED) || types_fields,
+        ),
     ];
     if let Some((reason, _)) = doubts.into_iter().find(|(_, applies)| *applies) {
         return Verdict::unknown(reason);

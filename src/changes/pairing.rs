@@ -130,9 +130,8 @@ impl<'a> Pairing<'a> {
                 let declaration = version.declaration();
                 let body = declaration.body.filter(|_| by_body).map(|body| text_hash(version, body));
                 let is_candidate = version.side.definition.changes.outlives_its_key && declaration.kind != Kind::Module;
-                is_candidate.then(|| {
-                    (declaration.name_path(), declaration.kind.is_callable(), declaration.kind.is_type(), body)
-                })
+                is_candidate
+                    .then(|| (full_name(version), declaration.kind.is_callable(), declaration.kind.is_type(), body))
             });
         }
         // Where functions, classes and variables share their names, callers of a function that became a class still find it.
@@ -169,6 +168,16 @@ impl<'a> Pairing<'a> {
             scope(pairing, id, version).filter(|scope| !scope.1.is_empty() || counts.get(&Some(*scope)) == Some(&0))
         });
     }
+}
+
+/// The same whether a namespace has it in its braces, or only stands before it.
+fn full_name(version: Version<'_>) -> Vec<String> {
+    let declaration = version.declaration();
+    let outermost = declaration.ancestors().last().unwrap_or(declaration);
+    let namespace =
+        (version.side.definition.resolution.namespace_of)(outermost).filter(|_| outermost.owners().is_empty());
+    let steps = namespace.into_iter().chain(declaration.name_path()).collect::<Vec<_>>();
+    steps.iter().flat_map(|step| step.split(['.', '\\'])).filter(|step| !step.is_empty()).map(str::to_owned).collect()
 }
 
 fn text_hash(version: Version<'_>, span: Span) -> u64 {

@@ -141,7 +141,11 @@ impl<'a> Version<'a> {
     pub fn own_pieces(self) -> Vec<Span> {
         let (declaration, Some(claim)) = (self.declaration(), self.side.claims[self.index]) else { return Vec::new() };
         let (span, statement) = (declaration.span, declaration.statement);
-        let inner: Vec<Span> = declaration.descendants().filter_map(|inner| self.side.claims[inner.index]).collect();
+        // What is promoted stays a parameter.
+        let members = declaration
+            .descendants()
+            .filter(|inner| !inner.traits.contains(Traits::PROMOTED) || !declaration.header.contains(inner.span));
+        let inner: Vec<Span> = members.filter_map(|inner| self.side.claims[inner.index]).collect();
         let trailing = trailing_comment(self.side.text.as_str(), statement.end(), &self.side.all_tokens)
             .filter(|comment| claim.contains(*comment));
         let wholes = if declaration.traits.contains(Traits::DECLARATOR) {

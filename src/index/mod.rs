@@ -147,7 +147,12 @@ impl Index {
 
     /// To be taken before a server is asked for an outline, and kept in that.
     pub fn macro_context(&self, path: &str, language: &Language, text: &Text) -> u64 {
-        language.definition.files.headers.map_or(0, |headers| (headers.macro_context)(&self.root, path, text))
+        language
+            .definition
+            .files
+            .headers
+            .filter(|_| !language.has_grammar)
+            .map_or(0, |headers| (headers.macro_context)(&self.root, path, text))
     }
 
     pub fn remember(&self, path: &RelativePath, outline: &Arc<Outline>) {

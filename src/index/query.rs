@@ -155,7 +155,7 @@ impl NameQuery {
         };
         let mut readings = vec![reading(written, &[])];
         let bare = written.strip_suffix("()").filter(|bare| !bare.ends_with("operator")).unwrap_or(written);
-        let steps: Vec<&str> = bare.split("::").flat_map(|piece| piece.split('.')).collect();
+        let steps: Vec<&str> = bare.split("::").flat_map(|piece| piece.split(['.', '\\'])).collect();
         if let Some((name, qualifiers)) = steps.split_last().filter(|(name, _)| **name != written) {
             readings.push(reading(name, qualifiers));
         }
@@ -253,9 +253,15 @@ impl NameQuery {
             true => Some(file.outline.package.as_str()).filter(|package| modules.clone().next() != Some(package)),
             false => stem.filter(|stem| !rules.folder_stems.contains(stem)),
         };
-        let mut enclosing = owners.chain(module).chain(modules);
-        let fits =
-            reading.qualifiers.iter().rev().all(|wanted| enclosing.next().is_some_and(|name| is_same(wanted, name)));
+        let lead = |enclosing: &mut dyn Iterator<Item = &str>| {
+            reading.qualifiers.iter().rev().all(|wanted| enclosing.next().is_some_and(|name| is_same(wanted, name)))
+        };
+        let in_namespace = || {
+            let outermost = declaration.ancestors().last().unwrap_or(declaration);
+            let namespace = (file.language.definition.resolution.namespace_of)(outermost).unwrap_or_default();
+            lead(&mut names.iter().rev().skip(1).map(|name| base_name(name)).chain(namespace.rsplit('.')))
+        };
+        let fits = lead(&mut owners.chain(module).chain(modules)) || in_namespace();
         fits.then_some(reading.qualifiers.len() >= names.len())
     }
 

@@ -55,7 +55,7 @@ pub struct Catalog {
 impl Catalog {
     pub fn merge(layers: &[&Layer]) -> Result<Self> {
         let known = |name: &str| LANGUAGES.iter().find(|definition| definition.name == name);
-        let merged = config::merge(layers, |name| known(name).is_some_and(|definition| definition.grammar.is_some()))?;
+        let merged = config::merge(layers, |name| known(name).is_some_and(LanguageDef::has_grammar))?;
         let servers: BTreeMap<String, Arc<ServerSpec>> =
             merged.servers.into_iter().map(|(name, spec)| (name, Arc::new(spec))).collect();
         let mut catalog = Self {
@@ -69,7 +69,7 @@ impl Catalog {
         specs.sort_by_key(|(name, _)| layers.iter().rposition(|layer| layer.sets(&["languages", name, "extensions"])));
         for (name, spec) in specs {
             let definition = known(&name).copied().unwrap_or_else(|| LanguageDef::configured(&spec));
-            let has_grammar = definition.grammar.is_some() && spec.grammar != Some(false);
+            let has_grammar = definition.has_grammar() && spec.grammar != Some(false);
             let servers: Vec<_> = spec.servers.iter().filter_map(|server| servers.get(server)).cloned().collect();
             let producers = if has_grammar {
                 String::new()
@@ -152,7 +152,7 @@ mod tests {
         let catalog = with("").unwrap();
         assert_eq!(language(&catalog, "a.b/X.PY", "").as_deref(), Some("python"));
         assert_eq!(language(&catalog, "a.b/run", "#!/usr/bin/env -S python3.11 -u\n").as_deref(), Some("python"));
-        assert_eq!(language(&catalog, "run", "#!/bin/sh\npython"), None);
+        assert_eq!(language(&catalog, "run", "#!/bin/awk\npython"), None);
     }
 
     #[test]
@@ -162,7 +162,10 @@ mod tests {
             ("[servers.ty]\ntimeout_seconds = \"soon\"", "mine.toml:2: servers.ty.timeout_seconds: invalid type"),
             ("[servers.ty]\ntimeout_seconds = 0", "mine.toml:2: servers.ty.timeout_seconds: must be"),
             ("[languages.go]\n\nservers = [\"nope\"]", "mine.toml:3: languages.go.servers: there is no [servers.nope]"),
-            ("[languages.c]\ngrammar = true", "mine.toml:2: languages.c.grammar: symbroker has no grammar"),
+            (
+                "[languages.nim]\nextensions = ['nim']\ngrammar = true",
+                "mine.toml:3: languages.nim.grammar: symbroker has no grammar",
+            ),
             ("[servers.x]\nneeds_trust = true", "mine.toml:1: servers.x: needs either"),
             ("[servers.x]\nconnect = \"9257\"", "mine.toml:2: servers.x.connect: must be"),
             ("a = = 1", "mine.toml:1: "),

@@ -3,7 +3,7 @@
 use super::resolution::ResolutionRules;
 use super::served::ServedRules;
 use crate::config::LanguageSpec;
-use crate::model::{Declaration, Kind, Text};
+use crate::model::{Declaration, Kind, Text, is_word_character};
 use crate::syntax::{Grammar, Spelling, bare_parameter};
 use crate::workspace::{Root, StatedEncoding};
 
@@ -35,6 +35,10 @@ impl LanguageDef {
         changes: ChangeRules::PLAIN,
         served: ServedRules::PLAIN,
     };
+
+    pub(super) fn has_grammar(&self) -> bool {
+        self.grammar.is_some_and(|choose| choose("", "").parsing.language.is_some())
+    }
 
     /// For a language of which nothing is known but what servers.toml says.
     pub(super) fn configured(spec: &LanguageSpec) -> Self {
@@ -119,10 +123,19 @@ pub enum Subtyping {
     ByMethods,
 }
 
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Defines {
+    No,
+    /// Their parameters' types are spelled differently, and may be the same.
+    Perhaps,
+    Yes,
+}
+
 #[derive(Clone, Copy)]
 pub struct MemberRules {
     /// What makes a keyword a name, and is no part of it.
     pub name_escape: Option<&'static str>,
+    pub names_constructors_as_types: bool,
     /// Beside the type's own.
     pub constructor_names: &'static [&'static str],
     pub inherits_constructors: bool,
@@ -140,13 +153,14 @@ pub struct MemberRules {
     pub is_structural: fn(Declaration<'_>) -> bool,
     /// Whether a function is used like a field, by the text before its name.
     pub is_accessor: fn(lead: &str) -> bool,
-    /// Whether a function with a body is what a namesake without one, under another key, only announces.
-    pub defines: Option<fn(definition: Declaration<'_>, prototype: Declaration<'_>) -> bool>,
+    /// Whether the first is what a namesake, which may have another key, only announces.
+    pub defines: Option<fn(definition: Declaration<'_>, prototype: Declaration<'_>) -> Defines>,
 }
 
 impl MemberRules {
     pub const PLAIN: Self = Self {
         name_escape: None,
+        names_constructors_as_types: true,
         constructor_names: &[],
         inherits_constructors: false,
         constructs_implicitly: false,
@@ -166,9 +180,14 @@ impl MemberRules {
     pub fn is_constructor(&self, declaration: Declaration<'_>) -> bool {
         let name = declaration.name();
         let is_named_as_one = |owner: Declaration<'_>| {
-            owner.kind.is_type() && (owner.name() == name || self.constructor_names.contains(&name))
+            owner.kind.has_methods()
+                && ((self.names_constructors_as_types && owner.name() == name)
+                    || self.constructor_names.contains(&name))
         };
-        declaration.kind == Kind::Method && declaration.parent().is_some_and(is_named_as_one)
+        // As in `Till::Till`.
+        let names_owner =
+            || self.defines.is_some() && declaration.name_path().ends_with(&[name.to_owned(), name.to_owned()]);
+        declaration.kind == Kind::Method && (declaration.parent().is_some_and(is_named_as_one) || names_owner())
     }
 }
 
@@ -203,4 +222,11 @@ impl ChangeRules {
 pub fn ends_with_line(before: &str, after: &str) -> bool {
     (matches!(before, "return" | "throw" | "yield" | "break" | "continue") && after != "}")
         || matches!(after, "++" | "--")
+}
+
+/// For a language in which a line's end closes a statement that could end there.
+pub fn ends_between_operands(before: &str, after: &str) -> bool {
+    let is_operand = |edge: char| is_word_character(edge) || "\"'".contains(edge);
+    before.ends_with(|last| is_operand(last) || ")]}".contains(last))
+        && after.starts_with(|first| is_operand(first) || "([-*@:".contains(first))
 }

@@ -18,8 +18,8 @@ mod served;
 mod typescript;
 
 pub use catalog::{Catalog, Language};
-pub use definition::{KeyScope, LanguageDef, MemberRules, Subtyping};
-pub use resolution::{AWAITED, CALL, ELEMENT, Files, KEY, LibraryResults, Located, ResolutionRules};
+pub use definition::{Defines, KeyScope, LanguageDef, MemberRules, Subtyping};
+pub use resolution::{AWAITED, CALL, ELEMENT, Extensions, Files, KEY, LibraryResults, Located, ResolutionRules};
 pub use served::{ServedRules, Sketch};
 
 /// Any other language that servers.toml names is read through its server, by the plain rules.

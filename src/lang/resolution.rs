@@ -4,9 +4,9 @@ use std::sync::Arc;
 
 use serde_json::Value;
 
-use crate::model::Declaration;
+use crate::model::{CONSTRUCTOR, Declaration, Kind};
 use crate::syntax::Grammar;
-use crate::workspace::RelativePath;
+use crate::workspace::{RelativePath, folder_of, followed};
 
 /// The files of one root, as one call sees them.
 pub trait Files {
@@ -43,12 +43,28 @@ pub enum LibraryResults {
     OwnValues,
 }
 
+/// How code outside a type's declaration can give it members.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Extensions {
+    None,
+    /// By a function in an imported namespace, which is called as a member of its first parameter.
+    InNamespaces,
+    /// By a function or a property with a receiver, wherever its name is in scope.
+    InScope,
+    /// By a block that names the type.
+    Blocks,
+    /// By declaring the type again.
+    Reopening,
+}
+
 #[derive(Clone, Copy)]
 pub struct Forwarded {
     pub called: &'static str,
     pub interface: &'static str,
     pub runs: &'static str,
 }
+
+type Includes = fn(&dyn Files, path: &str) -> Vec<String>;
 
 #[derive(Clone, Copy)]
 pub struct ResolutionRules {
@@ -60,6 +76,12 @@ pub struct ResolutionRules {
     pub ambient_module: fn(&dyn Files, from: &str, name: &str) -> Located,
     /// The module that a person means by these steps, as an import from anywhere would write them.
     pub named_module: fn(&dyn Files, steps: &[&str]) -> Located,
+    /// The namespace that has it as a member, with dots between the steps.
+    pub namespace_of: fn(Declaration<'_>) -> Option<String>,
+    /// Where a file sees only what it includes: the files that its own text names.
+    pub includes: Option<Includes>,
+    /// The words beside its name that a use of it can spell.
+    pub other_spellings: fn(Declaration<'_>) -> Vec<String>,
     /// Whether an import of a folder can mean the package in it that has this name.
     pub is_importable: fn(package: &str) -> bool,
     /// Words of which an import of this file spells one, beside its own name and its folder's.
@@ -99,8 +121,9 @@ pub struct ResolutionRules {
     pub has_implicit_generics: bool,
     /// Whether a library's generic type can have its argument's members.
     pub has_transparent_generics: bool,
-    /// Whether a function can be called as a member of its first parameter.
-    pub has_extensions: bool,
+    pub extensions: Extensions,
+    /// Whether an overload that takes a base of the argument's type comes before one that is generic in it.
+    pub prefers_specific_parameters: bool,
     pub overloads_operators: bool,
     /// Whether only a literal's type says if the `a` in `T{a: 1}` is a field or an expression.
     pub labels_may_be_keys: bool,
@@ -118,6 +141,9 @@ impl ResolutionRules {
         other_module_names: |_, _| Vec::new(),
         named_module: |_, _| Located::Unknown,
         may_rename: |_, after| is_followed_by_as(after),
+        namespace_of: |_| None,
+        includes: None,
+        other_spellings: |_| Vec::new(),
         is_importable: |_| true,
         adds_to_library: |_| false,
         standard: None,
@@ -136,7 +162,8 @@ impl ResolutionRules {
         self_contained_modules: "",
         has_implicit_generics: false,
         has_transparent_generics: true,
-        has_extensions: false,
+        extensions: Extensions::None,
+        prefers_specific_parameters: false,
         overloads_operators: true,
         labels_may_be_keys: false,
         global_import: None,
@@ -144,8 +171,6 @@ impl ResolutionRules {
     };
 }
 
-/// The name of a constructor that has none of its own.
-pub const CONSTRUCTOR: &str = ".ctor";
 /// The member that a call of a value runs.
 pub const CALL: &str = "()";
 /// In a table of a standard library, the members that say what `await`, a loop and an index give, and a loop's key.
@@ -161,4 +186,22 @@ pub fn is_followed_by_as(after: &str) -> bool {
 /// The part of a word's line that stands before it.
 pub fn line_before(before: &str) -> &str {
     before.rsplit(['\n', '\r']).next().unwrap_or_default()
+}
+
+/// For a language whose files say which package they are in.
+pub fn package_of(declaration: Declaration<'_>) -> Option<String> {
+    let is_at_top = declaration.parent().is_none() && !declaration.is_local() && declaration.kind != Kind::Impl;
+    is_at_top.then(|| declaration.outline().package.clone())
+}
+
+/// Of the files whose path ends with `name`, the one that has the most folders in common with `from`.
+pub fn nearest_named(files: &dyn Files, from: &str, name: &str) -> Option<String> {
+    let in_common = |path: &str| path.split('/').zip(from.split('/')).take_while(|(a, b)| a == b).count();
+    let all = files.named(name);
+    all.iter().min_by_key(|path| (std::cmp::Reverse(in_common(path)), path.len())).map(|path| path.to_string())
+}
+
+/// The file that a path leads to from the folder of another.
+pub fn beside(files: &dyn Files, from: &str, path: &str) -> Option<String> {
+    followed(folder_of(from), path).filter(|path| files.has(path))
 }

@@ -31,6 +31,8 @@ pub struct Draft {
     pub owners: Vec<Descriptor>,
     /// What it extends or implements.
     pub bases: Vec<Span>,
+    /// Its documentation, where that is no comment.
+    pub doc: Option<Span>,
     pub shared_header: u32,
     pub shared_value: u32,
 }
@@ -50,6 +52,7 @@ impl Draft {
             signature: Vec::new(),
             owners: Vec::new(),
             bases: Vec::new(),
+            doc: None,
             shared_header: 0,
             shared_value: 0,
         }
@@ -132,9 +135,11 @@ impl Drafts {
                 self.problems.push(draft.name_span);
                 continue;
             }
-            let outer = open.last();
-            let parent = outer.map(|outer| &rows[outer.index]);
-            adopt(&mut draft, parent);
+            let parent = open.last().map(|outer| outer.index as u32);
+            let is_passed =
+                |outer: &Open| draft.traits.contains(Traits::PROMOTED) && rows[outer.index].kind.is_callable();
+            let outer = open.iter().rfind(|outer| !is_passed(outer));
+            adopt(&mut draft, outer.map(|outer| &rows[outer.index]));
             let in_named_function = outer.is_some_and(|outer| outer.in_named_function);
             let Spelled { descriptors, signature, bases, doc } = spell(&draft);
             let mut own = key::spell(&descriptors);
@@ -161,7 +166,7 @@ impl Drafts {
                 shared_header: draft.shared_header,
                 shared_value: draft.shared_value,
                 descriptors_hash,
-                parent: outer.map(|outer| outer.index as u32),
+                parent,
                 name,
                 own_descriptors,
                 signature,

@@ -78,6 +78,8 @@ pub trait Fact {
     fn add_to(self, facts: &mut FileFacts) -> Self::Id;
 }
 
+/// The name of a constructor that has none of its own.
+pub const CONSTRUCTOR: &str = ".ctor";
 /// The name of what a module exports by default.
 pub const DEFAULT_EXPORT: &str = "default";
 /// The name of what a module exports in its own place.
@@ -105,6 +107,8 @@ pub enum ScopeKind {
     Module,
     /// Every file that opens this path shares its types.
     Namespace(Box<str>),
+    /// The members of this value need no receiver in it. A local comes before them, even one from further out.
+    Receiver(TermId),
 }
 
 /// An import of all that a module or a type has.
@@ -119,12 +123,25 @@ pub struct Glob {
 bitflags::bitflags! {
     /// A use can mean only what shares a space with it.
     #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-    pub struct Space: u8 {
+    pub struct Space: u16 {
         const VALUE = 1;
         const TYPE = 1 << 1;
         const MACRO = 1 << 2;
         /// Only where a field and a method can have one name.
         const FIELD = 1 << 3;
+        /// Only where a function and a variable can have one name.
+        const METHOD = 1 << 4;
+        /// A function that is read, or assigned to, as if it were a field.
+        const GETTER = 1 << 5;
+        const SETTER = 1 << 6;
+        /// What is reached as a member of a type that does not declare it.
+        const EXTENSION = 1 << 7;
+        /// What is named after a word or a mark that says what it is, as in `struct a` and `$a`.
+        const MARKED = 1 << 8;
+        /// A field that only its own language can reach.
+        const INTERNAL = 1 << 9;
+        /// A method by which another language reaches a field.
+        const ACCESSOR = 1 << 10;
     }
 
     #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -150,6 +167,8 @@ bitflags::bitflags! {
         const SIGNATURE = 1 << 9;
         /// Only some builds have it.
         const CONDITIONAL = 1 << 10;
+        /// A parameter whose argument must name it, unless that is a trailing one.
+        const LABELLED = 1 << 11;
     }
 }
 

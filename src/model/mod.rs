@@ -17,8 +17,8 @@ mod words;
 pub use draft::{Draft, Drafts, Spelled};
 pub use error::{Error, ErrorCode, Result};
 pub use facts::{
-    Binding, BindingTraits, DEFAULT_EXPORT, FileFacts, Glob, LexicalScope, Role, ScopeKind, Space, Use, UseForm,
-    WHOLE_EXPORT,
+    Binding, BindingTraits, CONSTRUCTOR, DEFAULT_EXPORT, FileFacts, Glob, LexicalScope, Role, ScopeKind, Space, Use,
+    UseForm, WHOLE_EXPORT,
 };
 pub use guard::{guarded, with_stack};
 pub use ids::{BindingId, FunctionId, ScopeId, ShapeId, TermId, UseId, Word};
@@ -28,4 +28,4 @@ pub use span::Span;
 pub use terms::{Argument, Call, Function, Narrowing, Parameter, Shape, ShapeTraits, Takes, Term};
 pub use text::{Charset, Encoding, Form, Position, SourceSpan, Text, without_lone_returns};
 pub use token::{Token, TokenKind, closer, fingerprint, fnv1a, nesting, split_outside_brackets, tokens_within};
-pub use words::{base_name, is_word_character, occurrences, word_at, words_of};
+pub use words::{base_name, is_word_character, occurrences, without_backticks, word_at, words_of};

@@ -10,7 +10,7 @@ use super::{Kind, Span, base_name, is_word_character};
 
 bitflags::bitflags! {
     #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-    pub struct Traits: u16 {
+    pub struct Traits: u32 {
         /// Inside a function body or an expression.
         const LOCAL = 1;
         /// One of several names in a statement.
@@ -32,6 +32,16 @@ bitflags::bitflags! {
         const OWNER_IN_NAME = 1 << 10;
         /// A function that is named after what it is assigned to. The keys of its locals do not mention it.
         const BORROWS_NAME = 1 << 11;
+        /// It only announces what another declaration defines.
+        const PROTOTYPE = 1 << 12;
+        /// It belongs to what stands around its function, as a constructor's parameter that is a field does.
+        const PROMOTED = 1 << 13;
+        /// A step of its key may spell several names, as `A::B` and `self.open` do.
+        const JOINED_STEPS = 1 << 14;
+        /// Only its own file sees it, and a file that includes that one.
+        const PRIVATE = 1 << 15;
+        /// The types of each caller are put into its body, so what it demands of them comes from there.
+        const INSTANTIATED = 1 << 16;
     }
 }
 
@@ -84,7 +94,7 @@ pub struct Outline {
     /// `syntax`, or the name of a server.
     pub origin: String,
     pub generated_at: SystemTime,
-    /// The package that the file says it is in, where that is part of its keys.
+    /// The package that the file says it is in.
     pub package: String,
     /// Whether the file says that a program wrote it.
     pub is_generated: bool,
@@ -164,6 +174,10 @@ impl Deref for Declaration<'_> {
 }
 
 impl<'a> Declaration<'a> {
+    pub fn outline(self) -> &'a Outline {
+        self.outline
+    }
+
     /// Empty for an anonymous function.
     pub fn name(self) -> &'a str {
         self.name.of(&self.outline.pool)
@@ -225,8 +239,12 @@ impl<'a> Declaration<'a> {
 
     /// Its key without the scope that its file gives it.
     pub fn descriptors(self) -> String {
-        let mut pieces: Vec<&str> =
-            self.ancestors().map(|owner| member_prefix(owner.own_descriptors(), owner.traits)).collect();
+        let is_constructor = |parent: &Self| self.traits.contains(Traits::PROMOTED) && parent.kind.is_callable();
+        let mut pieces: Vec<&str> = self
+            .ancestors()
+            .skip_while(is_constructor)
+            .map(|owner| member_prefix(owner.own_descriptors(), owner.traits))
+            .collect();
         pieces.reverse();
         pieces.push(self.own_descriptors());
         pieces.concat()
@@ -240,7 +258,11 @@ impl<'a> Declaration<'a> {
     /// The names of its namespaces and owners, then its own. An `impl` stands for its type.
     pub fn name_path(self) -> Vec<String> {
         let named = self.path().into_iter().filter(|step| !matches!(step.suffix, Suffix::TypeParameter | Suffix::Meta));
-        named.map(|step| step.plain_name().to_owned()).collect()
+        if !self.traits.contains(Traits::JOINED_STEPS) {
+            return named.map(|step| step.plain_name().to_owned()).collect();
+        }
+        let names = named.flat_map(|step| step.name.split([':', '.', '\\']).map(str::to_owned).collect::<Vec<_>>());
+        names.filter(|name| !name.is_empty() && name != "self").collect()
     }
 
     pub fn qualified_name(self) -> String {
@@ -253,14 +275,17 @@ impl<'a> Declaration<'a> {
         named.map(|step| base_name(&step.name).to_owned())
     }
 
+    /// The names of its namespaces and owners, with dots between them.
+    pub fn owners(self) -> String {
+        self.name_path().split_last().map(|(_, owners)| owners.join(".")).unwrap_or_default()
+    }
+
     /// The qualified name of what it is a member of.
     pub fn container(self) -> Option<String> {
         if self.parent.is_none() && self.own_descriptors.len() <= self.name.len() + "#".len() {
             return None;
         }
-        let mut names = self.name_path();
-        names.pop();
-        (!names.is_empty() && (self.kind != Kind::Module || self.parent.is_some())).then(|| names.join("."))
+        Some(self.owners()).filter(|owners| !owners.is_empty() && (self.kind != Kind::Module || self.parent.is_some()))
     }
 }
 

@@ -86,11 +86,13 @@ pub struct Argument {
     pub label: Option<Word>,
     /// It stands for any number of arguments.
     pub is_spread: bool,
+    /// It follows the brackets, and is for the last parameter.
+    pub is_trailing: bool,
 }
 
 impl From<TermId> for Argument {
     fn from(value: TermId) -> Self {
-        Self { value, label: None, is_spread: false }
+        Self { value, label: None, is_spread: false, is_trailing: false }
     }
 }
 
@@ -108,6 +110,23 @@ pub struct Function {
     pub guard: Option<TermId>,
     /// What `new` makes of it, where functions are constructors.
     pub constructs: Option<ShapeId>,
+}
+
+impl Function {
+    /// With no parameters, and nothing known of its result.
+    pub fn new(span: Span) -> Self {
+        let (type_parameters, parameters, returns) = Default::default();
+        Self {
+            span,
+            type_parameters,
+            receiver: None,
+            parameters,
+            result: TermId::UNKNOWN,
+            returns,
+            guard: None,
+            constructs: None,
+        }
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -139,6 +158,8 @@ bitflags::bitflags! {
         const CONVERTS = 1 << 4;
         /// A standard type that gives its heirs no members beside those in its table.
         const EMPTY = 1 << 5;
+        /// No library's type is its heir.
+        const FINAL = 1 << 6;
     }
 }
 
@@ -158,6 +179,14 @@ pub struct Shape {
     pub extends: Option<TermId>,
     pub members: ScopeId,
     pub traits: ShapeTraits,
+}
+
+impl Shape {
+    /// With no name and no bases.
+    pub fn new(span: Span, members: ScopeId, traits: ShapeTraits) -> Self {
+        let (header, (type_parameters, bases, interfaces)) = (Span::at(span.start()), Default::default());
+        Self { span, header, name: None, type_parameters, bases, interfaces, extends: None, members, traits }
+    }
 }
 
 /// Within a span, a test has shown more of what is spelled as `subject` than its declaration says.

@@ -12,12 +12,15 @@ pub fn words_of(text: &str) -> impl Iterator<Item = &str> {
 
 /// Where `word` stands in `text` as a whole word.
 pub fn occurrences<'a>(text: &'a str, word: &'a str) -> impl Iterator<Item = Span> + 'a {
-    let (opens, closes) = (word.starts_with(is_word_character), word.ends_with(is_word_character));
+    // In `"a$b$c"` each dollar starts a name.
+    let is_marked = word.starts_with('$') && word.len() > 1;
+    let (opens, closes) = (word.starts_with(is_word_character) && !is_marked, word.ends_with(is_word_character));
+    let goes_on = move |next: char| is_word_character(next) && !(is_marked && next == '$');
     memchr::memmem::find_iter(text.as_bytes(), word)
         .filter(move |_| !word.is_empty())
         .map(move |at| Span::new(at, at + word.len()))
         .filter(move |span| !(opens && text[..span.start()].ends_with(is_word_character)))
-        .filter(move |span| !(closes && text[span.end()..].starts_with(is_word_character)))
+        .filter(move |span| !(closes && text[span.end()..].starts_with(goes_on)))
 }
 
 /// The word that holds `offset` or ends there.
@@ -31,4 +34,12 @@ pub fn word_at(text: &str, offset: usize) -> Option<Span> {
 /// The name that people call a type by: `Vec` for `&mut std::vec::Vec<u8>`.
 pub fn base_name(spelled: &str) -> &str {
     words_of(spelled.split(['<', '(']).next().unwrap_or(spelled)).last().unwrap_or(spelled)
+}
+
+/// Backticks make a keyword, or any text, a name. They are no part of it.
+pub fn without_backticks(name: Span, text: &str) -> Span {
+    let is_quoted = text
+        .get(name.range())
+        .is_some_and(|spelled| spelled.len() > 2 && spelled.starts_with('`') && spelled.ends_with('`'));
+    if is_quoted { Span::new(name.start() + 1, name.end() - 1) } else { name }
 }

@@ -40,7 +40,8 @@ impl<'w> At<'w, BindingId> {
 impl<'w> Resolver<'w> {
     /// What the name at `word` means. The facts of `source` must cover it.
     pub fn definition(&self, source: &'w Source, word: Span) -> Answer<'w> {
-        self.answer(&self.bounded(|| self.meaning_at(source, word)).unwrap_or_else(Meaning::open))
+        let defined = || self.defined(self.meaning_at(source, word), |_| true);
+        self.answer(&self.bounded(defined).unwrap_or_else(Meaning::open))
     }
 
     /// Whether the name at `word`, which leads nowhere, has a form that could lead to `namesake`.
@@ -73,7 +74,8 @@ impl<'w> Resolver<'w> {
         let mut uses: Vec<At<'w, UseId>> = source.uses_at(word).collect();
         uses.sort_by_key(|used| used.form != UseForm::Bare);
         let is_keyword = |used: At<'w, UseId>| matches!(used.form, UseForm::Means(_));
-        let has_named_constructors = self.sources.definition().members.constructor_names.is_empty();
+        let members = &self.sources.definition().members;
+        let has_named_constructors = members.constructor_names.is_empty() && !members.constructs_implicitly;
         let used = uses.first().map(|&used| match used.form {
             _ if let Some(run) = self.forwarded_to(used) => run,
             _ if used.call.is_some() && (is_keyword(used) || has_named_constructors) => {

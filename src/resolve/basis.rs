@@ -24,7 +24,9 @@ impl<'w> Resolver<'w> {
             return None;
         }
         let find = || {
-            let uses = source.uses_at(word).map(|used| self.basis_of_use(used, referent, is_its_name));
+            // `empty` is not spelled by `empty?`, nor by `@empty`.
+            let is_whole = |used: &At<'w, UseId>| word.contains(used.name);
+            let uses = source.uses_at(word).filter(is_whole).map(|used| self.basis_of_use(used, referent, is_its_name));
             let bindings =
                 source.facts.bindings_at(word).iter().map(|&id| source.at(id)).filter(|one| !one.name.is_empty());
             let rebinds =
@@ -66,11 +68,14 @@ impl<'w> Resolver<'w> {
             };
             // Among blocks, the contest is between implementations of one interface.
             let is_doubtful = meaning.is_open || (meaning.is_contested && self.subtyping() != Subtyping::ByBlocks);
-            return Some(match meaning.is_certain() {
+            return Some(match referent.is_all_of(&meaning) {
                 true => Basis::Resolved,
                 false if !is_doubtful && referent.is_member && meaning.targets().all(is_kin) => Basis::Dispatch,
                 false => Basis::Name,
             });
+        }
+        if meaning.via.is_some_and(|alias| alias.declaration().is_some() && referent.is(&alias.into())) {
+            return Some(Basis::Resolved);
         }
         if meaning.targets().any(|found| self.dispatches(found, referent)) {
             return Some(if meaning.is_open { Basis::Name } else { Basis::Dispatch });
@@ -94,7 +99,7 @@ impl<'w> Resolver<'w> {
         used.call?;
         let (constructor, named) = (self.constructor_called_by(used), self.meaning_of(used));
         if constructor.targets().any(|found| referent.is(found)) {
-            return Some(if constructor.is_certain() { Basis::Resolved } else { Basis::Name });
+            return Some(if referent.is_all_of(&constructor) { Basis::Resolved } else { Basis::Name });
         }
         let is_its_type = |found: &Found<'w>| {
             found.binding().and_then(super::lineage::shape_named_by).is_some_and(|shape| {

@@ -8,7 +8,7 @@ use super::overloads::Fit;
 use super::sources::{At, Search};
 use super::types::{Class, Given, Module, Type};
 use super::{Declared, Resolver, Source};
-use crate::lang::Subtyping;
+use crate::lang::{Extensions, Subtyping};
 use crate::model::{BindingId, BindingTraits, Declaration, Kind, Role, ScopeId, ScopeKind, ShapeId, Space};
 use crate::workspace::folder_of;
 
@@ -28,7 +28,15 @@ impl<'w> Resolver<'w> {
             return Meaning::default();
         }
         let blocks = match self.subtyping() {
-            Subtyping::Inherited => return Meaning::default(),
+            Subtyping::Inherited if self.rules.extensions != Extensions::Reopening => return Meaning::default(),
+            Subtyping::Inherited if asked.space == Space::TYPE => {
+                let path = class.shape.declared().map(Declaration::qualified_name);
+                return path.map_or_else(Meaning::default, |path| self.in_namespace(&path, asked, false));
+            }
+            Subtyping::Inherited => {
+                let parts = self.reopenings_with(class.shape, asked).into_iter();
+                return parts.map(|part| self.members_in(&part.into(), receiver, asked, access)).collect();
+            }
             Subtyping::ByBlocks => self.blocks_of(class.shape).to_vec(),
             Subtyping::ByMethods => self.methods_of(class.shape, asked.name),
         };
@@ -171,8 +179,13 @@ impl<'w> Resolver<'w> {
         let is_ours = own.targets().next().is_some();
         match self.subtyping() {
             Subtyping::ByBlocks if own.found.is_empty() => self.through_any_interface(receiver, own, asked),
+            Subtyping::Inherited if let (Extensions::InScope, Some(used)) = (self.rules.extensions, asked.from) => {
+                self.extended_in_scope(receiver, own, used, asked)
+            }
             Subtyping::Inherited
-                if self.rules.has_extensions && asked.call.is_some() && !matches!(receiver, Type::Of(_)) =>
+                if self.rules.extensions == Extensions::InNamespaces
+                    && asked.call.is_some()
+                    && !matches!(receiver, Type::Of(_)) =>
             {
                 if is_ours && self.takes_call(&own, asked.call) {
                     return own;
@@ -245,7 +258,9 @@ impl<'w> Resolver<'w> {
 
     /// The extension methods in scope whose first parameter can take `receiver`.
     pub(super) fn extensions(&self, receiver: &Type<'w>, asked: Asked<'w>) -> Meaning<'w> {
-        let Some(used) = asked.from.filter(|_| self.rules.has_extensions && asked.call.is_some()) else {
+        let Some(used) =
+            asked.from.filter(|_| self.rules.extensions == Extensions::InNamespaces && asked.call.is_some())
+        else {
             return Meaning::default();
         };
         let scope = used.to(used.scope);

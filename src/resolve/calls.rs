@@ -31,6 +31,9 @@ impl<'w> Callable<'w> {
         if let Some(label) = argument.label {
             return parameters.iter().find(|one| one.binding.is_some_and(|id| function.to(id).word == label));
         }
+        if argument.is_trailing {
+            return parameters.last();
+        }
         let index = index.checked_sub(self.takes_receiver.into())?;
         let rest = parameters.iter().take(index + 1).find(|one| one.takes == Takes::Rest);
         rest.or(parameters.get(index))

@@ -2,7 +2,7 @@
 
 use super::Resolver;
 use super::sources::At;
-use super::types::{Callable, Class, Given, Reach, Type, Variable};
+use super::types::{Callable, Class, Given, Module, Reach, Type, Variable};
 use crate::lang::LibraryResults;
 use crate::model::{ShapeId, TermId};
 
@@ -49,6 +49,8 @@ impl<'w> Resolver<'w> {
             }
             Type::Either(arms) | Type::Tuple(arms) => Type::either(arms.iter().map(|arm| self.instance(arm))),
             Type::Both(parts) => Type::both(parts.iter().map(|part| self.instance(part))),
+            // A file can be a type.
+            Type::Module(Module::Scope(_)) if !self.rules.is_dynamic => named.clone(),
             Type::Nothing => Type::Nothing,
             _ => Type::Unknown,
         }

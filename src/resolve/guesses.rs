@@ -17,8 +17,14 @@ impl<'w> Resolver<'w> {
     /// Whether a use that leads nowhere has a form that could lead to the symbol.
     pub(super) fn may_reach(&self, used: At<'w, UseId>, meaning: &Meaning<'w>, referent: &Referent<'w>) -> bool {
         let members = &self.sources.definition().members;
+        let is_hidden = |one: &At<'w, BindingId>| {
+            one.declaration().is_some_and(|own| self.is_hidden_from(used.source, &one.source.path, own))
+        };
         match used.form {
-            _ if self.rules.standard.is_none() => true,
+            _ if !referent.bindings.is_empty() && referent.bindings.iter().all(is_hidden) => false,
+            _ if self.rules.standard.is_none() || referent.bindings.iter().any(|one| one.space == Space::EXTENSION) => {
+                true
+            }
             UseForm::Unparsed => true,
             UseForm::Means(_) => !referent.is_member,
             UseForm::Bare => {

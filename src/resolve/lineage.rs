@@ -5,7 +5,7 @@ use std::rc::Rc;
 use super::sources::{At, Search};
 use super::types::{Class, Given, Reach, Type};
 use super::{Declared, Resolver};
-use crate::lang::Subtyping;
+use crate::lang::{Extensions, Subtyping};
 use crate::model::{BindingId, ShapeId, ShapeTraits, Term};
 
 impl<'w> Resolver<'w> {
@@ -21,7 +21,9 @@ impl<'w> Resolver<'w> {
         let find = || {
             let parts = self.parts_of(shape).into_iter().map(|shape| Class { shape, arguments: own.arguments.clone() });
             let parts: Vec<Class<'w>> = parts.collect();
-            let mut lines: Vec<Vec<Type<'w>>> = Vec::new();
+            // A block has the members of the type that it adds to.
+            let extended = shape.extends.filter(|_| self.rules.extensions == Extensions::Blocks);
+            let mut lines = Vec::from_iter(extended.map(|extended| self.line_from(&self.type_of(shape.to(extended)))));
             for is_interface in [false, true] {
                 for part in &parts {
                     let (given, declared) = (self.given_by(part), part.shape.get());
@@ -63,6 +65,19 @@ impl<'w> Resolver<'w> {
 
     /// Itself first.
     fn parts_of(&self, shape: At<'w, ShapeId>) -> Vec<At<'w, ShapeId>> {
+        let with_own = |others: Vec<At<'w, ShapeId>>| {
+            others.into_iter().fold(vec![shape], |mut all, other| {
+                all.extend((!all.contains(&other)).then_some(other));
+                all
+            })
+        };
+        match self.rules.extensions {
+            Extensions::Blocks if !shape.source.is_standard() => return with_own(self.blocks_of(shape).to_vec()),
+            Extensions::Reopening => {
+                return with_own(self.reopenings_with_bases(shape).into_iter().filter_map(shape_named_by).collect());
+            }
+            _ => {}
+        }
         let Some(name) = shape.name.map(|id| shape.to(id)).filter(|_| shape.traits.contains(ShapeTraits::MERGES))
         else {
             return vec![shape];
@@ -77,8 +92,7 @@ impl<'w> Resolver<'w> {
                 .filter(|part| part.identity() == name.identity())
                 .collect();
         }
-        let others = namesakes.into_iter().filter_map(shape_named_by).filter(|other| *other != shape);
-        std::iter::once(shape).chain(others).collect()
+        with_own(namesakes.into_iter().filter_map(shape_named_by).collect())
     }
 
     /// With its own type parameters as its arguments.
@@ -91,7 +105,12 @@ impl<'w> Resolver<'w> {
     }
 
     pub(super) fn descends_from(&self, heir: At<'w, ShapeId>, ancestor: At<'w, ShapeId>) -> bool {
-        self.open_lineage(heir).iter().filter_map(Type::class).any(|class| class.shape == ancestor)
+        // Any declaration of a type that is reopened stands for it.
+        let identity = |shape: At<'w, ShapeId>| shape.name.map(|name| shape.to(name).identity());
+        let reopened = (self.rules.extensions == Extensions::Reopening).then(|| identity(ancestor)).flatten();
+        let is_it =
+            |class: &Class<'w>| class.shape == ancestor || (reopened.is_some() && identity(class.shape) == reopened);
+        self.open_lineage(heir).iter().filter_map(Type::class).any(is_it)
     }
 
     pub(super) fn seen_past(&self, shape: At<'w, ShapeId>, ancestor: &Type<'w>) -> Type<'w> {

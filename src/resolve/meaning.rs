@@ -3,6 +3,7 @@
 use super::sources::At;
 use super::types::{Callable, Given, Module, Reach, Type};
 use super::{Resolver, Source};
+use crate::lang::Extensions;
 use crate::model::{BindingId, BindingTraits, Declaration, Role, ScopeId, Span, Word};
 
 /// With nothing in it, it says that there is no such name.
@@ -85,13 +86,19 @@ impl<'w> At<'w, BindingId> {
             return self;
         }
         let namesakes = self.source.facts.bindings_named(self.scope, self.word).iter().map(|&id| self.to(id));
-        let mut namesakes = namesakes.filter(|one| one.role != Role::Import);
+        let mut namesakes = namesakes.filter(|one| one.role != Role::Import && one.space.intersects(self.space));
         namesakes.clone().find(|one| one.declaration().is_some()).or_else(|| namesakes.next()).unwrap_or(self)
     }
 
     pub fn identity(self) -> Identity<'w> {
         let origin = self.origin();
         match origin.declaration() {
+            Some(declaration)
+                if self.role == Role::Type
+                    && self.source.definition().resolution.extensions == Extensions::Reopening =>
+            {
+                Identity::Namespace(Word::of(&declaration.qualified_name()))
+            }
             Some(declaration) => Identity::of(&self.source.key_scope, declaration),
             None => Identity::Local(&self.source.path, origin.name),
         }

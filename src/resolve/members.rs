@@ -4,7 +4,7 @@ use super::Resolver;
 use super::meaning::{Access, Bound, Found, Meaning};
 use super::sources::At;
 use super::types::{Class, Module, Reach, Type};
-use crate::lang::Subtyping;
+use crate::lang::{Extensions, Subtyping};
 use crate::model::{BindingId, BindingTraits, Role, ShapeId, ShapeTraits, Space, TermId, UseId, Word};
 
 /// Of values that lend their members to one another.
@@ -45,11 +45,18 @@ impl<'w> Resolver<'w> {
     pub(super) fn member(&self, receiver: &Type<'w>, asked: Asked<'w>) -> Meaning<'w> {
         match receiver {
             Type::Either(arms) => self.member_of_any(arms, asked),
+            Type::Unknown if self.rules.extensions == Extensions::InScope => {
+                self.extended(receiver, Meaning::open(), asked)
+            }
             Type::Unknown => Meaning::open(),
             Type::Nothing => Meaning::default(),
             // What a namespace of the project lacks, a library has put there.
-            Type::Module(module @ Module::Namespace(_)) => {
-                self.exported(module, asked).or_else(|| self.of_library_path(asked))
+            Type::Module(module @ Module::Namespace(path)) => self
+                .exported(module, asked)
+                .or_else(|| self.not_included(path, asked))
+                .or_else(|| self.of_library_path(asked)),
+            Type::Foreign(_, Reach::Path) if self.rules.extensions == Extensions::InScope => {
+                self.extended(&receiver.clone().unnamed(), self.of_library_path(asked), asked)
             }
             Type::Module(module) => self.exported(module, asked),
             Type::Foreign(_, Reach::Path) => {
@@ -175,7 +182,9 @@ impl<'w> Resolver<'w> {
             Type::Foreign(..) => Meaning::of_library(Type::Unknown),
             Type::Module(module) => self.exported(module, asked),
             Type::Unknown => Meaning::open(),
-            Type::Callable(_) if !self.rules.is_dynamic => Meaning::of_library(Type::Unknown),
+            Type::Callable(_) if !self.rules.is_dynamic && self.rules.standard.is_some() => {
+                Meaning::of_library(Type::Unknown)
+            }
             Type::Nothing | Type::Callable(_) => Meaning::default(),
         }
     }
@@ -195,7 +204,8 @@ impl<'w> Resolver<'w> {
             };
             let mut own = self
                 .members_in(class, receiver, asked, access)
-                .or_else(|| self.members_in_blocks(class, receiver, asked, access));
+                .or_else(|| self.members_in_blocks(class, receiver, asked, access))
+                .or_else(|| self.lent_to_type(class.shape, asked, access));
             let is_assignment = |found: &mut Found<'w>| {
                 self.rules.is_dynamic && found.binding().is_some_and(|one| one.space == Space::FIELD)
             };
@@ -221,7 +231,8 @@ impl<'w> Resolver<'w> {
             };
             let may_be_more = own.found.iter().all(is_overload) && self.subtyping() == Subtyping::Inherited;
             own.found.retain(|found| !all.found.iter().any(|nearer| self.has_same_parameters(nearer, found)));
-            if may_be_more || all.found.is_empty() {
+            // An overload hides no field from a use that is no call.
+            if may_be_more || all.found.is_empty() || asked.call.is_none() {
                 all.found.extend(own.found);
             }
             if !may_be_more {
@@ -243,6 +254,22 @@ impl<'w> Resolver<'w> {
             Some(value) => Meaning::of_library(value),
             None => Meaning::default(),
         })
+    }
+
+    /// What the type itself has from another value, such as its companion.
+    fn lent_to_type(&self, shape: At<'w, ShapeId>, asked: Asked<'w>, access: Access) -> Meaning<'w> {
+        let is_reached = access == Access::ThroughType || !self.rules.has_static_side;
+        let lenders = shape
+            .to(shape.members)
+            .get()
+            .globs
+            .iter()
+            .filter(|_| is_reached)
+            .map(|glob| self.type_of(shape.to(glob.of)));
+        let lent = lenders
+            .filter(|lender| lender.class().is_some())
+            .map(|lender| self.declared_member(&lender, &lender, asked));
+        lent.into_iter().find(|meaning| !meaning.found.is_empty()).unwrap_or_default()
     }
 
     /// The type of a standard type's member that its table leaves out.
@@ -293,13 +320,19 @@ impl<'w> Resolver<'w> {
         let this = Type::This(self.own_class(shape));
         let meaning = self.declared_member(&this, &this, asked);
         let is_no_candidate = |found: &Found<'w>| found.binding().is_some_and(|one| self.yields_to_type(used, one));
-        if meaning.found.iter().all(is_no_candidate) { Meaning::default() } else { meaning }
+        match meaning.found.is_empty() {
+            true if asked.call.is_some() => self.universal_member(&this, asked),
+            _ if meaning.found.iter().all(is_no_candidate) => Meaning::default(),
+            _ => meaning,
+        }
     }
 
     /// In `Color.Red`, a property `Color` of the type `Color` gives way to that type.
     fn yields_to_type(&self, used: At<'w, UseId>, member: At<'w, BindingId>) -> bool {
-        let value =
-            (member.role == Role::Field && used.space.contains(Space::TYPE)).then(|| self.type_of_binding(member));
+        let value = (member.role == Role::Field
+            && used.space.contains(Space::TYPE)
+            && member.spelling().starts_with(char::is_uppercase))
+        .then(|| self.type_of_binding(member));
         let Some(class) = value.as_ref().and_then(Type::class) else { return false };
         let next = used.source.facts.uses_at(crate::model::Span::new(used.name.end() + 1, used.name.end() + 2)).first();
         let is_static = |found: &Found<'w>| {

@@ -12,11 +12,14 @@ mod guesses;
 mod heirs;
 mod labels;
 mod lineage;
+mod linkage;
 mod meaning;
 mod members;
 mod modules;
+mod namespaces;
 mod narrowing;
 mod overloads;
+mod receivers;
 mod referent;
 mod scopes;
 mod sources;
@@ -27,6 +30,7 @@ mod types;
 use std::cell::{Cell, OnceCell};
 use std::rc::Rc;
 
+use rustc_hash::FxHashSet;
 use serde::Serialize;
 
 use crate::lang::{Located, ResolutionRules};
@@ -66,6 +70,7 @@ pub struct Resolver<'w> {
     blocks: Memo<At<'w, ShapeId>, Rc<[At<'w, ShapeId>]>>,
     heirs: Memo<At<'w, ShapeId>, Rc<[At<'w, ShapeId>]>>,
     located: Memo<(&'w str, &'w str, bool), Located>,
+    included: Memo<&'w str, Rc<FxHashSet<&'w str>>>,
     with_global_imports: OnceCell<Vec<&'w Source>>,
     steps: Cell<usize>,
     depth: Cell<usize>,
@@ -90,6 +95,7 @@ impl<'w> Resolver<'w> {
             blocks: Memo::default(),
             heirs: Memo::default(),
             located: Memo::default(),
+            included: Memo::default(),
             with_global_imports: OnceCell::new(),
             steps: Cell::new(0),
             depth: Cell::new(0),

@@ -1,11 +1,11 @@
-//! What a module, a package or a namespace has under a name.
+//! What a module or a package has under a name.
 
 use super::meaning::{Found, Meaning};
 use super::members::Asked;
 use super::sources::{At, Search};
 use super::types::{Module, Reach, Type};
 use super::{Declared, Resolver, Source};
-use crate::lang::{KeyScope, Located};
+use crate::lang::{Extensions, KeyScope, Located, Subtyping};
 use crate::model::{
     BindingId, BindingTraits, DEFAULT_EXPORT, Glob, Kind, Role, ScopeId, ScopeKind, Space, TermId, WHOLE_EXPORT, Word,
 };
@@ -144,13 +144,15 @@ impl<'w> Resolver<'w> {
         }
         let each = |part: &Type<'w>| match part {
             Type::Module(module) => {
-                let takes_private =
-                    glob.takes_private && matches!(module, Module::Scope(outer) if scope.may_be_within(*outer));
+                let takes_private = glob.takes_private
+                    && matches!(module, Module::Scope(outer) if self.subtyping() != Subtyping::ByBlocks || scope.may_be_within(*outer));
                 self.step(|| self.exported_once(module, asked, takes_private, seen)).unwrap_or_default()
             }
             Type::Foreign(..) => Meaning::library_path(asked.name),
             Type::Unknown => Meaning::open(),
             Type::Of(value) => value.class().map_or_else(Meaning::default, |class| self.own_member(class.shape, asked)),
+            // What is in scope as an extension is not brought in again.
+            _ if self.rules.extensions == Extensions::InScope => self.declared_member(part, part, asked),
             _ => self.member(part, asked),
         };
         self.type_of(scope.to(glob.of)).parts().iter().map(each).collect()
@@ -186,41 +188,6 @@ impl<'w> Resolver<'w> {
         };
         let files = self.sources.with(Search::Declarations, asked.name, is_in_it);
         files.into_iter().map(|file| self.bound_in(file.at(ScopeId::FILE), asked, None)).collect()
-    }
-
-    /// A glob brings in a namespace's types, and not the namespaces in it.
-    fn in_namespace(&self, path: &str, asked: Asked<'w>, has_namespaces: bool) -> Meaning<'w> {
-        let is_in_it = |one: &Declared| {
-            let declaration = one.declaration();
-            declaration.kind.is_type()
-                && declaration.parent().map(|owner| owner.name_path().join(".")).unwrap_or_default() == path
-        };
-        let types = self.sources.search(Search::Declarations, asked.name).iter().filter(|one| is_in_it(one));
-        let bindings =
-            types.flat_map(|one| self.bindings_of(one)).filter(|one| one.role == Role::Type && asked.admits(*one));
-        let mut bindings: Vec<_> = bindings.collect();
-        // Two projects can declare one name, and each then means its own.
-        if let Some(from) =
-            asked.from.filter(|from| bindings.iter().any(|one| one.source.key_scope == from.source.key_scope))
-        {
-            bindings.retain(|one| one.source.key_scope == from.source.key_scope);
-        }
-        let types: Meaning<'w> = bindings.into_iter().map(|one| Found::from(one).into()).collect();
-        types.or_else(|| {
-            let inner = if path.is_empty() { asked.name.to_owned() } else { format!("{path}.{}", asked.name) };
-            let exists =
-                has_namespaces && asked.space.contains(Space::TYPE) && self.openings_of(&inner, true).next().is_some();
-            if exists { Found::Module(Module::Namespace(inner.into())).into() } else { Meaning::default() }
-        })
-    }
-
-    /// The declarations that open a namespace, or with `or_within` one inside it.
-    pub(super) fn openings_of(&self, path: &str, or_within: bool) -> impl Iterator<Item = &'w Declared> {
-        let modules = self.sources.search(Search::Modules, path.rsplit('.').next().unwrap_or_default()).iter();
-        modules.filter(move |one| {
-            let opened = one.declaration().name_path().join(".");
-            opened.strip_prefix(path).is_some_and(|rest| rest.is_empty() || (or_within && rest.starts_with('.')))
-        })
     }
 
     pub(super) fn module_of(scope: At<'w, ScopeId>) -> Module<'w> {

@@ -6,7 +6,7 @@ use super::meaning::{Found, Meaning};
 use super::sources::At;
 use super::types::{Callable, Reach, Type};
 use crate::lang::Subtyping;
-use crate::model::{Argument, BindingTraits, Role, ShapeId, ShapeTraits, Takes, Term, TermId};
+use crate::model::{Argument, BindingTraits, Parameter, Role, ShapeId, ShapeTraits, Takes, Term, TermId};
 
 /// How an argument stands to a parameter.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -127,8 +127,10 @@ impl<'w> Resolver<'w> {
     ) -> bool {
         let mut is_better_somewhere = false;
         for ((fit, wanted), (other_fit, other)) in of_a.iter().zip(of_b).filter(|((_, a), (_, b))| a != b) {
-            let is_narrower =
-                *fit == Fit::Yes && !matches!(other, Type::Variable(_)) && self.fit(other, wanted) == Fit::Yes;
+            let is_narrower = match other {
+                Type::Variable(_) => *fit == Fit::Yes && self.rules.prefers_specific_parameters,
+                _ => *fit == Fit::Yes && self.fit(other, wanted) == Fit::Yes,
+            };
             if !is_narrower && (*fit != Fit::Exact || *other_fit == Fit::Exact) {
                 return false;
             }
@@ -152,7 +154,7 @@ impl<'w> Resolver<'w> {
             let stated = parameter.map(|one| one.stated).or(function.receiver).unwrap_or_default();
             let (wanted, value) = (callable.given.fill(&self.type_of(function.to(stated))), site.to(argument.value));
             let fit = match value.get() {
-                &Term::Function(id) => self.fit_of_function(&wanted, site.to(id).parameters.len()),
+                &Term::Function(id) => self.fit_of_function(&wanted, &site.to(id).parameters),
                 _ if value.takes_context() => Fit::Maybe,
                 _ => self.fit(&wanted, &self.type_of(value)),
             };
@@ -168,10 +170,11 @@ impl<'w> Resolver<'w> {
         site.arguments().iter().enumerate().map(fit).collect()
     }
 
-    fn fit_of_function(&self, wanted: &Type<'w>, parameters: usize) -> Fit {
+    fn fit_of_function(&self, wanted: &Type<'w>, parameters: &[Parameter]) -> Fit {
+        let counts = parameters.iter().filter(|one| one.takes == Takes::One).count()..=parameters.len();
         let fit = |wanted: &Type<'w>| match self.as_function(wanted) {
             Type::Callable(_) if self.rules.is_dynamic => Fit::Maybe,
-            Type::Callable(callable) if callable.function.parameters.len() == parameters => Fit::Maybe,
+            Type::Callable(callable) if counts.contains(&callable.function.parameters.len()) => Fit::Maybe,
             Type::Callable(_) => Fit::No,
             _ if wanted.class().is_some_and(|class| {
                 !class.shape.traits.contains(ShapeTraits::STRUCTURAL) && class.arguments.is_empty()
@@ -214,7 +217,8 @@ impl<'w> Resolver<'w> {
             (Type::Object(wanted), Type::Object(actual) | Type::This(actual)) => {
                 match self.view_as(actual, wanted.shape) {
                     Some(seen) => {
-                        let arguments = wanted.arguments.iter().zip(seen.arguments.iter()).map(|(a, b)| self.fit(a, b));
+                        let arguments =
+                            wanted.arguments.iter().zip(seen.arguments.iter()).map(|(a, b)| self.fit_of_argument(a, b));
                         arguments.fold(if actual.shape == wanted.shape { Fit::Exact } else { Fit::Yes }, Fit::min)
                     }
                     None if wanted.shape.traits.contains(ShapeTraits::STRUCTURAL) => Fit::Maybe,
@@ -223,6 +227,7 @@ impl<'w> Resolver<'w> {
                     {
                         Fit::Maybe
                     }
+                    None if wanted.shape.traits.contains(ShapeTraits::FINAL) => Fit::No,
                     None if self.has_unseen_ancestor(actual.shape, wanted.shape.source.is_standard()) => Fit::Maybe,
                     None => Fit::No,
                 }
@@ -248,6 +253,26 @@ impl<'w> Resolver<'w> {
                 Fit::No
             }
             _ => Fit::Maybe,
+        }
+    }
+
+    /// A number converts to a wider one, and an array of them does not.
+    fn fit_of_argument(&self, wanted: &Type<'w>, actual: &Type<'w>) -> Fit {
+        let is_final =
+            |one: &Type<'w>| one.class().is_some_and(|class| class.shape.traits.contains(ShapeTraits::FINAL));
+        match wanted {
+            Type::Variable(variable)
+                if variable.stated.is_none() && wanted != actual && self.rules.prefers_specific_parameters =>
+            {
+                Fit::Yes
+            }
+            _ if is_final(wanted)
+                && is_final(actual)
+                && wanted.class().map(|one| one.shape) != actual.class().map(|one| one.shape) =>
+            {
+                Fit::No
+            }
+            _ => self.fit(wanted, actual),
         }
     }
 
@@ -306,5 +331,17 @@ fn takes_count(callable: &Callable<'_>, site: Site<'_>) -> bool {
         .map_or(can_infer || site.source.definition().resolution.is_dynamic, |count| {
             count <= callable.function.type_parameters.len()
         });
-    arguments.len() >= required && is_generic_enough && arguments.iter().enumerate().all(is_taken)
+    let label_of = |one: &Parameter| {
+        one.binding.map(|id| callable.function.to(id)).filter(|own| own.traits.contains(BindingTraits::LABELLED))
+    };
+    let is_unnamed = |one: &&Parameter| {
+        one.takes == Takes::One
+            && label_of(one).is_some_and(|own| arguments.iter().all(|argument| argument.label != Some(own.word)))
+    };
+    let (trailing, plain): (Vec<&Argument>, Vec<_>) =
+        arguments.iter().filter(|one| one.label.is_none()).partition(|one| one.is_trailing);
+    let has_its_labels = parameters.iter().all(|one| label_of(one).is_none())
+        || (parameters.iter().filter(is_unnamed).count() <= trailing.len()
+            && (has_rest || plain.len() <= parameters.iter().filter(|one| label_of(one).is_none()).count()));
+    arguments.len() >= required && has_its_labels && is_generic_enough && arguments.iter().enumerate().all(is_taken)
 }

@@ -1,7 +1,7 @@
 //! The symbol whose uses are looked for.
 
 use super::lineage::shape_named_by;
-use super::meaning::{Found, Identity};
+use super::meaning::{Found, Identity, Meaning};
 use super::sources::At;
 use super::{Resolver, Source};
 use crate::model::{BindingId, Declaration, Kind, Role, ShapeId, Space, Span};
@@ -30,6 +30,11 @@ impl Referent<'_> {
         self.is_member
     }
 
+    /// Whether it is all that a name, which is known to mean it, can mean.
+    pub(super) fn is_all_of(&self, meaning: &Meaning<'_>) -> bool {
+        !meaning.is_open && !meaning.is_contested && meaning.targets().all(|found| self.is(found))
+    }
+
     pub(super) fn is(&self, found: &Found<'_>) -> bool {
         self.identities.contains(&found.identity())
     }
@@ -46,6 +51,13 @@ impl<'w> Resolver<'w> {
         };
         let mut bindings: Vec<_> = parts.iter().flat_map(|part| present(part.path, part.declaration)).collect();
         let mut identities: Vec<_> = parts.iter().map(|part| Identity::of(part.key_scope, part.declaration)).collect();
+        identities.extend(bindings.iter().filter(|one| one.role == Role::Type).map(|one| one.identity()));
+        for twin in parts.iter().flat_map(|part| self.bounded(|| self.twins_of(part.path, part.declaration))).flatten()
+        {
+            let others = self.bindings_of(twin);
+            identities.extend(others.iter().map(|one| one.identity()));
+            bindings.extend(others);
+        }
         for own in bindings.clone().into_iter().filter(|one| self.rules.merges_namesakes && one.owner().is_none()) {
             let namesakes = own.source.facts.bindings_named(own.scope, own.word).iter().map(|&id| own.to(id));
             for other in namesakes.filter(|other| other.role != Role::Import && !other.space.intersects(own.space)) {

@@ -2,10 +2,11 @@
 
 use super::meaning::{Access, Bound, Found, Meaning};
 use super::members::Asked;
+use super::receivers::Passed;
 use super::sources::{At, Search};
 use super::types::{Given, Module, Reach, Type};
 use super::{Declared, Resolver};
-use crate::lang::{KEY, KeyScope, Located};
+use crate::lang::{Extensions, KEY, KeyScope, Located};
 use crate::model::{
     BindingId, BindingTraits, Kind, Role, ScopeId, ScopeKind, Space, Span, Term, TermId, UseForm, UseId,
 };
@@ -26,14 +27,22 @@ impl<'w> Resolver<'w> {
                 Some(self.look_up(used, Asked { space, ..Asked::named(longer.declaration().name()) }))
             });
             let meaning = suffixed.filter(|longer| !longer.found.is_empty()).unwrap_or(meaning);
-            self.choose_overload(meaning, asked.call)
+            let meaning = match asked.call {
+                Some(_)
+                    if space.contains(Space::METHOD | Space::VALUE) && self.rules.extensions == Extensions::InScope =>
+                {
+                    self.as_called(meaning, || self.look_up(used, Asked { space: space - Space::VALUE, ..asked }))
+                }
+                _ => meaning,
+            };
+            self.with_types_defined(self.without_prototypes(self.choose_overload(meaning, asked.call)))
         };
         self.remember(&self.meanings, (used, space), find).unwrap_or_default()
     }
 
     fn look_up(&self, used: At<'w, UseId>, asked: Asked<'w>) -> Meaning<'w> {
         let meaning = match used.form {
-            UseForm::Bare => return self.bare(used, asked),
+            UseForm::Bare => return self.with_argument_namespaces(self.bare(used, asked), asked),
             UseForm::Member(receiver) => self.member(&self.type_of(used.to(receiver)), asked),
             UseForm::Label(owner) => match self.type_of(used.to(owner)) {
                 // The key in a literal of a map is an expression.
@@ -113,19 +122,36 @@ impl<'w> Resolver<'w> {
         }
     }
 
-    fn bare(&self, used: At<'w, UseId>, asked: Asked<'w>) -> Meaning<'w> {
+    pub(super) fn bare(&self, used: At<'w, UseId>, asked: Asked<'w>) -> Meaning<'w> {
+        let mut passed = Passed::default();
+        let meaning = self.in_scopes(used, asked, &mut passed);
+        let is_doubtful = passed.has_unknown && self.has_rival_member(&meaning, asked);
+        meaning.doubted(is_doubtful)
+    }
+
+    fn in_scopes(&self, used: At<'w, UseId>, asked: Asked<'w>, passed: &mut Passed<'w>) -> Meaning<'w> {
         let (source, mut is_doubtful, mut runs_now) = (used.source, false, true);
         for scope in source.facts.scopes_around(used.scope).map(|id| used.to(id)) {
             if scope.kind == ScopeKind::Class && !runs_now {
                 continue;
             }
             let meaning = match (&scope.kind, scope.shape) {
+                (&ScopeKind::Receiver(receiver), _) => {
+                    passed.receivers.push(used.to(receiver));
+                    continue;
+                }
                 (ScopeKind::Members, Some(shape)) => self.implicit_member(used, used.to(shape), asked),
                 (ScopeKind::Namespace(path), _) if !source.is_standard() => {
-                    self.exported(&Module::Namespace((**path).into()), asked)
+                    self.in_namespace(path, asked, true).or_else(|| self.bound_in(scope, asked, None))
                 }
                 _ => self.bound_in(scope, asked, Some((used.name.start(), runs_now))),
             };
+            let is_local = matches!(scope.kind, ScopeKind::Block | ScopeKind::Function) && meaning.via.is_none();
+            if let Some(member) =
+                (!is_local || !scope.globs.is_empty()).then(|| self.in_receivers(passed, asked)).flatten()
+            {
+                return member.doubted(is_doubtful);
+            }
             let is_outermost = scope.kind == ScopeKind::Module;
             let meaning =
                 meaning.or_else(|| if is_outermost { self.around_file(used, asked) } else { Meaning::default() });
@@ -167,17 +193,23 @@ impl<'w> Resolver<'w> {
         if used.source.is_standard() {
             return standard.or_else(|| Meaning::library_path(asked.name));
         }
-        if asked.space == Space::MACRO {
+        if asked.space == Space::MACRO && self.rules.includes.is_none() {
             let macros = self.macros_named(asked);
             return if macros.found.is_empty() { macros } else { macros.doubted(standard.has_any()) };
         }
-        standard.or_else(|| {
-            let could_be_meant =
-                |one: &Declared| one.declaration().parent().is_none_or(|owner| owner.kind == Kind::Module);
-            let is_foreign = (!self.rules.is_dynamic || used.space == Space::TYPE)
-                && !self.sources.search(Search::Declarations, asked.name).iter().any(could_be_meant);
-            Meaning { library: is_foreign.then_some(Type::Foreign(asked.name, Reach::Path)), ..Meaning::open() }
-        })
+        let not_included = |scope: ScopeId| match &used.to(scope).get().kind {
+            ScopeKind::Namespace(path) => Some(self.not_included(path, asked)).filter(Meaning::has_any),
+            _ => None,
+        };
+        standard
+            .or_else(|| used.source.facts.scopes_around(used.scope).find_map(not_included).unwrap_or_default())
+            .or_else(|| {
+                let could_be_meant =
+                    |one: &Declared| one.declaration().parent().is_none_or(|owner| owner.kind == Kind::Module);
+                let is_foreign = (!self.rules.is_dynamic || used.space == Space::TYPE)
+                    && !self.sources.search(Search::Declarations, asked.name).iter().any(could_be_meant);
+                Meaning { library: is_foreign.then_some(Type::Foreign(asked.name, Reach::Path)), ..Meaning::open() }
+            })
     }
 
     /// A macro is seen by where it stands in the text of a whole crate, which no scope shows.

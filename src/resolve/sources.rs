@@ -28,6 +28,9 @@ pub trait World: Files + Sync {
     /// The modules whose name has this word in it.
     fn modules_spelling(&self, word: &str) -> Vec<Declared>;
 
+    /// Whether a file says that it is in this package, or in one within it.
+    fn has_package(&self, package: &str) -> bool;
+
     /// The files in which this word stands.
     fn spelling(&self, word: &str) -> Vec<RelativePath>;
 
@@ -199,6 +202,7 @@ pub struct Sources<'w> {
     standard: OnceLock<Option<Source>>,
     files: Shared<(String, Reading), Option<Source>>,
     declarations: Shared<(String, Search), Vec<Declared>>,
+    includes: Shared<String, Vec<String>>,
 }
 
 /// A file is read three times at most.
@@ -219,8 +223,8 @@ pub(super) enum Search {
 
 impl<'w> Sources<'w> {
     pub fn new(world: &'w dyn World, language: &Arc<Language>) -> Self {
-        let (files, declarations) = Default::default();
-        Self { world, language: language.clone(), standard: OnceLock::new(), files, declarations }
+        let (files, declarations, includes) = Default::default();
+        Self { world, language: language.clone(), standard: OnceLock::new(), files, declarations, includes }
     }
 
     pub(super) fn definition(&self) -> &LanguageDef {
@@ -260,6 +264,12 @@ impl<'w> Sources<'w> {
             Search::Blocks => self.world.extending(name),
             Search::Modules => self.world.modules_spelling(name),
         })
+    }
+
+    /// The files that the text of this one includes.
+    pub(super) fn included_by(&self, path: &str) -> &[String] {
+        self.includes
+            .get(path.to_owned(), || self.rules().includes.map_or_else(Vec::new, |find| find(self.world, path)))
     }
 
     /// The files that have a declaration which the search finds and which is `wanted`, each once.

@@ -23,6 +23,8 @@ impl<'w> Resolver<'w> {
         let everywhere =
             |word: &str| Spelling { word: word.to_owned(), paths: world.spelling(word), is_its_name: true };
         let mut all = vec![everywhere(own)];
+        let declaration = referent.bindings.first().and_then(|one| one.declaration());
+        all.extend(declaration.map(self.rules.other_spellings).iter().flatten().map(|word| everywhere(word)));
         if !referent.is_constructor {
             all.extend(self.aliases(referent, own).into_iter().chain(self.as_annotation(own)));
             return all;

@@ -47,7 +47,7 @@ impl<'w> Resolver<'w> {
             }
             Term::Apply(generic, arguments) => {
                 let is_function =
-                    matches!(*term.to(*generic).get(), Term::Use(id) if term.to(id).space == Space::VALUE);
+                    matches!(*term.to(*generic).get(), Term::Use(id) if !term.to(id).space.contains(Space::TYPE));
                 match (of(generic), all(arguments)) {
                     // A library's function may hand back a value of the type that it is given.
                     (Type::Foreign(..), arguments) if is_function && arguments.iter().any(Type::may_hold_ours) => {
@@ -89,11 +89,12 @@ impl<'w> Resolver<'w> {
             Term::Returned(function) => self.returned_by(term.to(*function)),
             Term::Parameter(site, index) => self.wanted_by(&callee(site), term.to(*site), *index as usize),
             Term::Receiver(function) => {
+                let lacking = if self.rules.is_dynamic { Type::Unknown } else { Type::Nothing };
                 let of_arm = |arm: &Type<'w>| match self.as_function(arm) {
                     Type::Callable(callable) => callable
                         .function
                         .receiver
-                        .map_or(Type::Unknown, |own| callable.given.fill(&self.type_of(callable.function.to(own)))),
+                        .map_or(lacking.clone(), |own| callable.given.fill(&self.type_of(callable.function.to(own)))),
                     _ => Type::Unknown,
                 };
                 Type::either(of(function).arms().iter().map(of_arm))

@@ -63,7 +63,9 @@ impl<'a> Code<'a> {
             join_tokens(&words.collect::<Vec<_>>())
         };
         Spelled {
-            doc: is_named.then(|| self.doc_before(draft.statement.unwrap_or(draft.span).start())).flatten(),
+            doc: draft
+                .doc
+                .or_else(|| is_named.then(|| self.doc_before(draft.statement.unwrap_or(draft.span).start()))?),
             signature: self.signature(draft),
             descriptors: if is_named { self.descriptors(draft) } else { Vec::new() },
             bases: draft.bases.iter().map(without_arguments).filter(|base| !base.is_empty()).collect(),

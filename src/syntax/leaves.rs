@@ -134,7 +134,7 @@ impl<'a> Leaves<'a> {
         } else if node.child_count() > 0 || node.is_error() || self.parsing.unread.contains(&kind) {
             return false;
         } else {
-            let kind = match spelled.trim_start_matches(['@', '#']).starts_with(is_word_character) {
+            let kind = match spelled.trim_start_matches(['@', '#', '`']).starts_with(is_word_character) {
                 true if is_named => TokenKind::Word,
                 true => TokenKind::Keyword,
                 false => TokenKind::Punctuation,

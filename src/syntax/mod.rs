@@ -34,6 +34,7 @@ pub use lexer::{Lexicon, escaped_length, length_through};
 pub use lowering::{Lowerer, Lowering, Surroundings};
 pub use node::NodeExt;
 pub use parsing::Parsing;
+pub(crate) use parsing::embedded;
 pub use query_facts::{FlatRules, flat_facts, may_be_keyword};
 pub use repair::{Attempt, Mask, Repair, compiled, fill};
 pub use signature::one_line;

@@ -16,6 +16,7 @@ pub trait NodeExt<'t>: Copy {
     fn parts(self) -> Vec<Node<'t>>;
     /// The first child of a kind, which may be a keyword.
     fn child_of_kind(self, kind: &str) -> Option<Node<'t>>;
+    fn parts_of_kind(self, kind: &str) -> Vec<Node<'t>>;
     /// Unlike `end_byte`, this leaves out the comments that a node with no closing token takes in.
     fn last_token_end(self) -> usize;
 }
@@ -48,6 +49,10 @@ impl<'t> NodeExt<'t> for Node<'t> {
 
     fn child_of_kind(self, kind: &str) -> Option<Node<'t>> {
         self.children(&mut self.walk()).find(|child| child.kind() == kind)
+    }
+
+    fn parts_of_kind(self, kind: &str) -> Vec<Node<'t>> {
+        self.named_children(&mut self.walk()).filter(|child| child.kind() == kind).collect()
     }
 
     fn last_token_end(self) -> usize {

@@ -2,20 +2,26 @@
 
 use std::cmp::Reverse;
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 use tree_sitter::Query;
 
+use super::Code;
 use super::query::{Captures, for_each_match};
 use super::recovery::Parsed;
-use super::{Code, NodeExt};
 use crate::model::{Draft, Drafts, Kind, Span, TokenKind, Traits};
 
 pub(super) fn declarations(parsed: &Parsed, code: &Code<'_>, query: &Query) -> Drafts {
-    let (mut found, mut bases) = (Vec::new(), Vec::new());
+    let (mut found, mut bases, mut notes, mut drafts) = (Vec::new(), Vec::new(), Vec::new(), Drafts::default());
     for (_, tree) in &parsed.trees.all {
         for_each_match(query, tree.root_node(), code.text, &parsed.budget, |captures| {
             found.extend(draft(&captures, code).map(|draft| (captures.pattern, draft)));
             bases.extend(captures.span("base"));
+            notes.extend(captures.span("mark").map(|name| (name, Note::of(&captures))));
+            drafts.invocations.extend(captures.span("invocation"));
+            if let Some(package) = captures.cover("package") {
+                let outer = if drafts.package.is_empty() { "" } else { "." };
+                drafts.package = [&drafts.package, outer, &code.words(package).concat()].concat();
+            }
         });
     }
     // Of the patterns that match one name, or one anonymous function's body, the first has it.
@@ -26,10 +32,16 @@ pub(super) fn declarations(parsed: &Parsed, code: &Code<'_>, query: &Query) -> D
         if draft.name.is_empty() { is_new_body } else { names.insert(draft.name_span) }
     });
     let mut declarations: Vec<Draft> = found.into_iter().map(|(_, draft)| draft).collect();
+    let by_name: FxHashMap<Span, usize> = declarations.iter().map(|draft| draft.name_span).zip(0..).collect();
+    for (name, note) in notes {
+        by_name.get(&name).inspect(|&&index| note.add_to(&mut declarations[index], code));
+    }
     declarations.sort_by_key(|draft| (draft.span.start(), Reverse(draft.span.end())));
     for base in bases {
         let earlier = declarations.partition_point(|draft| draft.span.start() <= base.start());
-        if let Some(owner) = declarations[..earlier].iter_mut().rfind(|draft| draft.header.contains(base)) {
+        if let Some(owner) =
+            declarations[..earlier].iter_mut().rfind(|draft| draft.kind.is_container() && draft.span.contains(base))
+        {
             owner.bases.push(base);
         }
     }
@@ -40,22 +52,48 @@ pub(super) fn declarations(parsed: &Parsed, code: &Code<'_>, query: &Query) -> D
         code_end = if draft.kind.is_callable() { code_end.max(draft.span.end()) } else { code_end };
         !is_local_variable
     });
-    Drafts { declarations, ..Drafts::default() }
+    Drafts { declarations, ..drafts }
+}
+
+/// What a pattern says of a declaration that another one finds.
+struct Note {
+    traits: Traits,
+    doc: Option<Span>,
+    prefix: Option<Span>,
+    shared: Option<Span>,
+}
+
+impl Note {
+    fn of(captures: &Captures<'_, '_>) -> Self {
+        let [doc, prefix, shared] = ["doc", "prefix", "shared"].map(|name| captures.cover(name));
+        Self { traits: traits(captures), doc, prefix, shared }
+    }
+
+    fn add_to(&self, draft: &mut Draft, code: &Code<'_>) {
+        draft.traits |= self.traits;
+        draft.doc = self.doc.or(draft.doc);
+        draft.shared_header ^= self.shared.map_or(0, |shared| code.fingerprint(shared));
+        if let Some(prefix) = self.prefix {
+            (draft.span, draft.header) = (draft.span.cover(prefix), draft.header.cover(prefix));
+        }
+    }
+}
+
+fn traits(captures: &Captures<'_, '_>) -> Traits {
+    let named =
+        |name: &str| Traits::from_name(&name.to_uppercase()).expect("a query sets only the traits that there are");
+    captures.settings().map(named).collect()
 }
 
 fn draft(captures: &Captures<'_, '_>, code: &Code<'_>) -> Option<Draft> {
-    let (kind, node) = captures.iter().find_map(|(name, node)| Some((Kind::named(name)?, node)))?;
-    let span = Span::new(node.start_byte(), node.last_token_end());
-    let name_parts = captures.iter().filter(|(capture, _)| *capture == "name").map(|(_, node)| node.span());
-    let name_span = name_parts.reduce(Span::cover).unwrap_or(Span::at(span.start()));
-    let draft = Draft::new(code.words(name_span).concat(), kind, name_span, span);
-    let draft = match captures.span("header.end") {
+    let (kind, span) = captures.iter().find_map(|(name, _)| Some((Kind::named(name)?, captures.code(name))))?;
+    let name_span = captures.cover("name").unwrap_or(Span::at(span.start()));
+    let draft = Draft::new(code.words(name_span).concat().trim_matches('`'), kind, name_span, span);
+    let draft = match captures.cover("header.end") {
         Some(last) => draft.with_body_from(Some(first_code_in(Span::new(last.end(), span.end()), code))),
-        None => draft.with_body(captures.span("body")),
+        None => draft.with_body(captures.cover("body")),
     };
-    let named =
-        |name: &str| Traits::from_name(&name.to_uppercase()).expect("a query sets only the traits that there are");
-    Some(draft.with(captures.settings().map(named).collect(), true))
+    Some(draft.with(traits(captures), true))
 }
 
 fn first_code_in(span: Span, code: &Code<'_>) -> usize {

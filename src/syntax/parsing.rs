@@ -14,11 +14,23 @@ thread_local! {
     static PARSER: RefCell<Parser> = RefCell::new(Parser::new());
 }
 
+/// The `language` of a [`Parsing`], from a grammar's crate and the feature that brings that in, if one does.
+macro_rules! embedded {
+    ($language:path) => {
+        Some(|| $language.into())
+    };
+    ($language:path, $feature:literal) => {
+        std::cfg_select! { feature = $feature => { Some(|| $language.into()) } _ => { None } }
+    };
+}
+pub(crate) use embedded;
+
 #[derive(Clone, Copy)]
 pub struct Parsing {
     /// No two grammars share one.
     pub name: &'static str,
-    pub language: fn() -> Language,
+    /// `None` in a build without its feature.
+    pub language: Option<fn() -> Language>,
     pub spelling: &'static Spelling,
     /// The kinds of node that are text, but for the `holes` of code in them.
     pub literals: &'static [&'static str],
@@ -42,7 +54,7 @@ pub struct Parsing {
 }
 
 impl Parsing {
-    pub const fn new(name: &'static str, language: fn() -> Language, spelling: &'static Spelling) -> Self {
+    pub const fn new(name: &'static str, language: Option<fn() -> Language>, spelling: &'static Spelling) -> Self {
         Self {
             name,
             language,
@@ -58,6 +70,10 @@ impl Parsing {
             tolerates: |_, _| false,
             hollow: |_| None,
         }
+    }
+
+    pub(super) fn language(&self) -> Language {
+        self.language.expect("a language has a grammar only if that was built")()
     }
 
     /// Parses `span` as if it were a whole file. Nodes keep their offsets in `source`. `None` once time is up.
@@ -96,7 +112,7 @@ impl Parsing {
         };
         let ranges: Vec<Range> = edges.as_chunks().0.iter().map(range).collect();
         PARSER.with_borrow_mut(|parser| {
-            parser.set_language(&(self.language)()).expect("the embedded grammars match the library");
+            parser.set_language(&self.language()).expect("the embedded grammars match the library");
             parser.set_included_ranges(&ranges).expect("the ranges are in order");
             let mut in_time = |_: &ParseState| {
                 if budget.is_spent() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }

@@ -31,6 +31,20 @@ impl<'a, 't> Captures<'a, 't> {
         self.get(wanted).map(NodeExt::span)
     }
 
+    /// From the first to the last of the nodes that have this capture.
+    pub fn cover(&self, wanted: &str) -> Option<Span> {
+        self.iter().filter(|(name, _)| *name == wanted).map(|(_, node)| node.span()).reduce(Span::cover)
+    }
+
+    /// The same, without the white space and the comments that a node with no closing token takes in.
+    pub fn code(&self, wanted: &str) -> Span {
+        let nodes = self.iter().filter(|(name, _)| *name == wanted);
+        nodes
+            .map(|(_, node)| Span::new(node.start_byte(), node.last_token_end()))
+            .reduce(Span::cover)
+            .unwrap_or_default()
+    }
+
     /// Each `name` of the pattern's `(#set! name)`.
     pub fn settings(&self) -> impl Iterator<Item = &'a str> {
         self.query.property_settings(self.pattern).iter().map(|setting| &*setting.key)
@@ -42,7 +56,7 @@ pub fn compiled_query(parsing: &Parsing, source: &'static str) -> Arc<Query> {
     type Compiled = Arc<OnceLock<Arc<Query>>>;
     static QUERIES: LazyLock<DashMap<(&str, &str), Compiled>> = LazyLock::new(DashMap::new);
     let compile =
-        || Query::new(&(parsing.language)(), source).unwrap_or_else(|error| panic!("{}: {error}", parsing.name));
+        || Query::new(&parsing.language(), source).unwrap_or_else(|error| panic!("{}: {error}", parsing.name));
     let slot = QUERIES.entry((parsing.name, source)).or_default().clone();
     slot.get_or_init(|| Arc::new(compile())).clone()
 }

@@ -6,7 +6,7 @@ use tree_sitter::{Node, TreeCursor};
 use super::leaves::Trees;
 use super::recovery::Parsed;
 use super::{Code, NodeExt, Parsing};
-use crate::model::{Draft, Drafts, Kind, Span, Traits};
+use crate::model::{Draft, Drafts, Kind, Span, Traits, without_backticks};
 
 #[derive(Clone, Copy)]
 pub struct Rules {
@@ -16,13 +16,13 @@ pub struct Rules {
     pub clues: &'static [&'static str],
     /// The node that precedes a declaration as its sibling but belongs to its span.
     pub attribute: Option<&'static str>,
-    /// What stands under conditions that the tree does not show.
-    pub conditions: fn(source: &str) -> Vec<(Span, u32)>,
+    /// Adds what the tree does not show, such as directives and the conditions that they make.
+    pub complete: fn(source: &str, &mut Drafts),
 }
 
 impl Rules {
     pub const fn new(visit: for<'t> fn(&mut Walk<'_, 't>, Item<'t>), clues: &'static [&'static str]) -> Self {
-        Self { visit, clues, attribute: None, conditions: |_| Vec::new() }
+        Self { visit, clues, attribute: None, complete: |_, _| {} }
     }
 }
 
@@ -94,7 +94,8 @@ impl<'a, 't> Walk<'a, 't> {
 
     /// A declaration of all of `item`, with the name that `name` spells.
     pub fn draft(&self, item: Item<'_>, name: Node<'_>, kind: Kind) -> Draft {
-        Draft::new(self.text(name), kind, name.span(), item.span()).with(Traits::LOCAL, item.level.is_code())
+        Draft::new(without_backticks(name.span(), self.source).of(self.source), kind, name.span(), item.span())
+            .with(Traits::LOCAL, item.level.is_code())
     }
 
     pub fn anonymous(&self, item: Item<'_>, kind: Kind) -> Draft {
@@ -177,8 +178,8 @@ impl Clues {
 
 /// Adds to `parsed` the trees of what the rules find embedded.
 pub(super) fn declarations(parsed: &mut Parsed, source: &str, parsing: &Parsing, rules: Rules) -> Drafts {
-    let drafts = Drafts { conditions: (rules.conditions)(source), ..Drafts::default() };
-    let mut found = Findings { drafts, embedded: Vec::new(), exports: Vec::new(), blocks: Vec::new() };
+    let mut found =
+        Findings { drafts: Drafts::default(), embedded: Vec::new(), exports: Vec::new(), blocks: Vec::new() };
     let clues = Clues::find(source, rules.clues);
     let walk = |trees: &Trees, index: usize, level: Level, found: &mut Findings| {
         let root = trees.all[index].1.root_node();
@@ -207,6 +208,7 @@ pub(super) fn declarations(parsed: &mut Parsed, source: &str, parsing: &Parsing,
     }
     found.drafts.declarations.retain(|draft| !draft.name.is_empty() || draft.body.is_some());
     apply_exports(&mut found);
+    (rules.complete)(source, &mut found.drafts);
     found.drafts
 }
 

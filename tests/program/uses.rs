@@ -65,7 +65,11 @@ impl Artist {
             let is_resolved = found["basis"] == "resolved";
             let is_listed = listed.iter().any(|(own, basis)| own == key && (basis == "resolved") == is_resolved);
             let is_its_name = self.symbols.get(key).is_some_and(|(name, _)| name == word);
-            assert!(is_listed || !is_resolved || !is_its_name, "{at:?} leads to {key}, and is not among its uses");
+            let is_prototype = self.symbols.values().any(|(_, parts)| parts.contains(at));
+            assert!(
+                is_listed || !is_resolved || !is_its_name || is_prototype,
+                "{at:?} leads to {key}, and is not among its uses"
+            );
             write!(marks, "{}{}", if is_resolved { '=' } else { '?' }, short(target)).unwrap();
         }
         if list(&reply["definitions"]).is_empty() && self.symbols.values().any(|(name, _)| name == word) {
@@ -85,10 +89,10 @@ fn drawn(case: &str) -> String {
         .map(|(path, lines)| (path, lines.lines().filter_map(source).collect()))
         .collect();
     let project = Project::new(&files.iter().map(|(path, text)| format!("//- {path}\n{text}")).collect::<String>());
-    let is_code = |path: &&str| ![".json", ".toml", ".mod", ".csproj"].iter().any(|end| path.ends_with(end));
+    let is_code = |path: &&str| ![".json", ".toml", ".mod", ".csproj", ".yaml"].iter().any(|end| path.ends_with(end));
     let code: BTreeSet<&str> = files.iter().map(|(path, _)| *path).filter(is_code).collect();
     let mut artist = Artist::new(&project, &Vec::from_iter(code.iter().copied()));
-    let (words, mut drawing) = (regex::Regex::new(r"\b[A-Za-z_]\w*").unwrap(), String::new());
+    let (words, mut drawing) = (regex::Regex::new(r"\$?\b[A-Za-z_]\w*").unwrap(), String::new());
     for (path, text) in &files {
         writeln!(drawing, "//- {path}").unwrap();
         for (line, number) in text.lines().zip(1..) {

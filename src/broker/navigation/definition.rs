@@ -102,16 +102,6 @@ impl<'a, 'w> Follower<'a, 'w> {
                     || (is_here && namesake.ancestors().last().is_none_or(|owner| owner.span.contains(word)));
                 is_visible && source.is_none_or(|source| self.resolver.may_name(source, word, namesake))
             });
-            // A name that holds its owner's, as `M.add` does, is spelled out whole in its own file.
-            let is_spelled_out = |hit: &Hit| {
-                let whole = hit.declaration().name();
-                hit.file.path == document.file.path
-                    && whole != name
-                    && occurrences(document.text.as_str(), whole).any(|span| span.end() == word.end())
-            };
-            if hits.iter().any(is_spelled_out) {
-                hits.retain(is_spelled_out);
-            }
             let mut namesakes = best_first(
                 hits.into_iter().map(|hit| (repo.key_of(&hit.file, hit.declaration()), hit)).collect(),
                 usize::MAX,
@@ -187,7 +177,9 @@ fn resolved_uses_of_local(
     let paths = if referent.is_member() { world.spelling(name) } else { vec![home.file.path.clone()] };
     let mut found = Vec::new();
     for document in paths.iter().filter_map(|path| world.document(path)) {
-        let words: Vec<Span> = occurrences(document.text.as_str(), name).collect();
+        let marked = format!("${name}");
+        let words: Vec<Span> =
+            [name, &marked].into_iter().flat_map(|name| occurrences(document.text.as_str(), name)).collect();
         let Some(source) = sources.at(&document.file.path, &words) else { continue };
         let reference = |word: Span| {
             Some(Reference::new(

@@ -23,7 +23,7 @@ pub const DEFINITION: LanguageDef = LanguageDef {
         headers: Some(Headers { is_header: includes::is_header, macro_context: includes::macro_context }),
         ..FileRules::PLAIN
     },
-    members: MemberRules { defines: Some(|_, _| true), ..MemberRules::PLAIN },
+    members: MemberRules { defines: Some(|_, _| super::Defines::Yes), ..MemberRules::PLAIN },
     served: ServedRules { complete: defines::add, ..served::RULES },
     ..LanguageDef::PLAIN
 };

@@ -18,7 +18,7 @@ pub const DEFINITION: LanguageDef = LanguageDef {
     members: MemberRules {
         constructs_implicitly: true,
         has_implicit_receiver: true,
-        defines: Some(|definition, prototype| definition.descriptors_hash == prototype.descriptors_hash),
+        defines: c::DEFINITION.members.defines,
         ..MemberRules::PLAIN
     },
     served: ServedRules {

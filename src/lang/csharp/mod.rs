@@ -11,7 +11,7 @@ use super::served::ServedRules;
 use super::{KeyScope, LanguageDef, MemberRules};
 use crate::model::Kind;
 use crate::syntax::{
-    FactFinder, Grammar, Lexicon, Mask, Outliner, Parsing, Repair, Spelling, is_starred_or_slashed_doc,
+    FactFinder, Grammar, Lexicon, Mask, Outliner, Parsing, Repair, Spelling, embedded, is_starred_or_slashed_doc,
     length_past_brackets, length_through,
 };
 
@@ -68,7 +68,7 @@ const GRAMMAR: Grammar = Grammar {
             |equals|orderby|when|with|and|or|not|yield|global) \s* (?:[,;)\]}=.?]|&&|\|\||!=|:[^:])",
         )])],
         reveal: Some(directives::open_later_branches),
-        ..Parsing::new("csharp", || tree_sitter_c_sharp::LANGUAGE.into(), &SPELLING)
+        ..Parsing::new("csharp", embedded!(tree_sitter_c_sharp::LANGUAGE), &SPELLING)
     },
     outline: Outliner::Walk(outline::RULES),
     facts: FactFinder::Walk(facts::LOWERER),

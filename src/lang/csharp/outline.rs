@@ -5,7 +5,10 @@ use crate::model::key::{Descriptor, Suffix};
 use crate::model::{Draft, Kind, Span, Traits, fingerprint};
 use crate::syntax::{Item, Level, NodeExt, Rules, Walk};
 
-pub const RULES: Rules = Rules { conditions: directives::conditions, ..Rules::new(visit, &["=>", "{"]) };
+pub const RULES: Rules = Rules {
+    complete: |source, drafts| drafts.conditions.extend(directives::conditions(source)),
+    ..Rules::new(visit, &["=>", "{"])
+};
 
 fn visit<'t>(walk: &mut Walk<'_, 't>, item: Item<'t>) {
     let Item { node, level, .. } = item;

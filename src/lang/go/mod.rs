@@ -11,7 +11,7 @@ use super::{KeyScope, LanguageDef, MemberRules, Subtyping};
 use crate::model::key::{Descriptor, Suffix};
 use crate::model::{Kind, Text, is_word_character};
 use crate::syntax::{
-    FactFinder, Grammar, Header, Lexicon, Outliner, Parsing, Repair, Spelling, bracketed, length_through,
+    FactFinder, Grammar, Header, Lexicon, Outliner, Parsing, Repair, Spelling, bracketed, embedded, length_through,
 };
 
 pub const DEFINITION: LanguageDef = LanguageDef {
@@ -49,7 +49,7 @@ const GRAMMAR: Grammar = Grammar {
         has_margin: true,
         repairs: &[Repair::rewriting(repairs::call_new_and_make_with_values)],
         tolerates: repairs::is_group_closed_on_its_last_line,
-        ..Parsing::new("go", || tree_sitter_go::LANGUAGE.into(), &SPELLING)
+        ..Parsing::new("go", embedded!(tree_sitter_go::LANGUAGE), &SPELLING)
     },
     outline: Outliner::Walk(outline::RULES),
     facts: FactFinder::Walk(facts::LOWERER),

@@ -6,7 +6,7 @@ use super::served::ServedRules;
 use super::typescript::repairs::{AMPERSANDS, KEYWORDS_AS_NAMES, MODULES, TYPES};
 use super::typescript::{self, TSX};
 use crate::model::Traits;
-use crate::syntax::{Grammar, Mask, Parsing, Repair, compiled};
+use crate::syntax::{Grammar, Mask, Parsing, Repair, compiled, embedded};
 
 pub const DEFINITION: LanguageDef = LanguageDef {
     name: "javascript",
@@ -21,10 +21,10 @@ pub const DEFINITION: LanguageDef = LanguageDef {
     ..typescript::DEFINITION
 };
 
-const GRAMMAR: Grammar = Grammar {
+pub const GRAMMAR: Grammar = Grammar {
     parsing: Parsing {
         name: "javascript",
-        language: || tree_sitter_javascript::LANGUAGE.into(),
+        language: embedded!(tree_sitter_javascript::LANGUAGE),
         repairs: &[AMPERSANDS, MODULES, KEYWORDS_AS_NAMES],
         ..TSX.parsing
     },

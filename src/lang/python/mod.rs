@@ -11,7 +11,7 @@ mod skim;
 use super::definition::{ChangeRules, FileRules};
 use super::{LanguageDef, MemberRules};
 use crate::model::{is_word_character, words_of};
-use crate::syntax::{FactFinder, Grammar, Lexicon, Outliner, Parsing, Spelling};
+use crate::syntax::{FactFinder, Grammar, Lexicon, Outliner, Parsing, Spelling, embedded};
 
 pub const DEFINITION: LanguageDef = LanguageDef {
     name: "python",
@@ -52,7 +52,7 @@ const GRAMMAR: Grammar = Grammar {
         prepare: repairs::join_comments,
         repairs: repairs::REPAIRS,
         hollow: skim::hollow,
-        ..Parsing::new("python", || tree_sitter_python::LANGUAGE.into(), &SPELLING)
+        ..Parsing::new("python", embedded!(tree_sitter_python::LANGUAGE), &SPELLING)
     },
     outline: Outliner::Walk(outline::RULES),
     facts: FactFinder::Walk(facts::LOWERER),

@@ -11,7 +11,7 @@ use super::definition::{ChangeRules, FileRules};
 use super::{LanguageDef, MemberRules, Subtyping};
 use crate::model::is_word_character;
 use crate::syntax::{
-    FactFinder, Grammar, Lexicon, Outliner, Parsing, Spelling, escaped_length, is_starred_or_slashed_doc,
+    FactFinder, Grammar, Lexicon, Outliner, Parsing, Spelling, embedded, escaped_length, is_starred_or_slashed_doc,
     length_through,
 };
 
@@ -42,7 +42,7 @@ const GRAMMAR: Grammar = Grammar {
             "fn ", "pub ", "pub(", "async ", "struct ", "enum ", "trait ", "impl ", "impl<", "mod ", "#[", "///",
         ],
         repairs: repairs::REPAIRS,
-        ..Parsing::new("rust", || tree_sitter_rust::LANGUAGE.into(), &SPELLING)
+        ..Parsing::new("rust", embedded!(tree_sitter_rust::LANGUAGE), &SPELLING)
     },
     outline: Outliner::Walk(outline::RULES),
     facts: FactFinder::Walk(facts::LOWERER),

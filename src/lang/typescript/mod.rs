@@ -11,8 +11,10 @@ use super::{LanguageDef, MemberRules};
 use crate::model::key::{Descriptor, Suffix};
 use crate::model::{Kind, Traits, is_word_character, occurrences};
 use crate::syntax::{
-    FactFinder, Grammar, Header, Lexicon, Outliner, Parsing, Spelling, decorator_length, escaped_length, is_starred_doc,
+    FactFinder, Grammar, Header, Lexicon, Outliner, Parsing, Spelling, decorator_length, embedded, escaped_length,
+    is_starred_doc,
 };
+pub use facts::LOWERER;
 use repairs::{AMPERSANDS, KEYWORDS_AS_NAMES, MODULES, TYPES};
 
 pub const DEFINITION: LanguageDef = LanguageDef {
@@ -51,23 +53,23 @@ const SPELLING: Spelling = Spelling {
     ..Spelling::PLAIN
 };
 
-const GRAMMAR: Grammar = Grammar {
+pub const GRAMMAR: Grammar = Grammar {
     parsing: Parsing {
         literals: &["string", "template_string", "template_literal_type", "regex", "jsx_text"],
         holes: &["template_substitution", "template_type"],
         item_starts: &["export ", "function ", "async ", "class ", "interface ", "type ", "const ", "enum ", "/**"],
         prepare: repairs::join_modifiers,
         repairs: &[MODULES, TYPES, KEYWORDS_AS_NAMES],
-        ..Parsing::new("typescript", || tree_sitter_typescript::LANGUAGE_TYPESCRIPT.into(), &SPELLING)
+        ..Parsing::new("typescript", embedded!(tree_sitter_typescript::LANGUAGE_TYPESCRIPT), &SPELLING)
     },
     outline: Outliner::Walk(outline::RULES),
-    facts: FactFinder::Walk(facts::LOWERER),
+    facts: FactFinder::Walk(LOWERER),
 };
 
 pub const TSX: Grammar = Grammar {
     parsing: Parsing {
         name: "tsx",
-        language: || tree_sitter_typescript::LANGUAGE_TSX.into(),
+        language: embedded!(tree_sitter_typescript::LANGUAGE_TSX),
         repairs: &[AMPERSANDS, MODULES, TYPES, KEYWORDS_AS_NAMES],
         ..GRAMMAR.parsing
     },

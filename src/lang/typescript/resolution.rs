@@ -63,7 +63,13 @@ fn locate(files: &dyn Files, from: &str, specifier: &str) -> Located {
         let (folder, package) = package_around(files, from)?;
         mapped(&package["imports"], specifier).iter().find_map(|target| built_from(files, folder, target))
     };
-    match configured(files, from, specifier).or_else(imported).or_else(|| in_package(files, specifier)) {
+    // SvelteKit writes this alias into a configuration that is not checked in.
+    let in_lib = || {
+        let path = specifier.strip_prefix("$lib").filter(|rest| rest.is_empty() || rest.starts_with('/'))?;
+        folders_above(from).find_map(|folder| module_at(files, from, &joined(folder, &format!("src/lib{path}"))))
+    };
+    match configured(files, from, specifier).or_else(imported).or_else(in_lib).or_else(|| in_package(files, specifier))
+    {
         Some(file) => Located::File(file),
         None if may_be_alias(files, specifier) => Located::Unknown,
         None => Located::Library,

@@ -16,7 +16,12 @@ struct Shown {
 impl Lowering<'_> {
     /// `test` is true only if `subject` is like `to`.
     pub fn tests_type(&mut self, test: Node<'_>, subject: Node<'_>, to: TermId) {
-        self.tests.insert(test.span(), (subject.span(), to));
+        self.tests_type_as(test, subject, to, true);
+    }
+
+    /// The same, if `test` is `outcome`.
+    pub fn tests_type_as(&mut self, test: Node<'_>, subject: Node<'_>, to: TermId, outcome: bool) {
+        self.tests.insert(test.span(), (subject.span(), to, outcome));
     }
 
     pub fn narrow(&mut self, subject: Span, within: Span, to: TermId) {
@@ -35,8 +40,8 @@ impl Lowering<'_> {
     }
 
     fn shown_by(&mut self, condition: Node<'_>, outcome: bool) -> Vec<Shown> {
-        if let Some(&(subject, to)) = self.tests.get(&condition.span()) {
-            return vec![Shown { subject, to, is_ruled_out: !outcome }];
+        if let Some(&(subject, to, showing)) = self.tests.get(&condition.span()) {
+            return vec![Shown { subject, to, is_ruled_out: outcome != showing }];
         }
         let source = self.source;
         let operator = condition.field("operator").or_else(|| condition.child(0)).map_or("", |token| self.text(token));

@@ -48,6 +48,19 @@ impl Lowering<'_> {
         id
     }
 
+    /// A variable that is in scope from `from` on.
+    pub fn bind_from(&mut self, name: Span, from: usize, stated: Option<TermId>, value: TermId) -> BindingId {
+        let id = self.bind(name, Role::Variable, value);
+        self.facts[id].visible_from = from as u32;
+        self.state(id, stated);
+        id
+    }
+
+    pub fn place(&mut self, id: BindingId, space: Space, traits: BindingTraits) -> BindingId {
+        (self.facts[id].space, self.facts[id].traits) = (space, traits);
+        id
+    }
+
     /// With the type that is stated for it, which its value is then wanted to have.
     pub fn state(&mut self, id: BindingId, stated: Option<TermId>) {
         self.facts[id].stated = stated;
@@ -86,16 +99,7 @@ impl Lowering<'_> {
 
     /// Runs `work` inside a new function, and returns that as a value.
     pub fn function(&mut self, node: Node<'_>, work: impl FnOnce(&mut Self, FunctionId, TermId)) -> TermId {
-        let id = self.facts.add(Function {
-            span: node.span(),
-            type_parameters: Vec::new(),
-            receiver: None,
-            parameters: Vec::new(),
-            result: TermId::UNKNOWN,
-            returns: Vec::new(),
-            guard: None,
-            constructs: None,
-        });
+        let id = self.facts.add(Function::new(node.span()));
         let (term, scope) = (self.term(Term::Function(id)), self.open_scope(ScopeKind::Function, node.span()));
         let here = Surroundings { scope, block: node.span(), function: Some(id), stated_result: None, ..self.here };
         self.at(here, |lowering| work(lowering, id, term));
@@ -133,6 +137,14 @@ impl Lowering<'_> {
         self.facts[id].result
     }
 
+    /// A function that the source does not spell out, such as the getter of a property.
+    pub fn implied_function(&mut self, at: Span, parameters: &[TermId], result: TermId) -> TermId {
+        let parameters =
+            parameters.iter().map(|&stated| Parameter { binding: None, stated, takes: Takes::One }).collect();
+        let id = self.facts.add(Function { parameters, result, ..Function::new(at) });
+        self.term(Term::Function(id))
+    }
+
     /// Makes the present function's result a standard type around it, as `async` does.
     pub fn wrap_result(&mut self, name: &'static str) {
         if let Some(id) = self.here.function {
@@ -153,20 +165,19 @@ impl Lowering<'_> {
     /// It takes the type parameters that are in scope, unless it is given its own.
     pub fn shape(&mut self, span: Span, members: ScopeKind, traits: ShapeTraits) -> ShapeId {
         let members = self.open_scope(members, span);
-        let id = self.facts.add(Shape {
-            span,
-            header: Span::at(span.start()),
-            name: None,
-            type_parameters: Vec::new(),
-            bases: Vec::new(),
-            interfaces: Vec::new(),
-            extends: None,
-            members,
-            traits,
-        });
+        let id = self.facts.add(Shape::new(span, members, traits));
         self.facts[members].shape = Some(id);
         self.give_type_parameters(id, &self.generics.clone());
         id
+    }
+
+    /// Runs `work` among a type's members.
+    pub fn in_shape<T>(&mut self, shape: ShapeId, work: impl FnOnce(&mut Self) -> T) -> T {
+        let (scope, this) = (self.facts[shape].members, self.term(Term::This(shape)));
+        self.at(
+            Surroundings { scope, shape: Some(shape), this, function: None, stated_result: None, ..self.here },
+            work,
+        )
     }
 
     pub fn give_type_parameters(&mut self, shape: ShapeId, parameters: &[BindingId]) {

@@ -3,24 +3,25 @@
 use tree_sitter::Node;
 
 use super::Lowering;
-use crate::model::{Argument, Call, Space, Span, Term, TermId, Use, UseForm};
+use crate::model::{Argument, Call, Space, Span, Term, TermId, Use, UseForm, without_backticks};
 use crate::syntax::NodeExt;
 
 impl Lowering<'_> {
     pub(super) fn unescaped(&self, name: Span) -> Span {
+        let name = without_backticks(name, self.source);
         let spelled = self.source.get(name.range()).unwrap_or_default();
         let escape = self.lowerer.escape.filter(|escape| spelled.starts_with(escape));
         Span::new(name.start() + escape.map_or(0, str::len), name.start() + spelled.len())
     }
 
     pub fn use_at(&mut self, name: Span, form: UseForm, space: Space) -> TermId {
-        let name = self.unescaped(name);
+        let (start, name) = (name.start() as u32, self.unescaped(name));
         let id = self.facts.add(Use {
             name,
             scope: self.here.scope,
             form,
             space,
-            start: name.start() as u32,
+            start,
             call: None,
             type_arguments: 0,
             is_annotation: false,
@@ -58,6 +59,21 @@ impl Lowering<'_> {
             self.expect(value, |lowering| lowering.term(Term::Parameter(call, index as u32)));
         }
         call
+    }
+
+    /// A keyword that calls a constructor of the type of `made`.
+    pub fn constructing_word(&mut self, keyword: Node<'_>, made: TermId) -> TermId {
+        let class = self.type_of(made);
+        self.use_at(keyword.span(), UseForm::Means(class), Space::TYPE)
+    }
+
+    /// A value of the first base of the type around.
+    pub fn first_base(&self) -> TermId {
+        self.here.shape.and_then(|shape| self.facts[shape].bases.first().copied()).unwrap_or_default()
+    }
+
+    pub fn superclass(&mut self) -> TermId {
+        self.here.shape.map_or(TermId::UNKNOWN, |shape| self.term(Term::Super(shape)))
     }
 
     /// A call whose arguments are not known.

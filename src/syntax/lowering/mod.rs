@@ -84,8 +84,8 @@ pub struct Lowering<'a> {
     parsed: &'a Parsed,
     /// The type parameters that are in scope.
     generics: Vec<BindingId>,
-    /// By where a test of a type stands: what it tests, and for which type.
-    tests: FxHashMap<Span, (Span, TermId)>,
+    /// By where a test of a type stands: what it tests, for which type, and the outcome that shows it.
+    tests: FxHashMap<Span, (Span, TermId, bool)>,
     /// Words that the grammar calls names, and that refer to nothing.
     ignored: Vec<Span>,
     depth: usize,

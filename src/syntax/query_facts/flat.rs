@@ -1,7 +1,8 @@
 //! What tokens alone suggest, where there is no tree: at a syntax error, or with no grammar.
 
 use super::captured::{Captured, CapturedBinding, CapturedCall};
-use crate::model::{Outline, Role, ScopeKind, Span, closer, is_word_character};
+use super::scopes::{bind, scope_at};
+use crate::model::{FileFacts, Outline, Role, ScopeKind, Span, closer, is_word_character};
 use crate::syntax::TokenList;
 
 /// Type arguments are followed for this many tokens.
@@ -29,8 +30,12 @@ pub fn describe_uses(captured: &mut Captured, span: Span, tokens: &TokenList<'_>
     for index in tokens.within(span).filter(|&index| tokens.text(index).ends_with(is_word_character)) {
         let callee_end = tokens.span(index..index + 1).end();
         let call = call(tokens, index).or(may_all_be_calls.then_some((0, callee_end)));
-        captured.receivers.extend(receiver(tokens, index));
-        captured.calls.extend(call.map(|(arguments, end)| CapturedCall { callee_end, arguments, end }));
+        captured.receivers.extend(receiver(tokens, index).map(|receiver| (receiver, None)));
+        captured.calls.extend(call.map(|(arguments, end)| CapturedCall {
+            callee_end,
+            arguments: vec![Span::default(); arguments],
+            whole: Span::at(end),
+        }));
     }
 }
 
@@ -65,6 +70,25 @@ fn call(tokens: &TokenList<'_>, name: usize) -> Option<(usize, usize)> {
     let close = tokens.partner(open);
     let commas = tokens.outermost(open + 1..close).filter(|&index| tokens.text(index) == "," && index + 1 < close);
     Some((commas.count() + usize::from(open + 1 < close), tokens.span(close..close + 1).end()))
+}
+
+/// A function that is named in a block is that block's, unless its name says whose it is.
+pub fn bind_local_functions(facts: &mut FileFacts, captured: &Captured, source: &str) {
+    let outline = facts.outline.clone();
+    for one in outline.iter().filter(|one| one.is_local() && one.short_name() == one.name() && one.kind.is_callable()) {
+        let is_own_name = one.name_span.of(source) == one.name() && outline.named_at(one.name_span.start()).is_some();
+        if is_own_name && facts.bindings_at(one.name_span).is_empty() && !captured.labels.contains_key(&one.name_span) {
+            let id = bind(
+                facts,
+                captured,
+                one.name_span,
+                Role::Function,
+                scope_at(facts, one.span.start().saturating_sub(1)),
+                source,
+            );
+            facts[id].visible_from = one.span.start() as u32;
+        }
+    }
 }
 
 /// The scopes of the outline's functions with what seems to be bound in them, and the imports that seem to be renamed.

@@ -3,11 +3,10 @@
 use tree_sitter::Node;
 
 use super::expressions::call;
+use super::has_modifier;
 use super::members::{parameters, signature};
 use super::types::{named, type_parameters, value_of};
-use super::{has_modifier, parts_of_kind};
-use crate::lang::resolution::CONSTRUCTOR;
-use crate::model::{BindingTraits, Role, ScopeId, ScopeKind, ShapeId, ShapeTraits, Space, Span, Term};
+use crate::model::{BindingTraits, CONSTRUCTOR, Role, ScopeId, ScopeKind, ShapeId, ShapeTraits, Space, Span, Term};
 use crate::syntax::{Lowering, NodeExt, Surroundings};
 
 pub fn named_type(l: &mut Lowering<'_>, node: Node<'_>) {
@@ -102,7 +101,7 @@ fn primary_constructor(l: &mut Lowering<'_>, node: Node<'_>, list: Node<'_>, bas
 }
 
 pub fn attributes(l: &mut Lowering<'_>, declaration: Node<'_>) {
-    parts_of_kind(declaration, "attribute_list").into_iter().for_each(|list| l.children(list));
+    declaration.parts_of_kind("attribute_list").into_iter().for_each(|list| l.children(list));
 }
 
 pub fn attribute(l: &mut Lowering<'_>, node: Node<'_>) {

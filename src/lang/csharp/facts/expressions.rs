@@ -16,7 +16,7 @@ pub fn visit(l: &mut Lowering<'_>, node: Node<'_>) -> TermId {
             access(l, node, Space::VALUE | Space::TYPE)
         }
         "this" => l.here.this,
-        "base" => l.here.shape.map_or(TermId::UNKNOWN, |shape| l.term(Term::Super(shape))),
+        "base" => l.superclass(),
         "predefined_type" | "qualified_name" | "alias_qualified_name" | "array_type" | "nullable_type" => {
             named(l, node)
         }

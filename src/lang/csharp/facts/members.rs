@@ -4,11 +4,11 @@ use tree_sitter::Node;
 
 use super::declarations::attributes;
 use super::expressions::call;
+use super::has_modifier;
 use super::statements::variables;
 use super::types::{stated, type_parameters, value_of};
-use super::{has_modifier, parts_of_kind};
-use crate::lang::resolution::{AT, CONSTRUCTOR, ELEMENT};
-use crate::model::{BindingId, BindingTraits, Role, ScopeKind, ShapeTraits, Space, Span, Takes, Term, TermId, UseForm};
+use crate::lang::resolution::{AT, ELEMENT};
+use crate::model::{BindingId, BindingTraits, CONSTRUCTOR, Role, ScopeKind, ShapeTraits, Span, Takes, Term, TermId};
 use crate::syntax::{Lowering, NodeExt};
 
 pub fn method(l: &mut Lowering<'_>, node: Node<'_>) {
@@ -50,14 +50,13 @@ fn describe(l: &mut Lowering<'_>, member: Node<'_>, id: BindingId) {
 
 /// `: base(…)` or `: this(…)`.
 fn delegate(l: &mut Lowering<'_>, initializer: Node<'_>) {
-    let base = l.here.shape.and_then(|shape| l.facts[shape].bases.first().copied()).unwrap_or_default();
+    let base = l.first_base();
     let keyword = initializer.child_of_kind("base").map(|keyword| (keyword, base));
     let Some((keyword, made)) = keyword.or(initializer.child_of_kind("this").map(|keyword| (keyword, l.here.this)))
     else {
         return;
     };
-    let class = l.type_of(made);
-    let callee = l.use_at(keyword.span(), UseForm::Means(class), Space::TYPE);
+    let callee = l.constructing_word(keyword, made);
     call(l, callee, initializer.child_of_kind("argument_list"), initializer);
 }
 
@@ -84,7 +83,7 @@ pub fn parameters(l: &mut Lowering<'_>, list: Node<'_>, function: TermId) {
         return;
     }
     // The grammar has `params T[] rest` directly in the list.
-    for node in parts_of_kind(list, "parameter").into_iter().chain(list.field("name").map(|_| list)) {
+    for node in list.parts_of_kind("parameter").into_iter().chain(list.field("name").map(|_| list)) {
         attributes(l, node);
         let (name, stated) = (node.field("name"), stated(l, node.field("type")));
         let default = node.child_of_kind("=").filter(|_| node != list).map(|_| l.value(node.parts().pop()));

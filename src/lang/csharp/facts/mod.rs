@@ -11,7 +11,7 @@ mod types;
 use tree_sitter::Node;
 
 use crate::model::TermId;
-use crate::syntax::{Lowerer, Lowering, NodeExt};
+use crate::syntax::{Lowerer, Lowering};
 
 pub const LOWERER: Lowerer =
     Lowerer { escape: Some("@"), root: namespaces::file, ..Lowerer::new(visit, &["identifier"]) };
@@ -44,8 +44,4 @@ fn visit(l: &mut Lowering<'_>, node: Node<'_>) -> TermId {
 fn has_modifier(l: &Lowering<'_>, node: Node<'_>, wanted: &[&str]) -> bool {
     node.children(&mut node.walk())
         .any(|child| (child.kind() == "modifier" || !child.is_named()) && wanted.contains(&l.text(child)))
-}
-
-fn parts_of_kind<'t>(node: Node<'t>, kind: &str) -> Vec<Node<'t>> {
-    node.parts().into_iter().filter(|part| part.kind() == kind).collect()
 }

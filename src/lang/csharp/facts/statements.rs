@@ -95,5 +95,5 @@ pub fn variables(l: &mut Lowering<'_>, declaration: Node<'_>, role: Role) -> Vec
         l.state(id, stated);
         Some(id)
     };
-    super::parts_of_kind(declaration, "variable_declarator").into_iter().filter_map(declare).collect()
+    declaration.parts_of_kind("variable_declarator").into_iter().filter_map(declare).collect()
 }

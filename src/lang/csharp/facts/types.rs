@@ -2,7 +2,6 @@
 
 use tree_sitter::Node;
 
-use super::parts_of_kind;
 use crate::model::{BindingId, Role, ScopeKind, ShapeTraits, Space, Term, TermId, UseForm};
 use crate::syntax::{Lowering, NodeExt};
 
@@ -119,7 +118,7 @@ pub fn type_parameters(l: &mut Lowering<'_>, node: Node<'_>) -> Vec<BindingId> {
     let names = node.child_of_kind("type_parameter_list").map(NodeExt::parts).unwrap_or_default().into_iter();
     let all =
         names.filter_map(|parameter| parameter.field("name")).map(|name| l.bind_type_parameter(name.span())).collect();
-    for clause in parts_of_kind(node, "type_parameter_constraints_clause") {
+    for clause in node.parts_of_kind("type_parameter_constraints_clause") {
         let bounds = clause
             .parts()
             .into_iter()

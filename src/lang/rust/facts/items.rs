@@ -4,9 +4,9 @@ use tree_sitter::Node;
 
 use super::paths::value_of;
 use super::patterns::bind_pattern;
-use crate::lang::resolution::CONSTRUCTOR;
 use crate::model::{
-    BindingId, BindingTraits, Role, ScopeId, ScopeKind, ShapeId, ShapeTraits, Space, Span, Takes, Term, TermId,
+    BindingId, BindingTraits, CONSTRUCTOR, Role, ScopeId, ScopeKind, ShapeId, ShapeTraits, Space, Span, Takes, Term,
+    TermId,
 };
 use crate::syntax::{Lowering, NodeExt, Surroundings};
 

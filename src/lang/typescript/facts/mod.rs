@@ -52,5 +52,5 @@ fn visit(l: &mut Lowering<'_>, node: Node<'_>) -> TermId {
 
 /// Without types, an assignment is what declares a member.
 fn is_untyped(l: &Lowering<'_>) -> bool {
-    l.parsing.name == "javascript"
+    l.parsing.name.ends_with("javascript")
 }
