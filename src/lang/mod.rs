@@ -10,6 +10,8 @@ mod definition;
 mod go;
 mod java;
 mod javascript;
+mod jvm;
+mod kotlin;
 mod lua;
 mod python;
 mod resolution;
@@ -30,6 +32,7 @@ pub const LANGUAGES: &[LanguageDef] = &[
     go::DEFINITION,
     java::DEFINITION,
     javascript::DEFINITION,
+    kotlin::DEFINITION,
     lua::DEFINITION,
     python::DEFINITION,
     rust::DEFINITION,

@@ -34,6 +34,7 @@ fn source_that_was_not_compared_fails_it_and_other_files_do_not() {
     assert_eq!(gate(&project, &[]), outcome(2, "1 source file could not be compared"));
     assert_eq!(project.run(&["changed"]).status, 0);
     project.replace("a.py", "(a)", "(a, b)");
+    project.configure("[languages.java]\ngrammar = false");
     (0..60).for_each(|n| project.write(&format!("z/Till{n}.java"), "class Till {}\n"));
     assert_eq!(
         gate(&project, &[]),

@@ -1,19 +1,22 @@
-//! Java, which is read through a server.
+//! Java.
 
+mod facts;
+
+use super::resolution::ResolutionRules;
 use super::served::ServedRules;
-use super::{LanguageDef, MemberRules};
+use super::{LanguageDef, MemberRules, jvm, kotlin};
 use crate::model::Kind;
-use crate::syntax::{Lexicon, Spelling, bracketed, is_starred_doc, parameter_type};
+use crate::syntax::{
+    FactFinder, Grammar, Lexicon, Outliner, Parsing, Spelling, bracketed, embedded, is_starred_doc, parameter_type,
+};
 
 pub const DEFINITION: LanguageDef = LanguageDef {
     name: "java",
-    spelling: Spelling {
-        lexicon: Lexicon::WITH_CHARACTERS,
-        is_doc: is_starred_doc,
-        descriptors: |header| vec![header.overload(|overload| overload.hash(unannotated_type, None))],
-        ..Spelling::PLAIN
-    },
+    family: jvm::FAMILY,
+    grammar: Some(|_, _| &GRAMMAR),
+    spelling: SPELLING,
     members: MemberRules { has_implicit_receiver: true, ..MemberRules::PLAIN },
+    resolution: ResolutionRules { may_rename: |_, _| false, ..kotlin::DEFINITION.resolution },
     served: ServedRules {
         lists_anonymous_types: true,
         member_kind: |kind, owner| match owner {
@@ -23,6 +26,23 @@ pub const DEFINITION: LanguageDef = LanguageDef {
         ..ServedRules::TYPES_FIRST
     },
     ..LanguageDef::PLAIN
+};
+
+const SPELLING: Spelling = Spelling {
+    lexicon: Lexicon::WITH_CHARACTERS,
+    is_doc: is_starred_doc,
+    descriptors: |header| vec![header.overload(|overload| overload.hash(unannotated_type, None))],
+    ..Spelling::PLAIN
+};
+
+const GRAMMAR: Grammar = Grammar {
+    parsing: Parsing {
+        literals: &["string_literal", "character_literal"],
+        item_starts: &["public ", "class ", "interface ", "enum ", "record ", "final ", "abstract "],
+        ..Parsing::new("java", embedded!(tree_sitter_java::LANGUAGE, "jvm"), &SPELLING)
+    },
+    outline: Outliner::Query(include_str!("outline.scm")),
+    facts: FactFinder::Walk(facts::LOWERER),
 };
 
 fn unannotated_type<'a>(mut parameter: &[&'a str]) -> Vec<&'a str> {

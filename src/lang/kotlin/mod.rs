@@ -1,0 +1,43 @@
+//! Kotlin.
+
+mod facts;
+mod outline;
+mod repairs;
+
+use super::definition::{ChangeRules, ends_between_operands};
+use super::resolution::ResolutionRules;
+use super::{LanguageDef, MemberRules, jvm};
+use crate::syntax::{
+    FactFinder, Grammar, Lexicon, Outliner, Parsing, Spelling, bare_parameter, embedded, is_starred_doc,
+};
+
+pub const DEFINITION: LanguageDef = LanguageDef {
+    name: "kotlin",
+    family: jvm::FAMILY,
+    grammar: Some(|_, _| &GRAMMAR),
+    spelling: SPELLING,
+    members: MemberRules { constructor_names: &["constructor"], has_implicit_receiver: true, ..MemberRules::PLAIN },
+    resolution: ResolutionRules { standard: Some((jvm::STANDARD, &GRAMMAR)), ..jvm::RULES },
+    changes: ChangeRules { ends_statement: ends_between_operands, ..ChangeRules::PLAIN },
+    ..LanguageDef::PLAIN
+};
+
+const SPELLING: Spelling = Spelling {
+    lexicon: Lexicon::WITH_CHARACTERS,
+    is_doc: is_starred_doc,
+    descriptors: |header| vec![header.overload(|overload| overload.hash(bare_parameter, None))],
+    ..Spelling::PLAIN
+};
+
+const GRAMMAR: Grammar = Grammar {
+    parsing: Parsing {
+        literals: &["string_literal", "multiline_string_literal", "character_literal"],
+        holes: &["interpolation"],
+        item_starts: &["fun ", "class ", "object ", "interface ", "internal ", "private ", "data ", "inline ", "/**"],
+        prepare: repairs::prepare,
+        repairs: repairs::ALL,
+        ..Parsing::new("kotlin", embedded!(tree_sitter_kotlin_ng::LANGUAGE, "jvm"), &SPELLING)
+    },
+    outline: Outliner::Walk(outline::RULES),
+    facts: FactFinder::Walk(facts::LOWERER),
+};
