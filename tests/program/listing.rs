@@ -186,7 +186,7 @@ fn a_hook_s_index_is_used_for_its_own_repository_alone() {
 #[cfg(unix)]
 #[test]
 fn a_command_lists_its_root_once_however_many_files_a_server_outlines() {
-    let project = crate::faults::with_fault("none", "[languages.c]\nservers = ['fake']");
+    let project = crate::faults::with_fault("none", "[languages.c]\ngrammar = false\nservers = ['fake']");
     project.write("config.h", "#define FEATURE 1\n");
     (0..20).for_each(|n| {
         project.write(&format!("f{n}.c"), "int fake(void);\n#include \"config.h\"\n#if FEATURE\n#endif\n")

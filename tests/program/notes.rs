@@ -7,7 +7,8 @@ fn without_servers(fixture: &str) -> Project {
     let project = Project::new(fixture);
     let absent =
         ["clangd", "ruby-lsp", "ty", "pyright"].map(|name| format!("[servers.{name}]\ncommand = ['no-such-{name}']\n"));
-    project.configure(&format!("[servers.rust-analyzer]\ncommand = ['git']\n{}", absent.concat()));
+    let served = "[languages]\nc.grammar = false\nruby.grammar = false\n";
+    project.configure(&format!("{served}[servers.rust-analyzer]\ncommand = ['git']\n{}", absent.concat()));
     project
 }
 

@@ -183,6 +183,7 @@ fn a_syntax_error_is_admitted_where_it_may_matter() {
 #[test]
 fn a_language_with_no_server_is_admitted() {
     let project = Project::new("//- a.c\nint till(void);\n//- a.py\ndef other(): ...\n");
+    project.configure("[languages.c]\ngrammar = false");
     let client = &mut project.start();
     assert_eq!(client.call("search_symbol", json!({"name": "other"}))["coverage"]["complete"], true);
     assert_eq!(client.call("search_symbol", json!({"name": "till"}))["coverage"]["complete"], false);

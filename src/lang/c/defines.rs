@@ -1,29 +1,37 @@
-//! `#define`s, which clangd leaves out.
+//! `#define`s, which neither the grammar is shown nor clangd lists.
 
-use crate::model::{Draft, Drafts, Kind, Span, Text, Traits};
-use crate::syntax::TokenList;
+use super::directives::Directive;
+use crate::model::{Draft, Drafts, Kind, Span, Token, TokenKind, Traits};
 
-pub fn add(tokens: &TokenList<'_>, text: &Text, drafts: &mut Drafts) {
-    let defines = find(tokens, text);
-    let is_defined = |draft: &Draft| defines.binary_search_by_key(&draft.name_span, |define| define.name_span).is_ok();
-    drafts.declarations.retain(|draft| !is_defined(draft));
-    drafts.declarations.extend(defines);
+pub struct Define<'a> {
+    pub name: Span,
+    pub parameters: &'a [Token],
+    pub body: &'a [Token],
 }
 
-fn find(tokens: &TokenList<'_>, text: &Text) -> Vec<Draft> {
-    let starts = tokens
-        .within(Span::new(0, text.len()))
-        .filter(|&index| tokens.text(index) == "#" && tokens.text(index + 1) == "define");
-    let draft = |start: usize| {
-        let name_span = tokens.span(start + 2..start + 3);
-        let first_line = text.line_of(tokens.span(start..start + 1).start());
-        let last_line = (first_line..).find(|&line| !text.slice(text.line_span(line)).ends_with('\\'))?;
-        let end = tokens.within(Span::new(name_span.start(), text.line_span(last_line).end())).end;
-        let has_parameters = text.as_str()[name_span.end()..].starts_with('(');
-        let body = if has_parameters { tokens.partner(start + 3).max(start + 3) + 1 } else { start + 3 };
-        let draft = Draft::new(text.slice(name_span), Kind::Macro, name_span, tokens.span(start..end))
-            .with(Traits::EXPANDED, true);
-        (end > start + 2).then(|| draft.with_body((body < end).then(|| tokens.span(body..end))))
+impl<'a> Define<'a> {
+    pub fn read(directive: &'a Directive, source: &str) -> Option<Self> {
+        let [_, _, name, rest @ ..] = &directive.tokens[..] else { return None };
+        let close = || rest.iter().position(|token| token.span.of(source) == ")").map_or(rest.len(), |close| close + 1);
+        let (parameters, body) = rest.split_at(if source[name.span.end()..].starts_with('(') { close() } else { 0 });
+        (directive.word(1, source) == "define" && name.kind == TokenKind::Word).then_some(Self {
+            name: name.span,
+            parameters,
+            body,
+        })
+    }
+}
+
+pub fn add(directives: &[Directive], source: &str, drafts: &mut Drafts) {
+    let draft = |directive: &Directive| {
+        let Define { name, body, .. } = Define::read(directive, source)?;
+        let span = directive.tokens[0].span.cover(directive.tokens.last()?.span);
+        let draft = Draft::new(name.of(source), Kind::Macro, name, span).with(Traits::EXPANDED | Traits::PRIVATE, true);
+        Some(draft.with_body_from(body.first().map(|first| first.span.start())))
     };
-    starts.filter_map(draft).collect()
+    let defines: Vec<Draft> = directives.iter().filter_map(draft).collect();
+    drafts
+        .declarations
+        .retain(|draft| defines.binary_search_by_key(&draft.name_span, |define| define.name_span).is_err());
+    drafts.declarations.extend(defines);
 }

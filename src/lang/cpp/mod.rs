@@ -1,25 +1,22 @@
-//! C++, which is read through a server.
+//! C++, and the headers of C.
 
 use super::c::served::{is_operator, split_scopes};
 use super::definition::FileRules;
+use super::resolution::ResolutionRules;
 use super::served::{ServedRules, Sketch, value_traits};
 use super::{LanguageDef, MemberRules, c};
 use crate::model::{Kind, Traits};
-use crate::syntax::{Lexicon, Overload, Spelling, join_tokens, length_through, parameter_type};
+use crate::syntax::{Grammar, Mask, Overload, Parsing, Repair, Spelling, embedded, join_tokens, parameter_type};
 
 pub const DEFINITION: LanguageDef = LanguageDef {
     name: "cpp",
-    spelling: Spelling {
-        lexicon: Lexicon { own_literal: raw_string, ..Lexicon::WITH_CHARACTERS },
-        descriptors: |header| vec![header.overload(disambiguator)],
-        ..c::DEFINITION.spelling
-    },
+    grammar: Some(|_, _| &GRAMMAR),
+    spelling: SPELLING,
     files: FileRules { shared_extension: Some((".h", "c")), ..c::DEFINITION.files },
-    members: MemberRules {
-        constructs_implicitly: true,
-        has_implicit_receiver: true,
-        defines: c::DEFINITION.members.defines,
-        ..MemberRules::PLAIN
+    members: MemberRules { constructs_implicitly: true, has_implicit_receiver: true, ..c::DEFINITION.members },
+    resolution: ResolutionRules {
+        standard: Some((include_str!("standard.txt"), &GRAMMAR)),
+        ..c::DEFINITION.resolution
     },
     served: ServedRules {
         split_name,
@@ -33,11 +30,29 @@ pub const DEFINITION: LanguageDef = LanguageDef {
     ..c::DEFINITION
 };
 
-fn raw_string(before: &str, rest: &str) -> Option<usize> {
-    let is_raw = before.ends_with('R') && rest.starts_with('"');
-    let open = rest.bytes().take(18).position(|byte| byte == b'(').filter(|_| is_raw)?;
-    Some(length_through(rest, open, &format!("){}\"", &rest[1..open])))
-}
+const SPELLING: Spelling =
+    Spelling { descriptors: |header| vec![header.overload(disambiguator)], ..c::DEFINITION.spelling };
+
+const GRAMMAR: Grammar = Grammar {
+    parsing: Parsing {
+        name: "cpp",
+        language: embedded!(tree_sitter_cpp::LANGUAGE, "c"),
+        spelling: &SPELLING,
+        repairs: &[C_NAMES, LATER_SYNTAX],
+        ..c::GRAMMAR.parsing
+    },
+    ..c::GRAMMAR
+};
+
+/// A header may be C's, where these are names.
+const C_NAMES: Repair = Repair::masking(&[Mask::as_name(
+    r"(?x) (?:[\w*][\ \t*]|[(,.]\s*|->) \s* (new|delete|class|private|public|protected|namespace|template|operator|try|catch|throw
+    |virtual|friend|explicit|using|mutable|typename|export|concept|requires|and|or|not|xor|compl) \s* (?:[,;).]|->|=[^=(]|\[[^\]]|:\s*\d)",
+)]);
+
+/// What the grammar lacks: explicit instantiations and `using enum`.
+const LATER_SYNTAX: Repair =
+    Repair::masking(&[Mask::blank(r"(?m)^[ \t]*((?:extern )?template (?:class|struct) [^;{]*;)|\busing (enum) ")]);
 
 fn disambiguator(overload: Overload<'_, '_>) -> String {
     let specialised = (!overload.generics.is_empty()).then(|| format!("<{}>", join_tokens(overload.generics)));
