@@ -15,6 +15,7 @@ mod kotlin;
 mod lua;
 mod python;
 mod resolution;
+mod ruby;
 mod rust;
 mod served;
 mod typescript;
@@ -35,6 +36,7 @@ pub const LANGUAGES: &[LanguageDef] = &[
     kotlin::DEFINITION,
     lua::DEFINITION,
     python::DEFINITION,
+    ruby::DEFINITION,
     rust::DEFINITION,
     typescript::DEFINITION,
 ];

@@ -1,0 +1,111 @@
+//! Calls, and the blocks that they take.
+
+use tree_sitter::Node;
+
+use super::classes::{anonymous, directive};
+use super::variables::parameters;
+use crate::lang::ruby::outline::{command, quoted_name};
+use crate::model::{Argument, Space, Term, TermId, UseForm};
+use crate::syntax::{Lowering, NodeExt};
+
+/// What a block of these defines belongs to a new class.
+const MAKES_CLASS: [&str; 4] = ["Struct.new", "Class.new", "Module.new", "Data.define"];
+
+pub fn receiver_of(l: &mut Lowering<'_>, call: Node<'_>) -> TermId {
+    call.field("receiver").map_or(l.here.this, |receiver| l.value(receiver))
+}
+
+pub fn call(l: &mut Lowering<'_>, node: Node<'_>) -> TermId {
+    let (method, receiver) =
+        (if node.kind() == "super" { Some(node) } else { node.field("method") }, node.field("receiver"));
+    if let Some((name, arguments)) = command(node, l.source)
+        && directive(l, name, &arguments)
+    {
+        return method.map_or(TermId::UNKNOWN, |method| l.ignore(method));
+    }
+    let (name, on, end) = (method.map_or("", |method| l.text(method)), receiver_of(l, node), node.end_byte());
+    let arguments = node
+        .field("arguments")
+        .map(NodeExt::parts)
+        .unwrap_or_default()
+        .into_iter()
+        .map(|one| argument(l, one))
+        .collect();
+    match node.field("block") {
+        Some(block) if MAKES_CLASS.iter().any(|maker| l.text(node).starts_with(maker)) => {
+            anonymous(l, block, |l| l.value(block))
+        }
+        block => l.value(block),
+    };
+    let Some(method) = method else { return TermId::UNKNOWN };
+    match (name, receiver) {
+        ("super", None) => {
+            let is_constructing =
+                l.facts.outline.named_around(node.start_byte()).is_some_and(|own| own.name() == "initialize");
+            if is_constructing {
+                let base = l.superclass();
+                let callee = l.constructing_word(method, base);
+                l.call_with_any(callee, end);
+            }
+            TermId::UNKNOWN
+        }
+        ("class", Some(_)) => {
+            l.ignore(method);
+            l.type_of(on)
+        }
+        ("new", Some(class)) if matches!(class.kind(), "constant" | "scope_resolution") => {
+            let own = l.member(node, on, Some(method), Space::METHOD);
+            l.call_with_any(own, end);
+            l.call(on, arguments, end)
+        }
+        (_, None) => call_on_self(l, method, arguments, end),
+        _ => {
+            let callee = l.member(node, on, Some(method), Space::METHOD);
+            let result = l.call(callee, arguments, end);
+            match name {
+                "new" => constructed(l, method, on, end),
+                "dup" | "clone" | "freeze" | "tap" => on,
+                _ => result,
+            }
+        }
+    }
+}
+
+/// Of a `new` whose receiver spells no class.
+fn constructed(l: &mut Lowering<'_>, method: Node<'_>, class: TermId, end: usize) -> TermId {
+    let callee = l.use_at(method.span(), UseForm::Means(class), Space::TYPE);
+    l.call_with_any(callee, end)
+}
+
+pub fn call_on_self(l: &mut Lowering<'_>, name: Node<'_>, arguments: Vec<Argument>, end: usize) -> TermId {
+    if l.text(name) == "module_function" {
+        directive(l, "module_function", &[]);
+    }
+    let form = if l.here.shape.is_some() { UseForm::Member(l.here.this) } else { UseForm::Bare };
+    let callee = l.use_at(name.span(), form, Space::METHOD);
+    let result = l.call(callee, arguments, end);
+    let is_in_class_method = matches!(l.facts[l.here.this], Term::TypeOf(_));
+    if l.text(name) == "new" && is_in_class_method { constructed(l, name, l.here.this, end) } else { result }
+}
+
+/// A symbol may name a method of any receiver, as in `map(&:total)`, `send(:total)` and `before_save :total`.
+fn argument(l: &mut Lowering<'_>, node: Node<'_>) -> Argument {
+    let inner = node.named_child(0).filter(|_| node.kind() == "block_argument").unwrap_or(node);
+    if let Some(name) = quoted_name(inner).filter(|_| inner.kind() == "simple_symbol") {
+        let callee = l.use_at(name, UseForm::Member(TermId::UNKNOWN), Space::METHOD);
+        l.call_with_any(callee, name.end());
+    }
+    Argument { is_spread: node.kind().contains("splat"), ..l.value(node).into() }
+}
+
+pub fn block(l: &mut Lowering<'_>, node: Node<'_>) -> TermId {
+    l.facts.loops.push(node.span());
+    let outer = l.here.function;
+    l.function(node, |l, _, term| {
+        parameters(l, node.field("parameters"), term);
+        // A `return` in it is its method's.
+        l.here.function = outer;
+        l.value(node.field("body"));
+    });
+    TermId::UNKNOWN
+}
