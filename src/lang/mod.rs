@@ -13,6 +13,7 @@ mod javascript;
 mod jvm;
 mod kotlin;
 mod lua;
+mod php;
 mod python;
 mod resolution;
 mod ruby;
@@ -35,6 +36,7 @@ pub const LANGUAGES: &[LanguageDef] = &[
     javascript::DEFINITION,
     kotlin::DEFINITION,
     lua::DEFINITION,
+    php::DEFINITION,
     python::DEFINITION,
     ruby::DEFINITION,
     rust::DEFINITION,
