@@ -19,6 +19,7 @@ mod resolution;
 mod ruby;
 mod rust;
 mod served;
+mod swift;
 mod typescript;
 
 pub use catalog::{Catalog, Language};
@@ -40,5 +41,6 @@ pub const LANGUAGES: &[LanguageDef] = &[
     python::DEFINITION,
     ruby::DEFINITION,
     rust::DEFINITION,
+    swift::DEFINITION,
     typescript::DEFINITION,
 ];
