@@ -18,6 +18,7 @@ mod python;
 mod resolution;
 mod ruby;
 mod rust;
+mod scala;
 mod served;
 mod swift;
 mod typescript;
@@ -41,6 +42,7 @@ pub const LANGUAGES: &[LanguageDef] = &[
     python::DEFINITION,
     ruby::DEFINITION,
     rust::DEFINITION,
+    scala::DEFINITION,
     swift::DEFINITION,
     typescript::DEFINITION,
 ];
