@@ -6,6 +6,7 @@ mod cases;
 mod catalog;
 mod cpp;
 mod csharp;
+mod dart;
 mod definition;
 mod go;
 mod java;
@@ -33,6 +34,7 @@ pub const LANGUAGES: &[LanguageDef] = &[
     c::DEFINITION,
     cpp::DEFINITION,
     csharp::DEFINITION,
+    dart::DEFINITION,
     go::DEFINITION,
     java::DEFINITION,
     javascript::DEFINITION,
