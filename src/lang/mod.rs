@@ -23,6 +23,7 @@ mod scala;
 mod served;
 mod swift;
 mod typescript;
+mod zig;
 
 pub use catalog::{Catalog, Language};
 pub use definition::{Defines, KeyScope, LanguageDef, MemberRules, Subtyping};
@@ -47,4 +48,5 @@ pub const LANGUAGES: &[LanguageDef] = &[
     scala::DEFINITION,
     swift::DEFINITION,
     typescript::DEFINITION,
+    zig::DEFINITION,
 ];
