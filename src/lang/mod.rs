@@ -8,6 +8,7 @@ mod cpp;
 mod csharp;
 mod dart;
 mod definition;
+mod elixir;
 mod go;
 mod java;
 mod javascript;
@@ -36,6 +37,7 @@ pub const LANGUAGES: &[LanguageDef] = &[
     cpp::DEFINITION,
     csharp::DEFINITION,
     dart::DEFINITION,
+    elixir::DEFINITION,
     go::DEFINITION,
     java::DEFINITION,
     javascript::DEFINITION,
