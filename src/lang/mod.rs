@@ -1,5 +1,6 @@
 //! Everything about each language, in a folder of its own. No other folder names one.
 
+mod bash;
 mod c;
 #[cfg(test)]
 mod cases;
@@ -33,6 +34,7 @@ pub use served::{ServedRules, Sketch};
 
 /// Any other language that servers.toml names is read through its server, by the plain rules.
 pub const LANGUAGES: &[LanguageDef] = &[
+    bash::DEFINITION,
     c::DEFINITION,
     cpp::DEFINITION,
     csharp::DEFINITION,
