@@ -16,6 +16,7 @@ mod javascript;
 mod jvm;
 mod kotlin;
 mod lua;
+mod markup;
 mod php;
 mod python;
 mod resolution;
@@ -23,8 +24,10 @@ mod ruby;
 mod rust;
 mod scala;
 mod served;
+mod svelte;
 mod swift;
 mod typescript;
+mod vue;
 mod zig;
 
 pub use catalog::{Catalog, Language};
@@ -50,7 +53,9 @@ pub const LANGUAGES: &[LanguageDef] = &[
     ruby::DEFINITION,
     rust::DEFINITION,
     scala::DEFINITION,
+    svelte::DEFINITION,
     swift::DEFINITION,
     typescript::DEFINITION,
+    vue::DEFINITION,
     zig::DEFINITION,
 ];

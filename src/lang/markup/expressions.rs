@@ -1,0 +1,83 @@
+//! The code in markup, which is parsed piece by piece where it stands.
+
+use tree_sitter::Node;
+
+use crate::model::{Role, ScopeId, Space, Span, Term, TermId, TokenKind, UseForm, Word};
+use crate::syntax::{Code, Lowering, NodeExt};
+
+/// An expression, or statements as a handler has them. Something always stands before either.
+pub fn expression(l: &mut Lowering<'_>, span: Span) -> TermId {
+    let code = span.of(l.source);
+    let tree =
+        l.parse_fragment(span.start() - 1, &format!("({code}\n)")).or_else(|| l.parse_fragment(span.start(), code));
+    let Some(tree) = tree else { return unparsed(l, span) };
+    let value = |statement: Node<'_>| {
+        if statement.kind() == "expression_statement" { l.last_value(statement) } else { l.value(statement) }
+    };
+    tree.root_node().parts().into_iter().map(value).last().unwrap_or_default()
+}
+
+/// Any word in it may be a use.
+pub fn unparsed(l: &mut Lowering<'_>, span: Span) -> TermId {
+    let source = l.source;
+    for token in Code::lexed(source, l.parsing.spelling).tokens(span) {
+        let inside = Span::new(token.span.start() + 1, token.span.end().saturating_sub(1).max(token.span.start() + 1));
+        if token.kind == TokenKind::Literal
+            && source.get(inside.range()).is_some()
+            && source[..token.span.start()].ends_with('=')
+        {
+            unparsed(l, inside);
+        } else if token.kind == TokenKind::Word {
+            let form = if source[..token.span.start()].ends_with('.') {
+                UseForm::Member(TermId::UNKNOWN)
+            } else {
+                UseForm::Unparsed
+            };
+            let used = l.use_at(token.span, form, Space::all());
+            if source[token.span.end()..].starts_with('(') {
+                l.call_with_any(used, token.span.end());
+            }
+        }
+    }
+    TermId::UNKNOWN
+}
+
+/// Takes it for a function's parameters, of which the first has `value`, and goes into that function's scope.
+pub fn bind_pattern(l: &mut Lowering<'_>, pattern: Span, value: TermId) {
+    let (code, scope) = (pattern.of(l.source), l.facts.scopes.len());
+    let tree = match code.trim_start().starts_with('(') {
+        true => l.parse_fragment(pattern.start(), &format!("{code}=>{{}}")),
+        false => l.parse_fragment(pattern.start() - 1, &format!("({code})=>{{}}")),
+    };
+    let Some(statement) = tree.as_ref().and_then(|tree| tree.root_node().named_child(0)) else {
+        unparsed(l, pattern);
+        return;
+    };
+    let function = l.last_value(statement);
+    l.expect(function, |l| l.implied_function(Span::at(pattern.end()), &[value], TermId::UNKNOWN));
+    if scope < l.facts.scopes.len() {
+        l.here.scope = scope.into();
+    }
+}
+
+/// A tag's name is a use if it has a capital or a dot.
+pub fn component(l: &mut Lowering<'_>, name: Span, is_start: bool) {
+    let spelled = name.of(l.source);
+    if spelled.starts_with(char::is_uppercase) || spelled.contains('.') {
+        let used = expression(l, name);
+        if is_start {
+            l.call_with_any(used, name.end());
+        }
+    }
+}
+
+/// Makes the word at `written` another name for what the scripts call `name`, and says whether they have that.
+pub fn alias(l: &mut Lowering<'_>, written: Span, name: &str) -> bool {
+    let at_top = |word: Word| l.facts.bindings.iter().position(|one| one.scope == ScopeId::FILE && one.word == word);
+    let (known, original) = (at_top(Word::of(written.of(l.source))), at_top(Word::of(name)));
+    if let (None, Some(original)) = (known, original) {
+        let value = l.term(Term::Binding(original.into()));
+        l.bind_in(ScopeId::FILE, written, Role::Import, value);
+    }
+    original.is_some()
+}

@@ -1,0 +1,69 @@
+//! What Vue and Svelte share: files of markup that hold scripts.
+
+mod expressions;
+mod pieces;
+
+use crate::model::Span;
+use crate::syntax::{Grammar, fill};
+
+pub use expressions::{alias, bind_pattern, component, expression, unparsed};
+pub use pieces::{Attribute, Piece, Pieces, Tag, past_braces};
+
+/// The grammars for scripts in JavaScript, TypeScript and TSX.
+pub struct Grammars(pub [Grammar; 3]);
+
+impl Grammars {
+    pub fn choose(&'static self, pieces: Pieces<'_>) -> &'static Grammar {
+        let source = pieces.source;
+        let rank = |(tag, _): (Tag, Span)| match tag.value_of("lang", source) {
+            Some("ts" | "typescript") => 1,
+            Some("tsx") => 2,
+            _ => 0,
+        };
+        &self.0[scripts(pieces).map(rank).max().unwrap_or_default()]
+    }
+}
+
+/// A language's [`Grammars`], from how its files are read and lowered.
+macro_rules! grammars {
+    ($name:literal, $prepare:expr, $lowerer:expr) => {{
+        use $crate::lang::{javascript, markup::Grammars, typescript};
+        use $crate::syntax::{FactFinder, Grammar, Parsing};
+        const fn within(name: &'static str, script: Grammar) -> Grammar {
+            Grammar {
+                parsing: Parsing { name, prepare: $prepare, ..script.parsing },
+                facts: FactFinder::Walk($lowerer),
+                ..script
+            }
+        }
+        Grammars([
+            within(concat!($name, " javascript"), javascript::GRAMMAR),
+            within(concat!($name, " typescript"), typescript::GRAMMAR),
+            within(concat!($name, " tsx"), typescript::TSX),
+        ])
+    }};
+}
+pub(super) use grammars;
+
+fn scripts(pieces: Pieces<'_>) -> impl Iterator<Item = (Tag, Span)> {
+    let source = pieces.source;
+    let is_code =
+        move |tag: &Tag| tag.value_of("type", source).is_none_or(|own| own.ends_with("script") || own == "module");
+    pieces.filter_map(move |piece| match piece {
+        Piece::Raw(tag, content) if tag.name.of(source) == "script" && is_code(&tag) => Some((tag, content)),
+        _ => None,
+    })
+}
+
+/// The parser is shown the scripts where they stand, and white space around them.
+pub fn keep_scripts(pieces: Pieces<'_>, bytes: &mut [u8]) {
+    (super::typescript::GRAMMAR.parsing.prepare)(pieces.source, bytes);
+    let mut start = 0;
+    for (_, script) in scripts(pieces) {
+        fill(bytes, Span::new(start, script.start()), b' ');
+        // Two scripts may stand on one line.
+        bytes[script.start() - 1] = b'\n';
+        start = script.end();
+    }
+    fill(bytes, Span::new(start, bytes.len()), b' ');
+}

@@ -1,0 +1,28 @@
+//! Svelte's components.
+
+mod template;
+
+use super::markup::{Grammars, Pieces, grammars, keep_scripts};
+use super::{LanguageDef, javascript};
+use crate::syntax::Lowerer;
+
+pub const DEFINITION: LanguageDef = LanguageDef {
+    name: "svelte",
+    grammar: Some(|_, source| GRAMMARS.choose(pieces(source))),
+    ..javascript::DEFINITION
+};
+
+static GRAMMARS: Grammars = grammars!(
+    "svelte",
+    |source, bytes| keep_scripts(pieces(source), bytes),
+    Lowerer {
+        // Reading a store gives it another name.
+        body_declares: |body| body.contains('$') || (typescript::LOWERER.body_declares)(body),
+        finish: |l| template::lower(l, pieces(l.source)),
+        ..typescript::LOWERER
+    }
+);
+
+fn pieces(source: &str) -> Pieces<'_> {
+    Pieces::new(source, "{")
+}
