@@ -33,6 +33,11 @@ CORPORA = {
     "pprof": ("conda", "go", "src/cmd/vendor/github.com/google/pprof", ["1.26"]),
     "pythonnet": ("sdist", "pythonnet", "src/runtime", ["3.0.5"]),
     "protobuf": ("crates", "protobuf-src", "protobuf/csharp/src/Google.Protobuf", ["2.1.1+27.1"]),
+    "protobuf-java": ("crates", "protobuf-src", "protobuf/java/core/src/main/java", ["2.1.1+27.1"]),
+    "jpype": ("sdist", "jpype1", "native/java", ["1.5.2"]),
+    "libwebp": ("crates", "libwebp-sys", "vendor", ["0.13.3"]),
+    "lua": ("crates", "lua-src", "lua-5.4.7", ["547.0.0"]),
+    "zxing": ("crates", "zxing-cpp", "core/src", ["0.4.1"]),
 }
 
 

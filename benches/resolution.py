@@ -6,6 +6,7 @@ python3 benches/resolution.py [PROJECT...]    needs the servers on PATH, and mic
 import functools
 import json
 import random
+import re
 import sys
 import tempfile
 from collections import Counter, defaultdict
@@ -23,8 +24,21 @@ PROJECTS = {
     "rust": ["clap", "toml_edit", "regex-automata"],
     "go": ["go-tools", "go-mod", "pprof"],
     "csharp": ["pythonnet", "protobuf"],
+    "java": ["protobuf-java", "jpype"],
+    "c": ["libwebp", "lua"],
+    "cpp": ["zxing"],
 }
-EXTENSIONS = {"python": "py", "typescript": "ts", "javascript": "js", "rust": "rs", "go": "go", "csharp": "cs"}
+EXTENSIONS = {
+    "python": [".py"],
+    "typescript": [".ts"],
+    "javascript": [".js"],
+    "rust": [".rs"],
+    "go": [".go"],
+    "csharp": [".cs"],
+    "java": [".java"],
+    "c": [".c", ".h"],
+    "cpp": [".cpp", ".h"],
+}
 TSCONFIG = {"strict": True, "noEmit": True, "allowJs": True, "target": "esnext", "module": "preserve"}
 MEASURES = ["first", "resolved", "sound", "kept", "clean"]
 NAMES_DRAWN = 120
@@ -47,6 +61,18 @@ def laid_out(project: str, language: str) -> Path:
     elif language == "rust":
         corpus.run("cargo", "fetch", "--quiet", cwd=root)
         (root / ".gitignore").write_text("target/\n")
+    elif project == "protobuf-java" and not (root / "com/google/protobuf/DescriptorProtos.java").exists():
+        # Without the classes that its build generates, jdtls cannot compile it and picks overloads at random.
+        tools = corpus.CACHE / "protoc"
+        corpus.run("micromamba", "create", "-qy", "-p", tools, "-c", "conda-forge", "libprotobuf=5.27", cwd=root)
+        protos = [next(tools.glob(f"include/**/{name}.proto")) for name in ("descriptor", "java_features")]
+        corpus.run(tools / "bin/protoc", f"-I{tools / 'include'}", "--java_out=.", *protos, cwd=root)
+    elif language in ("c", "cpp"):
+        compiler = ["cc"] if language == "c" else ["c++", "-std=c++20"]
+        sources = root.rglob(f"*{EXTENSIONS[language][0]}")
+        commands = [{"directory": str(root), "file": str(one), "arguments": [*compiler, "-I.", str(one)]} for one in sources]
+        (root / "compile_commands.json").write_text(json.dumps(commands))
+        (root / ".gitignore").write_text(".cache/\ncompile_commands.json\n")
     return root
 
 
@@ -73,7 +99,9 @@ class Judge:
         }
 
     def key_at(self, place: Place | None) -> str | None:
-        return self.outline(place[0]).get(place[1:], {}).get("symbol") if place else None
+        key = self.outline(place[0]).get(place[1:], {}).get("symbol") if place else None
+        # The two names in `typedef struct a {…} a` are one symbol.
+        return re.sub(r"(\.[ch]`/(\w+#))\2$", r"\1", key) if key else None
 
     def draw_names(self, texts: dict[str, str]) -> set[str]:
         """Of functions and types, by use: what people ask about is what the code says often."""
@@ -135,9 +163,32 @@ def through_exports(uses: list[Use], judge: Judge) -> list[Use]:
     return [use._replace(targets=reached(use)) for use in uses]
 
 
+def through_prototypes(uses: list[Use], texts: dict[str, str]) -> list[Use]:
+    """Asked at a prototype, at a definition or in `typedef struct a a`, a server names the symbol's other parts."""
+
+    def spot(place: Place) -> Place:
+        is_typedef = texts.get(place[0], "\n" * place[1]).split("\n")[place[1] - 1].startswith("typedef struct")
+        return (*place[:2], 0) if is_typedef else place
+
+    onward: dict[tuple[Place, str], list[Place | None]] = defaultdict(list)
+    for use in uses:
+        onward[spot(use.at), use.name] += use.targets
+
+    def reached(use: Use) -> list[Place | None]:
+        further = (one for target in use.targets if target for one in onward.get((spot(target), use.name), []))
+        return list(dict.fromkeys([*use.targets, *further]))
+
+    return [use._replace(targets=reached(use)) for use in uses]
+
+
+def word_at(place: Place, texts: dict[str, str]) -> str:
+    word = WORD.match(texts[place[0]].split("\n")[place[1] - 1], place[2] - 1)
+    return word[0] if word else ""
+
+
 def verdicts_on(project: str, language: str) -> list[Verdict]:
     root = laid_out(project, language)
-    paths = sorted(path.relative_to(root).as_posix() for path in root.rglob(f"*.{EXTENSIONS[language]}"))
+    paths = sorted(path.relative_to(root).as_posix() for path in root.rglob("*") if path.suffix in EXTENSIONS[language])
     texts = {path: (root / path).read_text("utf-8-sig") for path in paths if not path.startswith("target/")}
     command = [PROGRAM, "mcp", "--root", str(root), "--backend", "syntax", "--format", "json"]
     with tempfile.TemporaryDirectory() as home, Client(command, root, environment(Path(home))) as client:
@@ -145,6 +196,11 @@ def verdicts_on(project: str, language: str) -> list[Verdict]:
         answered = testimony(project, root, language, texts, judge.draw_names(texts))
         if language == "javascript":
             answered = through_exports(answered, judge)
+        elif language == "java":
+            # jdtls leads from `A.B<T>` to `A`, and from `a::b` to the method of the interface that is wanted.
+            answered = [use for use in answered if all(not one or word_at(one, texts) == use.name for one in use.targets)]
+        elif language in ("c", "cpp"):
+            answered = through_prototypes(answered, texts)
         uses = [use for use in answered if use.targets and use.at not in use.targets and not judge.key_at(use.at)]
         return [*judge.definitions(uses), *judge.references(uses)]
 

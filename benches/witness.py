@@ -21,7 +21,12 @@ SERVERS: dict[str, tuple[list[str], Json]] = {
     "javascript": (["tsc", "--lsp", "--stdio"], {}),
     "go": (["gopls"], {}),
     "rust": (["rust-analyzer"], {"cargo": {"features": "all"}, "checkOnSave": False}),
+    "java": (["jdtls", "-data", "{data}"], {}),
+    "c": (["clangd", "--log=error"], {}),
+    "cpp": (["clangd", "--log=error"], {}),
 }
+# What a server's message holds once it has read the whole project.
+READY = {"rust": '"quiescent": true', "java": '"ServiceReady"', "c": '"kind": "end"', "cpp": '"kind": "end"'}
 
 
 class Use(NamedTuple):
@@ -35,7 +40,7 @@ class Server:
     def __init__(self, root: Path, language: str) -> None:
         command, options = SERVERS[language]
         self.process = subprocess.Popen(
-            command,
+            [word.format(data=CACHE / "witness-home" / root.relative_to(CACHE).parts[0]) for word in command],
             cwd=root,
             env=environment(CACHE / "witness-home"),
             stdin=subprocess.PIPE,
@@ -48,11 +53,13 @@ class Server:
             processId=None,
             rootUri=root.as_uri(),
             workspaceFolders=[{"uri": root.as_uri(), "name": root.name}],
-            capabilities={"experimental": {"serverStatusNotification": True}},
+            capabilities={"experimental": {"serverStatusNotification": True}, "window": {"workDoneProgress": True}},
             initializationOptions=options,
         )
         self.send(method="initialized", params={})
-        while language == "rust" and not (self.receive().get("params") or {}).get("quiescent"):
+
+    def wait_for(self, words: str) -> None:
+        while words not in json.dumps(self.receive()):
             pass
 
     def send(self, **message: object) -> None:
@@ -89,21 +96,28 @@ def place_of(location: Json, root: Path) -> Place | None:
 
 
 def ask_server(root: Path, language: str, texts: dict[str, str], names: set[str]) -> Iterator[Use]:
-    server = Server(root, language)
+    server, awaited = Server(root, language), READY.get(language)
     try:
         for path, text in texts.items():
             words = [
                 (word[0], number, len(line[: word.start()].encode("utf-16-le")) // 2)
                 for number, line in enumerate(text.split("\n"))
                 for word in WORD.finditer(line)
-                if word[0] in names and not line.lstrip().startswith(("//", "*", "/*", "# "))
+                if word[0] in names and not line.lstrip().startswith(("//", "*", "/*", "# ")) and " // " not in line[: word.start()]
             ]
             document = {"uri": (root / path).as_uri()}
             if words:
                 opened = {**document, "languageId": language, "version": 1, "text": text}
                 server.send(method="textDocument/didOpen", params={"textDocument": opened})
+                # clangd starts to index only when a file is opened.
+                if awaited:
+                    server.wait_for(awaited)
+                    awaited = None
             for name, line, column in words:
                 position = {"line": line, "character": column}
+                # In a comment or in code that it skips, clangd guesses by the name. This says whether it parsed the word.
+                if language in ("c", "cpp") and not server.request("textDocument/symbolInfo", textDocument=document, position=position):
+                    continue
                 found = server.request("textDocument/definition", textDocument=document, position=position) or []
                 targets = [place_of(location, root) for location in (found if isinstance(found, list) else [found])]
                 yield Use(name, (path, line + 1, column + 1), targets)
