@@ -40,7 +40,7 @@ bitflags::bitflags! {
         const JOINED_STEPS = 1 << 14;
         /// Only its own file sees it, and a file that includes that one.
         const PRIVATE = 1 << 15;
-        /// The types of each caller are put into its body, so what it demands of them comes from there.
+        /// Each caller compiles or evaluates its body anew, so that is part of what the caller is checked against.
         const INSTANTIATED = 1 << 16;
     }
 }

@@ -10,16 +10,15 @@ pub fn words_of(text: &str) -> impl Iterator<Item = &str> {
     text.split(|character| !is_word_character(character)).filter(|word| !word.is_empty())
 }
 
-/// Where `word` stands in `text` as a whole word.
+/// Where `word` stands in `text` as a whole word. A dollar may be part of a name or start one, as in `"a$b"`, so it ends
+/// a word here, and a file's facts say which it is.
 pub fn occurrences<'a>(text: &'a str, word: &'a str) -> impl Iterator<Item = Span> + 'a {
-    // In `"a$b$c"` each dollar starts a name.
-    let is_marked = word.starts_with('$') && word.len() > 1;
-    let (opens, closes) = (word.starts_with(is_word_character) && !is_marked, word.ends_with(is_word_character));
-    let goes_on = move |next: char| is_word_character(next) && !(is_marked && next == '$');
+    let goes_on = |character: char| is_word_character(character) && character != '$';
+    let (opens, closes) = (word.starts_with(goes_on), word.ends_with(goes_on));
     memchr::memmem::find_iter(text.as_bytes(), word)
         .filter(move |_| !word.is_empty())
         .map(move |at| Span::new(at, at + word.len()))
-        .filter(move |span| !(opens && text[..span.start()].ends_with(is_word_character)))
+        .filter(move |span| !(opens && text[..span.start()].ends_with(goes_on)))
         .filter(move |span| !(closes && text[span.end()..].starts_with(goes_on)))
 }
 

@@ -177,9 +177,7 @@ fn resolved_uses_of_local(
     let paths = if referent.is_member() { world.spelling(name) } else { vec![home.file.path.clone()] };
     let mut found = Vec::new();
     for document in paths.iter().filter_map(|path| world.document(path)) {
-        let marked = format!("${name}");
-        let words: Vec<Span> =
-            [name, &marked].into_iter().flat_map(|name| occurrences(document.text.as_str(), name)).collect();
+        let words: Vec<Span> = occurrences(document.text.as_str(), name).collect();
         let Some(source) = sources.at(&document.file.path, &words) else { continue };
         let reference = |word: Span| {
             Some(Reference::new(

@@ -122,6 +122,7 @@ pub(super) fn spelled_uses(
         words.retain(|&word| {
             outermost.is_none_or(|owner| owner.span.contains(word))
                 && facts.is_name(word)
+                && facts.uses_at(word).iter().all(|&id| word.contains(facts[id].name))
                 && query.admits(text, &facts, word)
         });
         // Only its server knows which of them are declarations.

@@ -9,13 +9,7 @@ pub const DEFINITION: LanguageDef = LanguageDef {
     grammar: Some(|_, _| &GRAMMAR),
     spelling: SPELLING,
 
-    resolution: ResolutionRules {
-        locate,
-        other_spellings: |one| vec![format!("${}", one.name())],
-        may_rename: |_, _| false,
-        is_dynamic: true,
-        ..ResolutionRules::PLAIN
-    },
+    resolution: ResolutionRules { locate, may_rename: |_, _| false, is_dynamic: true, ..ResolutionRules::PLAIN },
     ..LanguageDef::PLAIN
 };
 

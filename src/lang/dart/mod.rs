@@ -16,8 +16,6 @@ pub const DEFINITION: LanguageDef = LanguageDef {
     members: MemberRules { has_implicit_receiver: true, has_mixins: true, ..MemberRules::PLAIN },
     resolution: ResolutionRules {
         locate,
-        // As in a string.
-        other_spellings: |one| vec![format!("${}", one.name())],
         extensions: Extensions::Blocks,
         adds_to_library: |one| one.parent().is_some_and(|owner| owner.kind == Kind::Impl),
         ..ResolutionRules::PLAIN

@@ -22,7 +22,6 @@ pub const DEFINITION: LanguageDef = LanguageDef {
     },
     resolution: ResolutionRules {
         namespace_of,
-        other_spellings: |one| Vec::from_iter(one.name().starts_with('$').then(|| one.name().to_owned())),
         standard: Some((STANDARD, &GRAMMAR)),
         call_member: Some("__invoke"),
         constructor: "__construct",

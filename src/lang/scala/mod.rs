@@ -22,7 +22,6 @@ pub const DEFINITION: LanguageDef = LanguageDef {
     resolution: ResolutionRules {
         namespace_of,
         adds_to_library,
-        other_spellings: |one| vec![format!("${}", one.name())],
         call_member: Some("apply"),
         may_rename: |_, after| is_followed_by_as(after) || after.trim_start().starts_with("=>"),
         ..ResolutionRules::PLAIN
