@@ -236,7 +236,7 @@ impl World for RootWorld<'_> {
         if self.is_indexed { of_word(self.modules.get_or_init(all)) } else { of_word(&all()) }
     }
 
-    fn has_package(&self, package: &str) -> bool {
+    fn has_package(&self, package: &str, or_within: bool) -> bool {
         self.index_holders(package.rsplit('.').next().unwrap_or_default());
         let all = || {
             let table = self.scope.repo.index.table();
@@ -245,8 +245,11 @@ impl World for RootWorld<'_> {
             files.map(|file| format!("{}.", file.outline.package)).collect()
         };
         let start = format!("{package}.");
-        let is_among =
-            |all: &BTreeSet<String>| all.range(start.clone()..).next().is_some_and(|next| next.starts_with(&start));
+        let is_among = |all: &BTreeSet<String>| {
+            all.range(start.clone()..)
+                .next()
+                .is_some_and(|next| *next == start || (or_within && next.starts_with(&start)))
+        };
         if self.is_indexed { is_among(self.packages.get_or_init(all)) } else { is_among(&all()) }
     }
 

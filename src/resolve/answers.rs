@@ -139,9 +139,9 @@ impl<'w> Resolver<'w> {
             }
             Found::Module(Module::Namespace(path)) => {
                 let opening = self.openings_of(path, false).next().or_else(|| self.openings_of(path, true).next());
-                Vec::from_iter(
-                    opening.map(|one| Destination { path: &one.path, name: Some(one.declaration().name_span) }),
-                )
+                let opening =
+                    opening.map(|one| Destination { path: &one.path, name: Some(one.declaration().name_span) });
+                Vec::from_iter(opening.or(import))
             }
             Found::Module(Module::Package(..)) => Vec::from_iter(import),
         };

@@ -37,7 +37,13 @@ impl<'w> Resolver<'w> {
         let is_fixed = |one: &At<'w, BindingId>| {
             one.role == Role::Type || (one.traits.contains(BindingTraits::STATIC) && !self.rules.is_dynamic)
         };
-        if theirs == ours || referent.is_constructor || is_fixed(&member) || referent.bindings.iter().any(is_fixed) {
+        let is_namesake = referent.bindings.is_empty() || referent.bindings.iter().any(|own| own.word == member.word);
+        if theirs == ours
+            || !is_namesake
+            || referent.is_constructor
+            || is_fixed(&member)
+            || referent.bindings.iter().any(is_fixed)
+        {
             return false;
         }
         let has_overloads = member.traits.contains(BindingTraits::OVERLOAD) && self.subtyping() == Subtyping::Inherited;

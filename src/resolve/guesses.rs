@@ -4,7 +4,7 @@ use super::meaning::{Found, Meaning};
 use super::sources::At;
 use super::types::Type;
 use super::{Referent, Resolver};
-use crate::lang::Subtyping;
+use crate::lang::{Extensions, Subtyping};
 use crate::model::{BindingId, BindingTraits, Kind, Role, ScopeKind, ShapeTraits, Space, Term, TermId, UseForm, UseId};
 
 impl<'w> Resolver<'w> {
@@ -30,6 +30,7 @@ impl<'w> Resolver<'w> {
             UseForm::Bare => {
                 !referent.is_member
                     || members.has_implicit_receiver
+                    || used.source.definition().members.has_implicit_receiver
                     || referent.kind == Kind::Variant
                     || meaning.via.is_some()
             }
@@ -73,6 +74,8 @@ impl<'w> Resolver<'w> {
     fn may_be_of_owner(&self, receiver: &Type<'w>, referent: &Referent<'w>) -> bool {
         let Some(owner) = referent.owner.and_then(|owner| self.extended_by(owner)) else { return true };
         let may_be = |arm: &Type<'w>| match arm {
+            // Code can give a class a mixin at any time.
+            _ if self.rules.extensions == Extensions::Reopening => true,
             Type::Of(value) => self.may_be_of_owner(value, referent),
             Type::Super(class, _) if self.descends_from(owner, class.shape) => false,
             Type::This(class) | Type::Super(class, _) if self.sources.definition().members.has_mixins => {

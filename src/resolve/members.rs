@@ -50,11 +50,10 @@ impl<'w> Resolver<'w> {
             }
             Type::Unknown => Meaning::open(),
             Type::Nothing => Meaning::default(),
-            // What a namespace of the project lacks, a library has put there.
-            Type::Module(module @ Module::Namespace(path)) => self
-                .exported(module, asked)
-                .or_else(|| self.not_included(path, asked))
-                .or_else(|| self.of_library_path(asked)),
+            Type::Module(Module::Namespace(path)) => self.member_of_namespace(path, asked),
+            Type::Foreign(name, Reach::Path) if self.rules.includes.is_some() => {
+                self.member_of_unseen_namespace(name, asked)
+            }
             Type::Foreign(_, Reach::Path) if self.rules.extensions == Extensions::InScope => {
                 self.extended(&receiver.clone().unnamed(), self.of_library_path(asked), asked)
             }
@@ -103,7 +102,7 @@ impl<'w> Resolver<'w> {
     }
 
     /// A table lists a standard library's names without their modules.
-    fn of_library_path(&self, asked: Asked<'w>) -> Meaning<'w> {
+    pub(super) fn of_library_path(&self, asked: Asked<'w>) -> Meaning<'w> {
         self.standard(asked).or_else(|| Meaning::library_path(asked.name))
     }
 
@@ -229,7 +228,9 @@ impl<'w> Resolver<'w> {
                     .binding()
                     .is_some_and(|one| one.role == Role::Function && one.traits.contains(BindingTraits::OVERLOAD))
             };
-            let may_be_more = own.found.iter().all(is_overload) && self.subtyping() == Subtyping::Inherited;
+            let may_be_more = own.found.iter().all(is_overload)
+                && self.subtyping() == Subtyping::Inherited
+                && self.rules.includes.is_none();
             own.found.retain(|found| !all.found.iter().any(|nearer| self.has_same_parameters(nearer, found)));
             // An overload hides no field from a use that is no call.
             if may_be_more || all.found.is_empty() || asked.call.is_none() {
@@ -318,7 +319,11 @@ impl<'w> Resolver<'w> {
     /// What a bare name means among the members of the type around it.
     pub(super) fn implicit_member(&self, used: At<'w, UseId>, shape: At<'w, ShapeId>, asked: Asked<'w>) -> Meaning<'w> {
         let this = Type::This(self.own_class(shape));
-        let meaning = self.declared_member(&this, &this, asked);
+        let mut meaning = self.declared_member(&this, &this, asked);
+        // A base's private field is not inherited.
+        meaning.found.retain(|found| {
+            found.binding().is_none_or(|one| one.space != Space::INTERNAL || one.owner() == Some(shape))
+        });
         let is_no_candidate = |found: &Found<'w>| found.binding().is_some_and(|one| self.yields_to_type(used, one));
         match meaning.found.is_empty() {
             true if asked.call.is_some() => self.universal_member(&this, asked),

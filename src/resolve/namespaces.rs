@@ -38,6 +38,23 @@ impl<'w> Resolver<'w> {
         })
     }
 
+    /// What a namespace lacks, a library has put there. A package that the project has files in has it from a generator.
+    pub(super) fn member_of_namespace(&self, path: &str, asked: Asked<'w>) -> Meaning<'w> {
+        self.in_namespace(path, asked, true).or_else(|| self.not_included(path, asked)).or_else(|| {
+            match !path.is_empty() && self.sources.world.has_package(path, false) {
+                true => Meaning::open(),
+                false => self.member_of_unseen_namespace(path, asked),
+            }
+        })
+    }
+
+    /// Where a macro can open a namespace, what seems to stand in none may be in any.
+    pub(super) fn member_of_unseen_namespace(&self, name: &str, asked: Asked<'w>) -> Meaning<'w> {
+        let at_top = (self.rules.includes.is_some() && !name.is_empty() && name != "std")
+            .then(|| self.in_namespace("", asked, true));
+        at_top.filter(Meaning::has_any).map_or_else(|| self.of_library_path(asked), |meaning| meaning.doubted(true))
+    }
+
     pub(super) fn declared_in(&self, path: &str, name: &str) -> Vec<&'w Declared> {
         let is_in_it = |one: &&Declared| (self.rules.namespace_of)(one.declaration()).is_some_and(|own| own == path);
         self.sources.search(Search::Declarations, name).iter().filter(is_in_it).collect()
@@ -50,7 +67,7 @@ impl<'w> Resolver<'w> {
 
     fn has_namespace(&self, path: &str) -> bool {
         self.rules.extensions != Extensions::Reopening
-            && (self.openings_of(path, true).next().is_some() || self.sources.world.has_package(path))
+            && (self.openings_of(path, true).next().is_some() || self.sources.world.has_package(path, true))
     }
 
     /// The declarations that open a namespace, or with `or_within` one inside it.

@@ -125,6 +125,10 @@ impl<'w> Resolver<'w> {
         (b, of_b): (&Callable<'w>, &Fits<'w>),
         site: Site<'w>,
     ) -> bool {
+        let has_rest = |one: &Callable<'w>| one.function.parameters.iter().any(|one| one.takes == Takes::Rest);
+        if self.rules.prefers_specific_parameters && has_rest(a) && !has_rest(b) {
+            return false;
+        }
         let mut is_better_somewhere = false;
         for ((fit, wanted), (other_fit, other)) in of_a.iter().zip(of_b).filter(|((_, a), (_, b))| a != b) {
             let is_narrower = match other {

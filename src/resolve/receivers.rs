@@ -77,7 +77,9 @@ impl<'w> Resolver<'w> {
         let receiver = if let Type::Of(value) = receiver { value } else { receiver };
         let in_scope = self.bare(used, Asked { space: Space::EXTENSION, ..asked });
         let taking = |found: &Found<'w>| {
-            let binding = found.binding().filter(|one| (one.role == Role::Function) == asked.call.is_some())?;
+            let binding = found.binding().filter(|one| {
+                if one.role == Role::Function { asked.space.contains(Space::METHOD) } else { asked.call.is_none() }
+            })?;
             let Term::Function(id) = *binding.to(binding.value).get() else { return None };
             let (function, mut given) = (binding.to(id), Given::default());
             let wanted = self.type_of(function.to(function.receiver?));

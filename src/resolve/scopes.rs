@@ -206,7 +206,12 @@ impl<'w> Resolver<'w> {
             .or_else(|| {
                 let could_be_meant =
                     |one: &Declared| one.declaration().parent().is_none_or(|owner| owner.kind == Kind::Module);
+                // A macro can declare a variable, or put code into a class.
+                let may_be_made = self.rules.includes.is_some()
+                    && used.space.contains(Space::VALUE)
+                    && (asked.call.is_none() || !self.sources.search(Search::Declarations, asked.name).is_empty());
                 let is_foreign = (!self.rules.is_dynamic || used.space == Space::TYPE)
+                    && !may_be_made
                     && !self.sources.search(Search::Declarations, asked.name).iter().any(could_be_meant);
                 Meaning { library: is_foreign.then_some(Type::Foreign(asked.name, Reach::Path)), ..Meaning::open() }
             })

@@ -28,8 +28,8 @@ pub trait World: Files + Sync {
     /// The modules whose name has this word in it.
     fn modules_spelling(&self, word: &str) -> Vec<Declared>;
 
-    /// Whether a file says that it is in this package, or in one within it.
-    fn has_package(&self, package: &str) -> bool;
+    /// Whether a file says that it is in this package, or with `or_within` in one inside it.
+    fn has_package(&self, package: &str, or_within: bool) -> bool;
 
     /// The files in which this word stands.
     fn spelling(&self, word: &str) -> Vec<RelativePath>;

@@ -36,7 +36,7 @@ pub use node::NodeExt;
 pub use parsing::Parsing;
 pub(crate) use parsing::embedded;
 pub use query_facts::{FlatRules, flat_facts, may_be_keyword};
-pub use repair::{Attempt, Mask, Repair, compiled, fill};
+pub use repair::{Attempt, Mask, OPEN_STRINGS, Repair, compiled, fill};
 pub use signature::one_line;
 pub use spelling::{Spelling, decorator_length, is_starred_doc, is_starred_or_slashed_doc, length_past_brackets};
 pub use token_list::TokenList;

@@ -80,6 +80,12 @@ impl Repair {
     }
 }
 
+/// Keeps a string that is still being typed from running on past its line. What takes its quote's place is an error too.
+pub const OPEN_STRINGS: Repair = Repair::masking(&[Mask {
+    pattern: r#"(?mR)^[^"'\r\n]*(?:"(?:[^"\\\r\n]|\\.)*"[^"'\r\n]*)*(")[^"\\\r\n]+$"#,
+    filler: b'`',
+}]);
+
 /// Each pattern is compiled when a file first needs it.
 pub fn compiled(pattern: &'static str) -> Arc<Regex> {
     static PATTERNS: LazyLock<DashMap<&str, Arc<Regex>>> = LazyLock::new(DashMap::new);

@@ -2,44 +2,20 @@
 
 use tree_sitter::Node;
 
-use crate::model::{Role, ScopeId, Space, Span, Term, TermId, TokenKind, UseForm, Word};
-use crate::syntax::{Code, Lowering, NodeExt};
+use super::Tag;
+use crate::model::{Role, ScopeId, Space, Span, Term, TermId, UseForm, Word, is_word_character};
+use crate::syntax::{Lowering, NodeExt};
 
 /// An expression, or statements as a handler has them. Something always stands before either.
 pub fn expression(l: &mut Lowering<'_>, span: Span) -> TermId {
     let code = span.of(l.source);
     let tree =
         l.parse_fragment(span.start() - 1, &format!("({code}\n)")).or_else(|| l.parse_fragment(span.start(), code));
-    let Some(tree) = tree else { return unparsed(l, span) };
+    let Some(tree) = tree else { return l.unparsed(span) };
     let value = |statement: Node<'_>| {
         if statement.kind() == "expression_statement" { l.last_value(statement) } else { l.value(statement) }
     };
     tree.root_node().parts().into_iter().map(value).last().unwrap_or_default()
-}
-
-/// Any word in it may be a use.
-pub fn unparsed(l: &mut Lowering<'_>, span: Span) -> TermId {
-    let source = l.source;
-    for token in Code::lexed(source, l.parsing.spelling).tokens(span) {
-        let inside = Span::new(token.span.start() + 1, token.span.end().saturating_sub(1).max(token.span.start() + 1));
-        if token.kind == TokenKind::Literal
-            && source.get(inside.range()).is_some()
-            && source[..token.span.start()].ends_with('=')
-        {
-            unparsed(l, inside);
-        } else if token.kind == TokenKind::Word {
-            let form = if source[..token.span.start()].ends_with('.') {
-                UseForm::Member(TermId::UNKNOWN)
-            } else {
-                UseForm::Unparsed
-            };
-            let used = l.use_at(token.span, form, Space::all());
-            if source[token.span.end()..].starts_with('(') {
-                l.call_with_any(used, token.span.end());
-            }
-        }
-    }
-    TermId::UNKNOWN
 }
 
 /// Takes it for a function's parameters, of which the first has `value`, and goes into that function's scope.
@@ -50,7 +26,7 @@ pub fn bind_pattern(l: &mut Lowering<'_>, pattern: Span, value: TermId) {
         false => l.parse_fragment(pattern.start() - 1, &format!("({code})=>{{}}")),
     };
     let Some(statement) = tree.as_ref().and_then(|tree| tree.root_node().named_child(0)) else {
-        unparsed(l, pattern);
+        l.unparsed(pattern);
         return;
     };
     let function = l.last_value(statement);
@@ -61,12 +37,23 @@ pub fn bind_pattern(l: &mut Lowering<'_>, pattern: Span, value: TermId) {
 }
 
 /// A tag's name is a use if it has a capital or a dot.
-pub fn component(l: &mut Lowering<'_>, name: Span, is_start: bool) {
+pub fn component(l: &mut Lowering<'_>, name: Span) -> Option<TermId> {
     let spelled = name.of(l.source);
-    if spelled.starts_with(char::is_uppercase) || spelled.contains('.') {
-        let used = expression(l, name);
-        if is_start {
-            l.call_with_any(used, name.end());
+    (spelled.starts_with(char::is_uppercase) || spelled.contains('.')).then(|| expression(l, name))
+}
+
+/// A start tag calls its component, and its attributes name that one's props.
+pub fn pass_props(l: &mut Lowering<'_>, component: TermId, tag: &Tag) {
+    l.call_with_any(component, tag.name.end());
+    for attribute in &tag.attributes {
+        let prop =
+            ["v-bind:", "bind:", ":", ""].into_iter().find_map(|lead| attribute.name.of(l.source).strip_prefix(lead));
+        if let Some(prop) = prop.filter(|prop| !prop.is_empty() && prop.chars().all(is_word_character)) {
+            l.use_at(
+                Span::new(attribute.name.end() - prop.len(), attribute.name.end()),
+                UseForm::Member(component),
+                Space::VALUE | Space::FIELD,
+            );
         }
     }
 }

@@ -3,10 +3,10 @@
 mod expressions;
 mod pieces;
 
-use crate::model::Span;
-use crate::syntax::{Grammar, fill};
+use crate::model::{Drafts, Kind, Span, Traits, fingerprint};
+use crate::syntax::{Grammar, compiled, fill};
 
-pub use expressions::{alias, bind_pattern, component, expression, unparsed};
+pub use expressions::{alias, bind_pattern, component, expression, pass_props};
 pub use pieces::{Attribute, Piece, Pieces, Tag, past_braces};
 
 /// The grammars for scripts in JavaScript, TypeScript and TSX.
@@ -28,12 +28,15 @@ impl Grammars {
 macro_rules! grammars {
     ($name:literal, $prepare:expr, $lowerer:expr) => {{
         use $crate::lang::{javascript, markup::Grammars, typescript};
-        use $crate::syntax::{FactFinder, Grammar, Parsing};
+        use $crate::syntax::{FactFinder, Grammar, Outliner, Parsing, Rules};
         const fn within(name: &'static str, script: Grammar) -> Grammar {
             Grammar {
                 parsing: Parsing { name, prepare: $prepare, ..script.parsing },
                 facts: FactFinder::Walk($lowerer),
-                ..script
+                outline: Outliner::Walk(Rules {
+                    complete: $crate::lang::markup::mark_interface,
+                    ..typescript::OUTLINE
+                }),
             }
         }
         Grammars([
@@ -53,6 +56,19 @@ fn scripts(pieces: Pieces<'_>) -> impl Iterator<Item = (Tag, Span)> {
         Piece::Raw(tag, content) if tag.name.of(source) == "script" && is_code(&tag) => Some((tag, content)),
         _ => None,
     })
+}
+
+/// The compiler reads a component's props and events from these values, so they are no mere bodies.
+pub fn mark_interface(source: &str, drafts: &mut Drafts) {
+    let declares =
+        compiled(r"\bdefine(?:Props|Emits|Model|Slots|Expose)\b|\$props\(|\b(?:props|emits)\s*:|\Aexport let\b");
+    for draft in drafts.declarations.iter_mut().filter(|draft| draft.kind == Kind::Variable) {
+        let statement = draft.statement.unwrap_or(draft.span).of(source);
+        if declares.is_match(statement) {
+            draft.traits |= Traits::EXPANDED;
+            draft.shared_value ^= if draft.statement.is_some() { fingerprint(statement.split_whitespace()) } else { 0 };
+        }
+    }
 }
 
 /// The parser is shown the scripts where they stand, and white space around them.

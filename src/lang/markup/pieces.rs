@@ -150,6 +150,7 @@ pub fn past_braces(text: &str) -> usize {
         let length = match rest.as_bytes()[0] {
             b'/' if rest.starts_with("/*") => length_through(rest, 2, "*/"),
             b'/' if rest.starts_with("//") && !text[..at + next].ends_with('\\') => length_through(rest, 2, "\n"),
+            b'/' if text[..at + next].trim_end().ends_with(['(', ',']) => escaped_length(rest, false),
             b'{' | b'}' | b'/' => 1,
             // A quote that is never closed stands in a regular expression.
             quote => Some(escaped_length(rest, quote == b'`'))

@@ -7,7 +7,7 @@ use super::definition::{ChangeRules, ends_between_operands};
 use super::resolution::{Extensions, ResolutionRules};
 use super::{LanguageDef, MemberRules};
 use crate::model::key::Descriptor;
-use crate::model::{Declaration, Kind};
+use crate::model::{Declaration, Kind, is_word_character};
 use crate::syntax::{FactFinder, Grammar, Header, Lexicon, Outliner, Parsing, Spelling, embedded};
 
 pub const DEFINITION: LanguageDef = LanguageDef {
@@ -24,14 +24,7 @@ pub const DEFINITION: LanguageDef = LanguageDef {
     },
     resolution: ResolutionRules {
         namespace_of: |one| (!one.is_local()).then(|| one.owners()),
-        other_spellings: |one| {
-            Vec::from_iter(
-                one.name()
-                    .strip_suffix('=')
-                    .filter(|rest| !rest.ends_with(['=', ']', '<', '>', '!']))
-                    .map(str::to_owned),
-            )
-        },
+        other_spellings,
         may_rename: |_, _| false,
         adds_to_library,
         standard: Some((STANDARD, &GRAMMAR)),
@@ -90,7 +83,15 @@ fn descriptors(header: &Header<'_>) -> Vec<Descriptor> {
 }
 
 fn adds_to_library(declaration: Declaration<'_>) -> bool {
-    let is_core =
-        |owner: &str| ["Object", "Kernel", "Enumerable"].contains(&owner) || STANDARD.contains(&format!(" {owner};"));
+    let is_core = |owner: &str| {
+        ["Object", "Kernel", "Enumerable", "Numeric", "Comparable"].contains(&owner)
+            || STANDARD.contains(&format!(" {owner};"))
+    };
     declaration.kind == Kind::Method && is_core(&declaration.owners())
+}
+
+/// `a.total = 1` calls `total=`, and `super` the method that it stands in.
+fn other_spellings(declaration: Declaration<'_>) -> Vec<String> {
+    let assigned = declaration.name().strip_suffix('=').filter(|rest| rest.ends_with(is_word_character));
+    assigned.into_iter().chain((declaration.kind == Kind::Method).then_some("super")).map(str::to_owned).collect()
 }

@@ -47,7 +47,7 @@ struct Access {
 }
 
 fn declare(walk: &mut Walk<'_, '_>, mut draft: Draft, access: Access) -> usize {
-    draft.shared_header = access.fingerprint;
+    draft.shared_header = access.fingerprint ^ u32::from(access.is_static);
     walk.declare(draft.with(Traits::JOINED_STEPS, true).with(Traits::STATIC, access.is_static))
 }
 
@@ -87,7 +87,7 @@ fn class<'t>(walk: &mut Walk<'_, 't>, item: Item<'t>) {
             );
             let name = quoted_name(argument).map(|name| name.of(walk.source));
             let named = walk.found.drafts.declarations[first..].iter_mut().filter(|draft| Some(&*draft.name) == name);
-            named.for_each(|draft| draft.shared_header = given);
+            named.for_each(|draft| draft.shared_header = given ^ u32::from(draft.traits.contains(Traits::STATIC)));
         }
     }
 }
@@ -161,6 +161,10 @@ fn assignment(walk: &mut Walk<'_, '_>, item: Item<'_>) {
             .sharing(item.span()),
             false => draft.with_body(item.node.field("right").map(NodeExt::span)),
         };
-        declare(walk, draft, Access::default());
+        let makes_members = item
+            .node
+            .field("right")
+            .is_some_and(|value| ["Struct.new", "Data.define"].iter().any(|maker| walk.text(value).starts_with(maker)));
+        declare(walk, draft.with(Traits::EXPANDED, makes_members), Access::default());
     }
 }

@@ -1,7 +1,7 @@
 //! The uses in a component's markup, and those of its stores.
 
 use crate::lang::markup::{
-    Attribute, Piece, Pieces, Tag, alias, bind_pattern, component, expression, past_braces, unparsed,
+    Attribute, Piece, Pieces, Tag, alias, bind_pattern, component, expression, pass_props, past_braces,
 };
 use crate::lang::{ELEMENT, typescript};
 use crate::model::{Role, ScopeId, ScopeKind, Span, Term, TermId, UseForm};
@@ -23,7 +23,7 @@ pub fn lower(l: &mut Lowering<'_>, pieces: Pieces<'_>) {
                 tag.is_whole.then(|| tag.name.of(source))
             }
             Piece::End(name) => {
-                component(l, name, false);
+                component(l, name);
                 Some(name.of(source))
             }
             Piece::Expression(span) => {
@@ -67,7 +67,7 @@ fn stores(l: &mut Lowering<'_>) {
 }
 
 fn start(l: &mut Lowering<'_>, tag: &Tag) {
-    component(l, tag.name, true);
+    component(l, tag.name).inspect(|&used| pass_props(l, used, tag));
     let source = l.source;
     for &Attribute { name, value } in &tag.attributes {
         let (directive, subject) =
@@ -101,7 +101,7 @@ fn start(l: &mut Lowering<'_>, tag: &Tag) {
 /// Takes an expression or a block's tag, with its braces.
 fn braces(l: &mut Lowering<'_>, whole: Span) {
     if whole.len() < 2 || !whole.of(l.source).ends_with('}') {
-        unparsed(l, whole);
+        l.unparsed(whole);
         return;
     }
     let lead = compiled(r"\A\{\s*(:else if|[#:@]\w+|\.\.\.)?").captures(whole.of(l.source));

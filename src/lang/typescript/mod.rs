@@ -15,6 +15,7 @@ use crate::syntax::{
     is_starred_doc,
 };
 pub use facts::LOWERER;
+pub use outline::RULES as OUTLINE;
 use repairs::{AMPERSANDS, KEYWORDS_AS_NAMES, MODULES, TYPES};
 
 pub const DEFINITION: LanguageDef = LanguageDef {
@@ -62,7 +63,7 @@ pub const GRAMMAR: Grammar = Grammar {
         repairs: &[MODULES, TYPES, KEYWORDS_AS_NAMES],
         ..Parsing::new("typescript", embedded!(tree_sitter_typescript::LANGUAGE_TYPESCRIPT), &SPELLING)
     },
-    outline: Outliner::Walk(outline::RULES),
+    outline: Outliner::Walk(OUTLINE),
     facts: FactFinder::Walk(LOWERER),
 };
 

@@ -1,6 +1,6 @@
 //! The uses in a template.
 
-use crate::lang::markup::{Attribute, Piece, Pieces, Tag, alias, bind_pattern, component, expression, unparsed};
+use crate::lang::markup::{Attribute, Piece, Pieces, Tag, alias, bind_pattern, component, expression, pass_props};
 use crate::lang::{ELEMENT, typescript};
 use crate::model::{ScopeId, ScopeKind, Space, Span, Term, TermId, UseForm, Word};
 use crate::syntax::{Lowering, compiled};
@@ -12,8 +12,13 @@ pub fn lower(l: &mut Lowering<'_>, pieces: Pieces<'_>) {
     let (source, whole) = (l.source, Span::new(0, l.source.len()));
     let is_option =
         |word: Word, value: TermId| OPTIONS.map(Word::of).contains(&word) && matches!(l.facts[value], Term::Object(_));
-    let options: Vec<TermId> =
+    let mut options: Vec<TermId> =
         l.facts.bindings.iter().filter(|one| is_option(one.word, one.value)).map(|one| one.value).collect();
+    let props = l.facts.terms.iter().filter_map(|term| match term {
+        Term::Apply(called, types) if matches!(l.facts[*called], Term::Use(id) if l.facts[id].name.of(source) == "defineProps") => types.first(),
+        _ => None,
+    });
+    options.extend(props);
     options.into_iter().for_each(|option| l.here.scope = l.open_scope(ScopeKind::Receiver(option), whole));
     l.here.scope = l.open_scope(ScopeKind::Function, whole);
     let mut open: Vec<(&str, ScopeId)> = Vec::new();
@@ -29,13 +34,13 @@ pub fn lower(l: &mut Lowering<'_>, pieces: Pieces<'_>) {
                     l.here.scope = open[index].1;
                     open.truncate(index);
                 }
-                tag_name(l, name, false);
+                tag_name(l, name);
             }
             Piece::Expression(span) if span.of(source).ends_with("}}") && span.len() >= 4 => {
                 _ = expression(l, Span::new(span.start() + 2, span.end() - 2))
             }
-            Piece::Expression(span) => _ = unparsed(l, span),
-            Piece::Raw(tag, content) if tag.name.of(source) == "template" => _ = unparsed(l, content),
+            Piece::Expression(span) => _ = l.unparsed(span),
+            Piece::Raw(tag, content) if tag.name.of(source) == "template" => _ = l.unparsed(content),
             Piece::Raw(tag, content) if tag.name.of(source) == "style" => {
                 for bound in compiled(r#"v-bind\(['"]?([^'")]+)"#)
                     .captures_iter(content.of(source))
@@ -61,16 +66,12 @@ fn capitalized(dashed: &str) -> String {
 }
 
 /// `<menu-card>` is `MenuCard`.
-fn tag_name(l: &mut Lowering<'_>, name: Span, is_start: bool) {
-    let spelled = name.of(l.source);
-    if !spelled.contains('-') {
-        return component(l, name, is_start);
-    }
-    if alias(l, name, &capitalized(spelled)) {
-        let used = l.use_at(name, UseForm::Bare, Space::VALUE);
-        if is_start {
-            l.call_with_any(used, name.end());
+fn tag_name(l: &mut Lowering<'_>, name: Span) -> Option<TermId> {
+    match name.of(l.source) {
+        dashed if dashed.contains('-') => {
+            alias(l, name, &capitalized(dashed)).then(|| l.use_at(name, UseForm::Bare, Space::VALUE))
         }
+        _ => component(l, name),
     }
 }
 
@@ -80,7 +81,7 @@ fn start(l: &mut Lowering<'_>, tag: &Tag) {
     // The other attributes see what a loop binds, and not what a slot does.
     let mut attributes: Vec<&Attribute> = tag.attributes.iter().collect();
     attributes.sort_by_key(|one| (one.name.of(source) != "v-for", is_slot(one.name.of(source))));
-    tag_name(l, tag.name, true);
+    tag_name(l, tag.name).inspect(|&used| pass_props(l, used, tag));
     for &Attribute { name, value } in attributes {
         let spelled = name.of(source);
         if let Some((open, close)) = spelled.find('[').zip(spelled.rfind(']')).filter(|(open, close)| open < close) {
@@ -113,7 +114,7 @@ fn directive(l: &mut Lowering<'_>, attribute: Span) {
 
 fn repeat(l: &mut Lowering<'_>, value: Span) {
     let Some(keyword) = compiled(r"\s(?:in|of)\s").find(value.of(l.source)) else {
-        unparsed(l, value);
+        l.unparsed(value);
         return;
     };
     let all = expression(l, Span::new(value.start() + keyword.end(), value.end()));

@@ -241,6 +241,19 @@ impl<'a> Lowering<'a> {
         self.parsing.parse_at(start, code.as_bytes(), &self.parsed.budget).filter(|tree| !tree.root_node().has_error())
     }
 
+    /// For code that could not be parsed: any word in it may be a use, as may one in the value of an attribute.
+    pub fn unparsed(&mut self, span: Span) -> TermId {
+        for token in Code::lexed(self.source, self.parsing.spelling).tokens(span) {
+            let is_value = token.kind == TokenKind::Literal && self.source[..token.span.start()].ends_with('=');
+            if is_value {
+                with_stack(|| self.unparsed(Span::new(token.span.start() + 1, token.span.end())));
+            } else if token.kind == TokenKind::Word {
+                self.add_guess(token.span);
+            }
+        }
+        TermId::UNKNOWN
+    }
+
     fn add_unvisited_names(&mut self, tree: &Tree) {
         let language = tree.language();
         let ids =
@@ -279,6 +292,10 @@ impl<'a> Lowering<'a> {
         if self.facts.is_name(name) || self.source.get(name.range()).is_none_or(|spelled| spelled == "_") {
             return;
         }
+        self.add_guess(name);
+    }
+
+    fn add_guess(&mut self, name: Span) {
         let form = if self.follows_dot(name.start()) { UseForm::Member(TermId::UNKNOWN) } else { UseForm::Unparsed };
         let term = self.use_at(name, form, Space::all());
         if self.source[name.end()..].trim_start_matches('!').starts_with('(') {

@@ -26,7 +26,11 @@ pub fn class(l: &mut Lowering<'_>, node: Node<'_>) -> TermId {
 }
 
 pub fn traits(l: &mut Lowering<'_>, node: Node<'_>) {
-    for name in node.parts().into_iter().filter(|part| part.kind() != "use_list") {
+    // The trait in `A::b insteadof C` comes before the others.
+    let rules =
+        node.child_of_kind("use_list").map(|list| list.parts_of_kind("use_instead_of_clause")).unwrap_or_default();
+    let preferred = rules.into_iter().filter_map(|rule| rule.named_child(0)?.named_child(0));
+    for name in node.parts().into_iter().filter(|part| part.kind() != "use_list").chain(preferred) {
         let value = value_of(l, name);
         l.here.shape.inspect(|&shape| l.facts[shape].bases.insert(0, value));
     }

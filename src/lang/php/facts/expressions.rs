@@ -4,12 +4,13 @@ use tree_sitter::Node;
 
 use super::PROPERTIES;
 use super::names::{class_named, own_class, path};
-use crate::model::{Argument, Role, ScopeId, Space, TermId, UseForm, Word};
-use crate::syntax::{Lowering, NodeExt};
+use crate::model::{Argument, Role, ScopeId, Space, Span, TermId, UseForm, Word};
+use crate::syntax::{Lowering, NodeExt, compiled};
 
 pub fn visit(l: &mut Lowering<'_>, node: Node<'_>) -> TermId {
     match node.kind() {
         "name" | "qualified_name" | "relative_name" => path(l, node.span(), None, Space::VALUE),
+        "text" => template(l, node),
         "null" => TermId::NOTHING,
         "string" | "integer" | "float" | "boolean" => l.standard("Scalar", &[]),
         "member_access_expression" | "nullsafe_member_access_expression" | "scoped_property_access_expression" => {
@@ -62,6 +63,14 @@ pub fn visit(l: &mut Lowering<'_>, node: Node<'_>) -> TermId {
         "named_label_statement" | "goto_statement" | "declare_directive" => l.ignore(node),
         _ => l.opaque(node),
     }
+}
+
+/// The code that a template has in braces is not parsed.
+fn template(l: &mut Lowering<'_>, text: Node<'_>) -> TermId {
+    for code in compiled(r"(?s)\{\{.*?\}\}|\{!!.*?!!\}|@\w+ ?\([^\n]*\)").find_iter(l.text(text)) {
+        l.unparsed(Span::new(text.start_byte() + code.start(), text.start_byte() + code.end()));
+    }
+    TermId::UNKNOWN
 }
 
 fn member(l: &mut Lowering<'_>, node: Node<'_>, space: Space) -> TermId {

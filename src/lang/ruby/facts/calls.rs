@@ -35,18 +35,24 @@ pub fn call(l: &mut Lowering<'_>, node: Node<'_>) -> TermId {
         Some(block) if MAKES_CLASS.iter().any(|maker| l.text(node).starts_with(maker)) => {
             anonymous(l, block, |l| l.value(block))
         }
+        // It runs with another `self`.
+        Some(block) if name.ends_with("_eval") || name.ends_with("_exec") => anonymous(l, block, |l| l.value(block)),
         block => l.value(block),
     };
     let Some(method) = method else { return TermId::UNKNOWN };
     match (name, receiver) {
         ("super", None) => {
-            let is_constructing =
-                l.facts.outline.named_around(node.start_byte()).is_some_and(|own| own.name() == "initialize");
-            if is_constructing {
-                let base = l.superclass();
-                let callee = l.constructing_word(method, base);
-                l.call_with_any(callee, end);
-            }
+            let (base, around) =
+                (l.superclass(), l.facts.outline.named_around(node.start_byte()).map(|own| own.name().to_owned()));
+            let callee = match around.as_deref() {
+                Some("initialize") => l.constructing_word(method, base),
+                name => {
+                    let base = if matches!(l.facts[l.here.this], Term::TypeOf(_)) { l.type_of(base) } else { base };
+                    let overridden = l.implied_member(base, name.unwrap_or_default());
+                    l.use_at(method.span(), UseForm::Means(overridden), Space::METHOD)
+                }
+            };
+            l.call_with_any(callee, end);
             TermId::UNKNOWN
         }
         ("class", Some(_)) => {
@@ -88,14 +94,17 @@ pub fn call_on_self(l: &mut Lowering<'_>, name: Node<'_>, arguments: Vec<Argumen
     if l.text(name) == "new" && is_in_class_method { constructed(l, name, l.here.this, end) } else { result }
 }
 
-/// A symbol may name a method of any receiver, as in `map(&:total)`, `send(:total)` and `before_save :total`.
 fn argument(l: &mut Lowering<'_>, node: Node<'_>) -> Argument {
-    let inner = node.named_child(0).filter(|_| node.kind() == "block_argument").unwrap_or(node);
-    if let Some(name) = quoted_name(inner).filter(|_| inner.kind() == "simple_symbol") {
-        let callee = l.use_at(name, UseForm::Member(TermId::UNKNOWN), Space::METHOD);
-        l.call_with_any(callee, name.end());
-    }
     Argument { is_spread: node.kind().contains("splat"), ..l.value(node).into() }
+}
+
+/// It may name a member of anything, as in `map(&:total)`, `send(:total)` and `validate if: :paid`.
+pub fn symbol(l: &mut Lowering<'_>, node: Node<'_>) -> TermId {
+    let name = quoted_name(node).unwrap_or(node.span());
+    let space = if name.of(l.source).starts_with(char::is_uppercase) { Space::TYPE } else { Space::METHOD };
+    let callee = l.use_at(name, UseForm::Member(TermId::UNKNOWN), space);
+    l.call_with_any(callee, name.end());
+    l.standard("Symbol", &[])
 }
 
 pub fn block(l: &mut Lowering<'_>, node: Node<'_>) -> TermId {

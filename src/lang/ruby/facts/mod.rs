@@ -38,7 +38,7 @@ fn visit(l: &mut Lowering<'_>, node: Node<'_>) -> TermId {
     };
     match node.kind() {
         "string" | "heredoc_beginning" => literal("String"),
-        "simple_symbol" => literal("Symbol"),
+        "simple_symbol" | "bare_symbol" if node.child_of_kind("interpolation").is_none() => calls::symbol(l, node),
         "array" | "string_array" | "symbol_array" => literal("Array"),
         "hash" => literal("Hash"),
         "integer" => literal("Integer"),
