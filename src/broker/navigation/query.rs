@@ -57,6 +57,17 @@ impl<'a> ReferenceQuery<'a> {
             || !name.trim_start_matches(['#', '@']).chars().all(|one| is_word_character(one) || one == '#')
     }
 
+    /// Whether it is an operator, or something else that runs where no word names it.
+    pub(super) fn is_used_unspelled(&self) -> bool {
+        let (declaration, members) = (self.parts[0].declaration(), &self.definition().members);
+        let is_operator = occurrences(declaration.signature(), "operator").next().is_some_and(|word| {
+            declaration.signature().find('(').is_none_or(|open| word.start() < open) && declaration.name() != "operator"
+        });
+        let is_sign = !self.name().contains(is_word_character) || self.name().starts_with('~');
+        declaration.kind.is_callable()
+            && (is_operator || is_sign || (members.constructs_implicitly && members.is_constructor(declaration)))
+    }
+
     /// Where `text` spells it, in code or not. In order.
     pub(super) fn words_in(&self, text: &str) -> Vec<Span> {
         let mut words: Vec<Span> = self.spellings.iter().flat_map(|name| occurrences(text, name)).collect();

@@ -75,6 +75,11 @@ pub fn references_of(
             left,
         )?);
     }
+    if !has_server && query.is_used_unspelled() {
+        backends
+            .ledger
+            .gap(format!("Code can use {name} without spelling it; only a language server lists such uses."));
+    }
     found.extend(seen);
     // No server can be exact about what is gone.
     found.retain(|reference| {
