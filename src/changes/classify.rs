@@ -117,7 +117,12 @@ pub fn paired(pairing: &Pairing<'_>, before: Id, after: Id) -> Option<Verdict> {
         let is_below_first_line = is_all_header && old.header_text().lines().next() == new.header_text().lines().next();
         return Some(if is_below_first_line { Verdict::unknown(Reason::NoBodyBoundary) } else { signature_changed });
     }
-    if was.shared_header != is.shared_header {
+    let namespace = |own: &Own<'_>| (own.version.side.definition.resolution.namespace_of)(own.version.declaration());
+    let has_moved = was.parent().is_none()
+        && is.parent().is_none()
+        && is.kind != Kind::Module
+        && namespace(&old) != namespace(&new);
+    if was.shared_header != is.shared_header || has_moved || (was.traits ^ is.traits).contains(Traits::PRIVATE) {
         return Some(signature_changed.because(has_same_text.then_some(Reason::SharedHeader)));
     }
     if has_other_impl(pairing, before, after) {
