@@ -7,7 +7,8 @@ use super::served::ServedRules;
 use super::{LanguageDef, MemberRules, jvm, kotlin};
 use crate::model::Kind;
 use crate::syntax::{
-    FactFinder, Grammar, Lexicon, Outliner, Parsing, Spelling, bracketed, embedded, is_starred_doc, parameter_type,
+    FactFinder, Grammar, Lexicon, OPEN_STRINGS, Outliner, Parsing, Spelling, bracketed, embedded, is_starred_doc,
+    parameter_type,
 };
 
 pub const DEFINITION: LanguageDef = LanguageDef {
@@ -39,6 +40,7 @@ const GRAMMAR: Grammar = Grammar {
     parsing: Parsing {
         literals: &["string_literal", "character_literal"],
         item_starts: &["public ", "class ", "interface ", "enum ", "record ", "final ", "abstract "],
+        repairs: &[OPEN_STRINGS],
         ..Parsing::new("java", embedded!(tree_sitter_java::LANGUAGE, "jvm"), &SPELLING)
     },
     outline: Outliner::Query(include_str!("outline.scm")),

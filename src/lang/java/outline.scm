@@ -19,6 +19,6 @@
 ((field_declaration (modifiers "final") declarator: (_ name: (_) @name value: (_) @body)) @field (#set! constant))
 ((constant_declaration declarator: (_ name: (_) @name value: (_)? @body)) @field (#set! constant))
 (field_declaration declarator: (_ name: (_) @name value: (_)? @body)) @field
-((record_declaration parameters: (_ (formal_parameter name: (_) @name) @field)) (#set! promoted))
+((record_declaration parameters: (_ [(formal_parameter name: (_) @name) (spread_parameter (_ name: (_) @name))] @field)) (#set! promoted))
 (enum_constant name: (_) @name @header.end [(argument_list) (class_body)]) @variant
 (enum_constant name: (_) @name) @variant

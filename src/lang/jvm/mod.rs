@@ -24,25 +24,25 @@ pub const RULES: ResolutionRules = ResolutionRules {
 
 /// Kotlin reads Java's accessors as a property, and Java calls those of Kotlin's properties.
 fn other_spellings(declaration: Declaration<'_>) -> Vec<String> {
-    match declaration.kind {
-        Kind::Method => Vec::from_iter(property_name(declaration.name()).filter(|name| name != declaration.name())),
-        Kind::Property | Kind::Variable => {
-            accessor_names(declaration.name()).into_iter().filter(|name| name != declaration.name()).collect()
-        }
+    let mut names = match declaration.kind {
+        Kind::Method => property_names(declaration.name()),
+        Kind::Property | Kind::Variable => accessor_names(declaration.name()).into(),
         _ => Vec::new(),
-    }
+    };
+    names.retain(|name| name != declaration.name());
+    names
 }
 
-/// `url` for `getURL` and `setUrl`, and `isOpen` for `isOpen`.
-pub fn property_name(accessor: &str) -> Option<String> {
+/// `url` for `getURL`, and `isOpen` for `isOpen` and `setOpen`.
+pub fn property_names(accessor: &str) -> Vec<String> {
     let after = |prefix: &str| accessor.strip_prefix(prefix).filter(|rest| rest.starts_with(char::is_uppercase));
-    if after("is").is_some() {
-        return Some(accessor.to_owned());
-    }
-    let rest = after("get").or_else(|| after("set"))?;
-    let capitals = rest.bytes().take_while(u8::is_ascii_uppercase).count();
-    let (first, others) = rest.split_at(if capitals > 1 && capitals < rest.len() { capitals - 1 } else { capitals });
-    Some(first.to_lowercase() + others)
+    let plain = after("get").or_else(|| after("set")).map(|rest| {
+        let capitals = rest.bytes().take_while(u8::is_ascii_uppercase).count();
+        let (first, others) =
+            rest.split_at(if capitals > 1 && capitals < rest.len() { capitals - 1 } else { capitals });
+        first.to_lowercase() + others
+    });
+    plain.into_iter().chain(after("is").or_else(|| after("set")).map(|rest| format!("is{rest}"))).collect()
 }
 
 /// A property's getter and setter.
@@ -69,10 +69,8 @@ pub fn number(l: &mut Lowering<'_>, literal: &str, has_fraction: bool) -> TermId
 mod tests {
     #[test]
     fn an_accessor_names_its_property() {
-        let names = ["getURL", "getURLPath", "setTotal", "isOpen", "settle"].map(super::property_name);
-        assert_eq!(
-            names.each_ref().map(Option::as_deref),
-            [Some("url"), Some("urlPath"), Some("total"), Some("isOpen"), None]
-        );
+        let names =
+            ["getURL", "getURLPath", "setOpen", "isOpen", "settle"].map(|name| super::property_names(name).join(" "));
+        assert_eq!(names, ["url", "urlPath", "open isOpen", "isOpen", ""]);
     }
 }

@@ -8,7 +8,8 @@ use super::definition::{ChangeRules, ends_between_operands};
 use super::resolution::ResolutionRules;
 use super::{LanguageDef, MemberRules, jvm};
 use crate::syntax::{
-    FactFinder, Grammar, Lexicon, Outliner, Parsing, Spelling, bare_parameter, embedded, is_starred_doc,
+    FactFinder, Grammar, Lexicon, Outliner, Parsing, Spelling, bare_parameter, decorator_length, embedded,
+    is_starred_doc,
 };
 
 pub const DEFINITION: LanguageDef = LanguageDef {
@@ -25,6 +26,11 @@ pub const DEFINITION: LanguageDef = LanguageDef {
 const SPELLING: Spelling = Spelling {
     lexicon: Lexicon::WITH_CHARACTERS,
     is_doc: is_starred_doc,
+    preamble: |tokens| match tokens {
+        // With its target, as in `@get:Rule`.
+        ["@", _, ":", rest @ ..] => 2 + decorator_length(&[&["@"], rest].concat()),
+        _ => decorator_length(tokens),
+    },
     descriptors: |header| vec![header.overload(|overload| overload.hash(bare_parameter, None))],
     ..Spelling::PLAIN
 };

@@ -2,8 +2,8 @@
 
 use tree_sitter::Node;
 
-use crate::model::{Draft, Kind, Traits};
-use crate::syntax::{Item, Level, NodeExt, Rules, Walk};
+use crate::model::{Draft, Kind, Span, Traits};
+use crate::syntax::{Item, Level, NodeExt, Rules, Walk, compiled};
 
 pub const RULES: Rules = Rules::new(visit, &["fun ", "object", "class "]);
 
@@ -53,6 +53,10 @@ fn visit<'t>(walk: &mut Walk<'_, 't>, item: Item<'t>) {
         "class_declaration" | "object_declaration" | "companion_object" | "object_literal" => class(walk, item),
         "function_declaration" | "secondary_constructor" => function(walk, item),
         "property_declaration" if !item.level.is_code() => property(walk, item),
+        // Java finds what stands at the file's top under this name.
+        "file_annotation" if let Some(name) = class_for_file(node, walk.source) => {
+            walk.declare(Draft::new(name.of(walk.source), Kind::Module, name, item.span()));
+        }
         "type_alias" if let Some(name) = node.field("type") => _ = walk.declare(walk.draft(item, name, Kind::Type)),
         "enum_entry" if let Some(name) = node.child_of_kind("identifier") => {
             let body = node.child_of_kind("value_arguments").or(class_body(node));
@@ -61,6 +65,12 @@ fn visit<'t>(walk: &mut Walk<'_, 't>, item: Item<'t>) {
         }
         _ => walk.enter_children(node, item.level.as_code()),
     }
+}
+
+/// The name in `@file:JvmName("Name")`.
+pub fn class_for_file(annotation: Node<'_>, source: &str) -> Option<Span> {
+    let name = compiled(r#"JvmName\("(\w+)"#).captures(annotation.span().of(source))?.get(1)?;
+    Some(Span::new(annotation.start_byte() + name.start(), annotation.start_byte() + name.end()))
 }
 
 fn is_private(item: Item<'_>) -> bool {
@@ -104,7 +114,7 @@ fn function<'t>(walk: &mut Walk<'_, 't>, item: Item<'t>) {
     let body = node.child_of_kind("function_body").or(node.child_of_kind("block"));
     let code = body.map_or("", |body| walk.text(body));
     // A contract tells callers more of their own values' types.
-    let has_contract = code.trim_start_matches('{').trim_start().starts_with("contract");
+    let has_contract = code.contains("contract {");
     let draft = walk.draft(item, name, Kind::Function).with_body(body.map(NodeExt::span));
     let draft = draft
         .with(Traits::INFERRED, (code.starts_with('=') && stated_type(node).is_none()) || has_contract)
@@ -127,11 +137,13 @@ fn property<'t>(walk: &mut Walk<'_, 't>, item: Item<'t>) {
     let mut draft = walk
         .draft(item, name, if item.level == Level::Type { Kind::Property } else { Kind::Variable })
         .with_body_from(body);
-    // Who may assign to it is said in its body.
-    draft.shared_header = node
-        .child_of_kind("setter")
-        .and_then(|setter| setter.child_of_kind("modifiers"))
-        .map_or(0, |all| walk.code.fingerprint(all.span()));
+    // Its body also says who may assign to it, whether heirs must implement it, and whether a test of its type holds.
+    let accessors = ["getter", "setter"].map(|kind| node.child_of_kind(kind));
+    let modifiers = accessors.map(|one| {
+        one.and_then(|one| one.child_of_kind("modifiers")).map_or(0, |all| walk.code.fingerprint(all.span()))
+    });
+    let is_computed = accessors[0].is_some() || node.child_of_kind("property_delegate").is_some();
+    draft.shared_header = modifiers[0].rotate_left(1) ^ modifiers[1] ^ u32::from(is_computed);
     let draft = draft
         .with(Traits::INFERRED, stated_type(variable).is_none())
         .with(Traits::CONSTANT, has_modifier(node, "const"));

@@ -5,10 +5,13 @@ use crate::syntax::{Attempt, Lexicon, Mask, Repair, TokenList, compiled, fill};
 
 pub const ALL: &[Repair] = &[
     Repair::rewriting(end_last_members),
+    // An annotation on an accessor passes for the next member's.
+    Repair::masking(&[Mask::blank(r"(@\w+)\s+(?:get|set)\(")]),
     // Soft keywords, where what follows shows them to be names.
     Repair::masking(&[Mask::as_name(
         r"(?x) \b(dynamic|actual|expect|data|value|open|inner|operator|infix|inline|external|annotation|enum|sealed|const
-        |lateinit|override|final|abstract|suspend|tailrec|vararg|out|where|by|init|import|companion) (?:\s*[,;)\]=.?:]|!!)",
+        |lateinit|override|final|abstract|suspend|tailrec|vararg|out|where|by|init|import|companion) (?:\s*[,;)\]=.?:]|!!)
+        | (?m:^[\ \t]*(set|get)\s*[=.\[]) | \b(open|data|value|inner|expect|actual|final|enum|override) \(",
     )]),
     // Guards, context parameters, strings with several dollars, and a type after a lambda's destructured parameter.
     Repair::masking(&[Mask::blank(
@@ -17,6 +20,9 @@ pub const ALL: &[Repair] = &[
 ];
 
 pub fn prepare(source: &str, bytes: &mut [u8]) {
+    // The scanner takes these for `!is`, `!in` and `in`.
+    Mask::blank(r"(!)i[sn]\w").apply(source, bytes);
+    Mask::as_name(r"\b(i)[sn][0-9_]").apply(source, bytes);
     attach_annotations(source, bytes);
     list_delegates(source, bytes);
     mark_type_arguments(source, bytes);
@@ -50,12 +56,10 @@ fn attach_annotations(source: &str, bytes: &mut [u8]) {
         let (mut words, end) =
             ((annotations_end..line_end).map(|index| tokens.text(index)), tokens.span(at..line_end).end());
         let is_bare = words.all(|word| word.starts_with(char::is_alphabetic)) && tokens.before(line_end - 1) == "class";
-        if is_bare
-            && !matches!(
-                tokens.text(line_end),
-                ":" | "(" | "{" | "constructor" | "internal" | "private" | "protected" | "where"
-            )
-        {
+        let later = (line_end..line_end + 24).map(|index| tokens.text(index));
+        let is_followed =
+            later.take_while(|word| !matches!(*word, "class" | "fun" | "}")).any(|word| word == "constructor");
+        if is_bare && !is_followed && !matches!(tokens.text(line_end), ":" | "(" | "{" | "where") {
             bytes.get_mut(end).into_iter().for_each(|byte| *byte = b';');
             fill(bytes, tokens.span(name_end..annotations_end), b' ');
             if (line_end - annotations_end) % 2 == 1 {

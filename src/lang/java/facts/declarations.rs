@@ -6,7 +6,7 @@ use super::expressions::call;
 use super::types::{in_arrays, named, stated, type_parameters, value_of};
 use crate::lang::CALL;
 use crate::lang::jvm::packages::declaring_scope;
-use crate::lang::jvm::property_name;
+use crate::lang::jvm::property_names;
 use crate::model::{
     BindingId, BindingTraits, CONSTRUCTOR, Role, ScopeKind, ShapeId, ShapeTraits, Space, Span, Takes, Term, TermId,
 };
@@ -133,10 +133,10 @@ pub fn method(l: &mut Lowering<'_>, node: Node<'_>) {
     let id = l.bind(name.span(), Role::Function, value);
     l.place(id, Space::METHOD, side(node) | BindingTraits::OVERLOAD);
     let is_setter = l.text(name).starts_with("set");
-    if let Some(property) =
-        property_name(l.text(name)).filter(|_| count == usize::from(is_setter) && side(node).is_empty())
+    for property in
+        property_names(l.text(name)).iter().filter(|_| count == usize::from(is_setter) && side(node).is_empty())
     {
-        let id = l.bind_as(l.here.scope, &property, name.span(), Role::Field, result);
+        let id = l.bind_as(l.here.scope, property, name.span(), Role::Field, result);
         l.facts[id].space = if is_setter { Space::SETTER } else { Space::GETTER };
     }
 }

@@ -23,6 +23,7 @@ pub fn visit(l: &mut Lowering<'_>, node: Node<'_>) -> TermId {
             let callee = match (object, name) {
                 (None, Some(name)) => l.name(name, METHODS),
                 _ => {
+                    // What is called on a class may be an extension at the top of a Kotlin file.
                     let is_for_file = object.is_some_and(|object| is_file_class(l.text(object)));
                     let receiver = receiver(l, object);
                     l.member(node, receiver, name, if is_for_file { METHODS | Space::EXTENSION } else { METHODS })
@@ -103,7 +104,9 @@ fn operation(l: &mut Lowering<'_>, node: Node<'_>) -> TermId {
         "parenthesized_expression" | "unary_expression" | "update_expression" | "expression_statement" => {
             l.last_value(node)
         }
-        kind if kind.ends_with("_type") || kind.ends_with("type_identifier") => named(l, node),
+        kind if kind.ends_with("_type") || kind == "scoped_identifier" || kind.ends_with("type_identifier") => {
+            named(l, node)
+        }
         _ => l.opaque(node),
     }
 }

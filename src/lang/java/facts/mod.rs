@@ -17,7 +17,11 @@ fn file(l: &mut Lowering<'_>, root: Node<'_>) {
     let scopes = FileScopes::open(l);
     for part in root.parts() {
         match part.kind() {
-            "package_declaration" | "module_declaration" => _ = l.ignore(part),
+            "package_declaration" => {
+                let mut annotations = part.parts();
+                annotations.pop().inspect(|&path| _ = l.ignore(path));
+                l.within(scopes.imports, |l| annotations.into_iter().for_each(|one| _ = l.value(one)));
+            }
             "import_declaration" => {
                 let paths = std::iter::successors(part.named_child(0), |path| path.field("scope"));
                 let mut names: Vec<Node<'_>> = paths.map(|path| path.field("name").unwrap_or(path)).collect();

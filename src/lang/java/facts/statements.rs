@@ -14,6 +14,14 @@ pub fn visit(l: &mut Lowering<'_>, node: Node<'_>) -> Option<TermId> {
         "block" | "for_statement" | "try_with_resources_statement" | "catch_clause" | "switch_block" => {
             _ = l.block(node)
         }
+        // What a pattern binds is seen where it has matched.
+        "if_statement" | "while_statement"
+            if node.field("condition").is_some_and(|test| !l.text(test).contains("!(")) =>
+        {
+            let parts = ["condition", "consequence", "body"].map(|part| node.field(part));
+            l.in_scope(ScopeKind::Block, node.span(), |l| parts.into_iter().for_each(|part| _ = l.value(part)));
+            l.value(node.field("alternative"));
+        }
         "switch_rule" => return Some(l.block(node)),
         "local_variable_declaration" => _ = variables(l, node),
         "resource" if node.field("name").is_some() => {

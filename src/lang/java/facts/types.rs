@@ -34,6 +34,11 @@ pub fn with_arguments(l: &mut Lowering<'_>, generic: TermId, list: Option<Node<'
 /// A value of the type.
 pub fn value_of<'t>(l: &mut Lowering<'_>, node: impl Into<Option<Node<'t>>>) -> TermId {
     l.descend(node, |l, node| match node.kind() {
+        "type_identifier" if let Some(primitive) = boxed(l.text(node)) => {
+            l.name(node, Space::TYPE);
+            let inside = l.standard(primitive, &[]);
+            l.standard("Boxed", &[inside])
+        }
         "type_identifier" | "identifier" | "scoped_type_identifier" | "generic_type" => {
             let named = named(l, node);
             l.instance(named)
@@ -59,6 +64,16 @@ pub fn value_of<'t>(l: &mut Lowering<'_>, node: impl Into<Option<Node<'t>>>) -> 
         }
         _ => l.opaque(node),
     })
+}
+
+fn boxed(class: &str) -> Option<&'static str> {
+    let primitive = match class {
+        "Integer" => "Int",
+        "Character" => "Char",
+        "Int" | "Char" => return None,
+        _ => class,
+    };
+    PRIMITIVES.into_iter().find(|name| *name == primitive)
 }
 
 /// Puts it in an array for each of the dimensions that `holder` has.

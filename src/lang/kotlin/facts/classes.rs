@@ -21,6 +21,7 @@ pub fn class(l: &mut Lowering<'_>, node: Node<'_>) -> TermId {
         let traits =
             if node.child_of_kind("interface").is_some() { ShapeTraits::INTERFACE } else { ShapeTraits::empty() };
         let shape = l.shape(node.span(), ScopeKind::Members, traits);
+        l.facts[shape].traits.set(ShapeTraits::CONVERTS, has_modifier(node, "external"));
         l.facts[shape].traits.set(ShapeTraits::FINAL, has_modifier(node, "final"));
         if node.kind() != "object_literal" && (!own.is_empty() || !has_modifier(node, "inner")) {
             l.give_type_parameters(shape, &own);

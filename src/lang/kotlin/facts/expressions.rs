@@ -185,7 +185,7 @@ fn lambda(l: &mut Lowering<'_>, node: Node<'_>) -> TermId {
     l.function(node, |l, _, term| {
         let wanted = l.term(Term::Expected(term));
         let receiver = l.term(Term::Receiver(wanted));
-        l.here.this = l.either(vec![receiver, l.here.this]);
+        l.here.this = if l.here.this == TermId::UNKNOWN { receiver } else { l.either(vec![receiver, l.here.this]) };
         let list = node.child_of_kind("lambda_parameters");
         for names in list.map(NodeExt::parts).unwrap_or_default() {
             let value = l.parameter(term, None, Takes::One);

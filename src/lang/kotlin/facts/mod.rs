@@ -8,8 +8,9 @@ mod types;
 
 use tree_sitter::Node;
 
-use crate::lang::jvm::packages::FileScopes;
-use crate::model::TermId;
+use super::outline::class_for_file;
+use crate::lang::jvm::packages::{FileScopes, declaring_scope, own_package};
+use crate::model::{Role, TermId};
 use crate::syntax::{Lowerer, Lowering, NodeExt};
 
 pub const LOWERER: Lowerer = Lowerer { root: file, ..Lowerer::new(visit, &["identifier"]) };
@@ -19,6 +20,10 @@ fn file(l: &mut Lowering<'_>, root: Node<'_>) {
     for part in root.parts() {
         match part.kind() {
             "package_header" => _ = l.ignore(part),
+            "file_annotation" if let Some(name) = class_for_file(part, l.source) => {
+                let package = own_package(l);
+                l.within(scopes.imports, |l| l.bind_in(declaring_scope(l), name, Role::Import, package));
+            }
             "import" => {
                 let path = part.child_of_kind("qualified_identifier").map(NodeExt::parts).unwrap_or_default();
                 scopes.import(l, &path, part.child_of_kind("identifier"), l.text(part).contains('*'));

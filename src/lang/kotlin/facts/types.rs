@@ -37,6 +37,11 @@ pub fn value_of<'t>(l: &mut Lowering<'_>, node: impl Into<Option<Node<'t>>>) -> 
             let named = named(l, node);
             l.instance(named)
         }
+        // A repair has shown a name of one letter as a star.
+        "type_projection" if node.named_child_count() == 0 && l.text(node) != "*" => {
+            let named = l.name(node, Space::TYPE);
+            l.instance(named)
+        }
         "function_type" => l.function(node, |l, id, term| {
             for part in node.parts() {
                 match part.kind() {
