@@ -8,7 +8,8 @@ use crate::workspace::{Root, folders_above};
 const MAX_HEADERS: usize = 64;
 
 pub fn is_header(path: &str) -> bool {
-    path.rsplit_once('.').is_some_and(|(_, extension)| matches!(&*extension.to_lowercase(), "h" | "hh" | "hpp" | "hxx"))
+    path.rsplit_once('.')
+        .is_some_and(|(_, extension)| matches!(&*extension.to_lowercase(), "h" | "hh" | "hpp" | "hxx" | "inl" | "ipp"))
 }
 
 /// The directive and the rest of its line.

@@ -15,7 +15,8 @@ use super::definition::{FileRules, Headers};
 use super::served::ServedRules;
 use super::{LanguageDef, MemberRules};
 use crate::syntax::{
-    FactFinder, Grammar, Outliner, Parsing, Spelling, decorator_length, embedded, fill, length_past_brackets,
+    FactFinder, Grammar, OPEN_STRINGS, Outliner, Parsing, Spelling, decorator_length, embedded, fill,
+    length_past_brackets,
 };
 use directives::Preprocessed;
 use masks::Masks;
@@ -51,6 +52,7 @@ pub const GRAMMAR: Grammar = Grammar {
         literals: &["string_literal", "char_literal", "raw_string_literal"],
         item_starts: &["static ", "void ", "int ", "typedef ", "template"],
         prepare: |source, bytes| Masks::find(source).apply(bytes),
+        repairs: &[OPEN_STRINGS],
         hollow,
         ..Parsing::new("c", embedded!(tree_sitter_c::LANGUAGE, "c"), &SPELLING)
     },

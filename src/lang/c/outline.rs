@@ -61,7 +61,7 @@ fn declaration<'t>(walk: &mut Walk<'_, 't>, item: Item<'t>, span: Span, around: 
 
 fn declare(walk: &mut Walk<'_, '_>, mut draft: Draft, around: Around) {
     draft.shared_header ^= around.access;
-    let is_code = draft.kind.is_callable() && draft.body.is_some();
+    let is_code = !draft.kind.is_container() && draft.body.is_some();
     walk.declare(draft.with(if is_code { around.traits } else { around.traits - Traits::INSTANTIATED }, true));
 }
 
@@ -201,11 +201,17 @@ fn declared(
             let is_announced =
                 value.is_none() && (has("extern") || (kind == Kind::Field && has("static") && !has("inline")));
             // An array's length can come from its value.
-            let has_open_length = walk.text(whole.field("declarator").unwrap_or(whole)).contains("[]")
-                && !draft.traits.contains(Traits::PRIVATE);
+            let has_open_length = walk.text(whole.field("declarator").unwrap_or(whole)).contains("[]");
+            // So can the arguments of a library's template.
+            let stated = node.field("type").map_or("", |stated| walk.text(stated));
+            let is_deduced = is_deduced
+                || (stated.starts_with("std::")
+                    && !stated.contains('<')
+                    && !stated.contains("string")
+                    && !stated.ends_with("_t"));
             let draft = draft.with_body(value.map(NodeExt::span)).with(Traits::PROTOTYPE, is_announced);
             draft
-                .with(Traits::CONSTANT, has("const") || has("constexpr"))
+                .with(Traits::CONSTANT, has("const") || has("constexpr") || kind == Kind::Field)
                 .with(Traits::INFERRED, is_deduced || has_open_length)
         }
     })
@@ -224,6 +230,8 @@ fn function(walk: &Walk<'_, '_>, node: Node<'_>, declarator: Node<'_>, draft: Dr
     draft
         .with(Traits::PROTOTYPE, node.kind() != "function_definition")
         .with(Traits::INFERRED, is_deduced && !has_result)
-        .with(Traits::INSTANTIATED, is_generic)
-        .with(Traits::CONSTANT, has_specifier(node, "constexpr") || has_specifier(node, "consteval"))
+        .with(
+            Traits::INSTANTIATED,
+            is_generic || ["inline", "constexpr", "consteval"].iter().any(|word| has_specifier(node, word)),
+        )
 }

@@ -6,7 +6,7 @@ use super::defines;
 use super::directives::LEXICON;
 use super::masks::{Masked, Masks};
 use crate::model::key::Suffix;
-use crate::model::{Draft, Drafts, Kind, Span, fingerprint};
+use crate::model::{Draft, Drafts, Kind, Span, Traits, fingerprint};
 
 pub fn complete(source: &str, drafts: &mut Drafts) {
     let Masks { preprocessed, masked, .. } = Masks::find(source);
@@ -44,6 +44,10 @@ fn take_in_macros(draft: &mut Draft, masked: &[(Span, Masked)], source: &str) {
     match &mut draft.statement {
         Some(statement) => *statement = Span::new(start, whole.end()),
         None => (draft.span, draft.header) = (Span::new(start, whole.end()), Span::new(start, draft.header.end())),
+    }
+    let lead = Span::new(start, draft.name_span.start().max(start)).of(source);
+    if lead.contains("CONSTEXPR") || lead.contains("CONSTEVAL") {
+        draft.traits |= if draft.kind.is_callable() { Traits::INSTANTIATED } else { Traits::CONSTANT };
     }
     if draft.name.is_empty() {
         draft.name_span = Span::at(start);

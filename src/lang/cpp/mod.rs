@@ -6,7 +6,9 @@ use super::resolution::ResolutionRules;
 use super::served::{ServedRules, Sketch, value_traits};
 use super::{LanguageDef, MemberRules, c};
 use crate::model::{Kind, Traits};
-use crate::syntax::{Grammar, Mask, Overload, Parsing, Repair, Spelling, embedded, join_tokens, parameter_type};
+use crate::syntax::{
+    Grammar, Mask, OPEN_STRINGS, Overload, Parsing, Repair, Spelling, embedded, join_tokens, parameter_type,
+};
 
 pub const DEFINITION: LanguageDef = LanguageDef {
     name: "cpp",
@@ -38,7 +40,7 @@ const GRAMMAR: Grammar = Grammar {
         name: "cpp",
         language: embedded!(tree_sitter_cpp::LANGUAGE, "c"),
         spelling: &SPELLING,
-        repairs: &[C_NAMES, LATER_SYNTAX],
+        repairs: &[C_NAMES, OPEN_STRINGS],
         ..c::GRAMMAR.parsing
     },
     ..c::GRAMMAR
@@ -46,13 +48,9 @@ const GRAMMAR: Grammar = Grammar {
 
 /// A header may be C's, where these are names.
 const C_NAMES: Repair = Repair::masking(&[Mask::as_name(
-    r"(?x) (?:[\w*][\ \t*]|[(,.]\s*|->) \s* (new|delete|class|private|public|protected|namespace|template|operator|try|catch|throw
+    r"(?x) (?:\w[\ \t]|[*(,.]|->) \s* (new|delete|class|private|public|protected|namespace|template|operator|try|catch|throw
     |virtual|friend|explicit|using|mutable|typename|export|concept|requires|and|or|not|xor|compl) \s* (?:[,;).]|->|=[^=(]|\[[^\]]|:\s*\d)",
 )]);
-
-/// What the grammar lacks: explicit instantiations and `using enum`.
-const LATER_SYNTAX: Repair =
-    Repair::masking(&[Mask::blank(r"(?m)^[ \t]*((?:extern )?template (?:class|struct) [^;{]*;)|\busing (enum) ")]);
 
 fn disambiguator(overload: Overload<'_, '_>) -> String {
     let specialised = (!overload.generics.is_empty()).then(|| format!("<{}>", join_tokens(overload.generics)));
@@ -69,10 +67,10 @@ fn split_name(reported: &str, kind: Kind) -> (Vec<&str>, &str) {
 fn traits(sketch: &Sketch<'_>, kind: Kind, body: usize) -> Traits {
     let follows = |word: &str| kind.is_callable() && sketch.tokens.has(sketch.name.end..body, word);
     let mut traits = value_traits(kind);
-    traits.set(Traits::EXPANDED, kind == Kind::Macro || sketch.leads_with("template") || follows("auto"));
     if kind.is_callable() {
+        let is_led = ["template", "inline", "constexpr", "consteval"].iter().any(|word| sketch.leads_with(word));
         traits.set(Traits::INFERRED, sketch.leads_with("auto") && !follows("->"));
-        traits.set(Traits::CONSTANT, sketch.leads_with("constexpr") || sketch.leads_with("consteval"));
+        traits.set(Traits::INSTANTIATED, is_led || follows("auto"));
     }
     traits
 }

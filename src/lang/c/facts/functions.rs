@@ -11,9 +11,10 @@ use crate::lang::CALL;
 use crate::lang::c::declarators::{Declarator, has_specifier, plain};
 use crate::lang::resolution::AT;
 use crate::model::{
-    BindingId, BindingTraits, CONSTRUCTOR, Kind, Role, ScopeKind, ShapeTraits, Space, Span, Takes, TermId, Word,
+    BindingId, BindingTraits, CONSTRUCTOR, Kind, Role, ScopeKind, ShapeTraits, Space, Span, Takes, TermId, UseForm,
+    Word,
 };
-use crate::syntax::{Lowering, NodeExt};
+use crate::syntax::{Lowering, NodeExt, compiled};
 
 pub fn template(l: &mut Lowering<'_>, node: Node<'_>) {
     l.in_scope(ScopeKind::Block, node.span(), |l| {
@@ -71,7 +72,14 @@ pub fn parameters(l: &mut Lowering<'_>, declarator: Node<'_>, function: TermId) 
             "variadic_parameter_declaration" | "variadic_parameter" | "..." => Takes::Rest,
             _ => continue,
         };
-        let base = value_of(l, node.field("type"));
+        let base = match node.field("type") {
+            // `Till till(MAX);` at the top of a file reads as a prototype.
+            Some(lone) if lone.kind() == "type_identifier" && node.named_child_count() == 1 => {
+                let named = l.name(lone, TYPES | Space::VALUE);
+                l.instance(named)
+            }
+            stated => value_of(l, stated),
+        };
         let stated = declared(l, base, node, node.field("declarator"));
         l.value(node.field("default_value"));
         l.parameter(function, Some(stated), takes);
@@ -152,6 +160,21 @@ fn bind(l: &mut Lowering<'_>, node: Node<'_>, declarator: &Declarator<'_>, name:
         let element = l.call_with_any(value, 0);
         l.bind_as(scope, AT, Span::at(span.start()), Role::Field, element);
     }
+}
+
+/// A body whose header is a macro. That may make it a method, as `TEST_F(Fixture, name)` does.
+pub fn made_by_macro(l: &mut Lowering<'_>, body: Node<'_>) {
+    let start = l.facts.outline.around(body.start_byte()).next().map_or(body.start_byte(), |own| own.span.start());
+    let header = compiled(r"\A\w*(?:_F|_P|TYPED_TEST|FIXTURE|_METHOD)\w*\(\s*(\w+)")
+        .captures(Span::new(start, body.start_byte()).of(l.source));
+    let fixture = header.and_then(|header| header.get(1)).filter(|_| is_cpp(l)).map(|name| {
+        let class = l.use_at(Span::new(start + name.start(), start + name.end()), UseForm::Bare, Space::TYPE);
+        l.instance(class)
+    });
+    l.function(body, |l, _, _| {
+        l.here.this = fixture.unwrap_or_default();
+        l.in_scope(ScopeKind::Receiver(fixture.unwrap_or(TermId::NOTHING)), body.span(), |l| l.block(body));
+    });
 }
 
 /// It names a field or a base, whatever the constructor's parameters are called.

@@ -62,7 +62,7 @@ fn names_in(l: &mut Lowering<'_>, tokens: &[Token], parameters: &[Token], form: 
         }
         let (form, space) = match before {
             _ if is_for_macros => (form, Space::MACRO),
-            "." | "->" => (UseForm::Member(TermId::UNKNOWN), MEMBERS),
+            "." | "->" if text(index.wrapping_sub(2)) != "." => (UseForm::Member(TermId::UNKNOWN), MEMBERS),
             "::" => (UseForm::Unparsed, Space::all()),
             "struct" | "union" | "enum" => (form, Space::MARKED),
             // A macro may take its argument for a field's name, and its own body may stand in a class.

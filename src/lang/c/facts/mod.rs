@@ -48,6 +48,9 @@ fn visit(l: &mut Lowering<'_>, node: Node<'_>) -> TermId {
         }
         "alias_declaration" | "concept_definition" => declarations::alias(l, node),
         "friend_declaration" => l.in_scope(ScopeKind::Block, node.span(), |l| l.children(node)),
+        "compound_statement" if matches!(l.facts[l.here.scope].kind, ScopeKind::Namespace(_)) => {
+            functions::made_by_macro(l, node)
+        }
         "compound_statement" | "for_statement" | "if_statement" | "while_statement" | "switch_statement" => {
             _ = l.block(node)
         }

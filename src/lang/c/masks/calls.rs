@@ -1,6 +1,6 @@
 //! Macros that look like calls, or that stand where a statement can.
 
-use super::words::{is_built_in_type, is_specifier, is_tag, macro_likeness};
+use super::words::{is_built_in_type, is_keyword, is_specifier, is_tag, macro_likeness};
 use super::{Context, Masked, Scan};
 use crate::model::TokenKind;
 
@@ -13,9 +13,12 @@ impl Scan<'_> {
         // Otherwise it is a literal's prefix or suffix.
         let is_apart = |index: usize| self.is_apart(index);
         let leads = is_string(end) && (end > at + 1 || is_apart(end));
-        let leads_another =
-            is_string(at + 2) && macro_likeness(self.text(at)) > 0 && self.is_name(at + 1) && is_apart(at + 2);
-        let follows = self.last.starts_with('"') && self.last != "\"\"" && is_apart(at);
+        let after_macros =
+            (at..at + 8).find(|&index| !self.is_name(index) || macro_likeness(self.text(index)) == 0).unwrap_or(at);
+        let leads_another = after_macros > at + 1 && is_string(after_macros);
+        let follows = self.last.starts_with('"')
+            && self.last != "\"\""
+            && (is_apart(at) || self.text(at).starts_with(char::is_uppercase));
         (self.is_name(at) && (leads || leads_another || follows)).then(|| self.mask(at..end, Masked::Attribute))
     }
 
@@ -69,7 +72,14 @@ impl Scan<'_> {
             && !matches!(self.text(at + 2), ";" | ",");
         let is_apart =
             self.tokens.span(at..at + 2).of(self.tokens.source).matches('\n').count() > 1 && self.is_word(at + 1);
-        macro_likeness(self.text(at)) > 0 && (is_apart || starts_statement || is_block || is_member || ends_line)
+        let is_before_more = macro_likeness(self.text(at + 1)) > 0
+            || (self.frame().context == Context::Class && is_keyword(self.text(at + 1)));
+        let has_its_line = self.tokens.starts_line(at)
+            && self.tokens.starts_line(at + 1)
+            && is_before_more
+            && self.text(at + 2) != ";";
+        macro_likeness(self.text(at)) > 0
+            && (has_its_line || is_apart || starts_statement || is_block || is_member || ends_line)
     }
 
     /// One that makes whole items has no comma after it.
@@ -100,7 +110,8 @@ impl Scan<'_> {
         // As a condition, its arguments are still parsed, and so is the statement that it governs.
         let arguments = || (at + 2..end - 1).map(|index| self.text(index));
         let are_expressions = end > at + 3
-            && !arguments().any(|one| is_tag(one) || is_built_in_type(one) || one == ";")
+            && !arguments().any(|one| is_tag(one) || is_built_in_type(one) || matches!(one, ";" | "const"))
+            && self.text(at + 2) != "."
             && self.text(end - 2) != ",";
         if (is_loop || next == "{") && are_expressions && word.len() > 1 && next != "}" {
             self.last = "if";
@@ -118,12 +129,12 @@ impl Scan<'_> {
         let (word, end, frame) = (self.text(name), self.past_arguments(name), self.frame());
         let next = self.text(end);
         // A constructor, a result that is a pointer to a function, or a deduction guide.
-        let is_declarator =
-            word == frame.name || matches!(next, "(" | "[" | "->" | ":") && self.text(name + 2) == "*" || next == "->";
-        if is_declarator
-            || (frame.context != Context::Namespace && macro_likeness(word) == 0)
-            || self.tokens.has(at..name, "typedef") && next == ";"
-        {
+        let is_declarator = word == frame.name
+            || matches!(next, "(" | "->")
+            || (matches!(next, "[" | ":") && self.text(name + 2) == "*");
+        let is_type = self.is_name(end) && self.text(end + 1) == ";" && macro_likeness(next) == 0;
+        let is_method = frame.context != Context::Namespace && macro_likeness(word) == 0 && !is_type;
+        if is_declarator || is_method || (self.tokens.has(at..name, "typedef") && next == ";") {
             return None;
         }
         let is_on_one_line = !self.tokens.starts_line(end);
@@ -189,7 +200,7 @@ impl Scan<'_> {
                     || is_operator
                     || is_declaration
                     || self.tokens.before(end) == "*"
-                    || matches!(first, "return" | "goto"))
+                    || matches!(first, "return" | "goto" | "throw"))
             {
                 self.masked.push((self.tokens.span(start..end), Masked::Replaced("0")));
             } else if start == end && close > open + 1 {

@@ -24,7 +24,7 @@ impl Scan<'_> {
         let ends_declarator = matches!(self.last, ")" | "]")
             || (frame.has_parameters && matches!(self.last, "const" | "noexcept" | "override"));
         let is_trailer = is_outermost && ends_declarator && frame.start < at;
-        if self.last == "]" && macro_likeness(word) == 4 {
+        if self.last == "]" && macro_likeness(word) > 0 && self.tokens.before(at.saturating_sub(2)) != "delete" {
             return self.mask(at..self.past_arguments(at), Masked::Attribute);
         }
         if is_trailer
@@ -35,7 +35,7 @@ impl Scan<'_> {
             return self.mask(at..self.past_arguments(at), Masked::Attribute);
         }
         let end = match word {
-            "template" => self.past_angles(at + 1).unwrap_or(at + 1),
+            "template" => self.template_parameters(at + 1),
             "operator" => (at + 2..at + 6).find(|&index| self.text(index) == "(").unwrap_or(at + 1),
             "namespace" => {
                 self.frame_mut().keyword = Some((Context::Namespace, ""));
@@ -58,6 +58,28 @@ impl Scan<'_> {
             self.frame_mut().start = end;
         }
         self.last = word;
+        end
+    }
+
+    /// A macro can stand for one, and the grammar misreads many defaults. Returns the token after them.
+    fn template_parameters(&mut self, open: usize) -> usize {
+        let Some(end) = self.past_angles(open) else { return open };
+        let (mut depth, mut start, mut default) = (0, open + 1, None);
+        for index in self.tokens.outermost(open + 1..end).collect::<Vec<_>>() {
+            match self.text(index) {
+                "=" if depth == 0 => default = default.or(Some(index - usize::from(self.tokens.before(index) == "*"))),
+                "," | ">" if depth == 0 => {
+                    if macro_likeness(self.text(start)) > 0 && self.past_arguments(start) == index && index > start + 1
+                    {
+                        self.masked.push((self.tokens.span(start..index), Masked::Replaced("int")));
+                    }
+                    self.masked.extend(default.take().map(|first| (self.tokens.span(first..index), Masked::Attribute)));
+                    start = index + 1;
+                }
+                angle @ ("<" | ">") => depth += nesting(angle, true),
+                _ => {}
+            }
+        }
         end
     }
 
@@ -112,10 +134,14 @@ impl Scan<'_> {
         let mut name = at + 1 + usize::from(is_tag(self.text(at + 1)));
         loop {
             let (word, end) = (self.text(name), self.past_arguments(name));
-            let is_before_name = self.is_name(end)
-                && (matches!(self.text(self.past_name(end)), "{" | "final")
-                    || self.text(end + 1) == ":" && self.is_word(end + 2) && self.frame().context != Context::Class
-                    || self.text(at) == "class");
+            let is_before_name = self.text(end) == "["
+                || self.is_name(end)
+                    && (macro_likeness(self.text(end)) > 0 && self.is_name(end + 1)
+                        || matches!(self.text(self.past_name(end)), "{" | "final")
+                        || self.text(end + 1) == ":"
+                            && self.is_word(end + 2)
+                            && self.frame().context != Context::Class
+                        || self.text(at) == "class");
             let is_attribute = matches!(word, "__attribute__" | "__declspec" | "alignas")
                 || (macro_likeness(word) > 0 && (is_before_name || end > name + 1));
             match word {
@@ -146,6 +172,9 @@ impl Scan<'_> {
                 _ if is_specifier(word) => at + 1,
                 _ if is_built_in_type(word) || is_tag(word) => {
                     has_type = true;
+                    for name in names.extract_if(.., |one| is_tag(word) && one.likeness > 0).collect::<Vec<_>>() {
+                        self.masked.push((self.tokens.span(name.tokens), Masked::Attribute));
+                    }
                     if is_tag(word) { self.tag(at) } else { at + 1 }
                 }
                 "*" if self.text(at + 1) == "=" && self.frame().is_for_declarations() => {
@@ -157,6 +186,9 @@ impl Scan<'_> {
                 }
                 "__attribute__" | "__attribute" | "__declspec" | "alignas" => {
                     self.mask(at..self.past_arguments(at), Masked::Attribute)
+                }
+                _ if at > start && (self.text(at + 1), self.text(at + 2)) == ("::", "*") => {
+                    self.mask(at..at + 2, Masked::Attribute)
                 }
                 "typeof" | "__typeof__" | "__typeof" | "asm" | "__asm__" | "__asm" if at > start => break,
                 // `int (open)(void)` keeps a macro of that name from being expanded.
@@ -210,6 +242,24 @@ impl Scan<'_> {
                 .for_each(|one| self.masked.push((self.tokens.span(one.tokens.clone()), Masked::Attribute)));
             names.retain(|one| one.likeness < 4);
         }
+        // In `BOOL (WINAPI *open)(void)`.
+        let is_pointer = self.tokens.before(start) == "(" && (self.text(at), self.text(at + 1)) == (")", "(");
+        if is_pointer
+            && !has_type
+            && names.len() == 2
+            && names[0].likeness > 0
+            && names[1].follows_star
+            && self.tokens.before(start - 1) != ")"
+        {
+            self.masked.push((self.tokens.span(names.remove(0).tokens), Masked::Attribute));
+        }
+        // A conversion and a constructor have no type.
+        has_type |=
+            self.text(at) == "operator" && self.is_word(at + 1) && !matches!(self.text(at + 1), "new" | "delete");
+        let last = self.tokens.before(at);
+        has_type |= self.text(at) == "("
+            && (last == self.frame().name
+                || (at > 2 && self.tokens.before(at - 1) == "::" && self.tokens.before(at - 2) == last));
         let is_cast = self.tokens.before(start) == "("
             && matches!(self.text(at), "*" | ")")
             && !self.frame().is_for_declarations();
@@ -218,7 +268,11 @@ impl Scan<'_> {
         {
             self.masked.push((self.tokens.span(names.remove(index).tokens), Masked::Attribute));
         }
-        let is_call = self.text(at) == "(" && names.len() == 1 && !has_type && !self.frame().is_for_declarations();
+        let is_call = self.text(at) == "("
+            && self.text(self.frame().start) != "using"
+            && names.len() == 1
+            && !has_type
+            && !self.frame().is_for_declarations();
         if is_call && self.tokens.partner(at) > at && self.text(self.tokens.partner(at) + 1) != "{" {
             self.types_as_arguments(at);
         }

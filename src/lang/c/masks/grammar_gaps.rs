@@ -1,6 +1,7 @@
 //! What compilers accept and the grammars do not, macros apart.
 
 use super::{Context, Masked, Scan};
+use crate::model::Span;
 
 impl Scan<'_> {
     /// Returns the next token to look at.
@@ -27,12 +28,50 @@ impl Scan<'_> {
             }
             "extern" if next.starts_with('"') && self.text(at + 2) != "{" => (at + 2, Masked::Attribute),
             "typename"
-                if is_in_code
-                    && frame.context == Context::Code
-                    && self.text(at + 2) != ">"
-                    && self.text(at + 2) != "," =>
+                if frame.context == Context::Code
+                    && self.is_name(at + 1)
+                    && !matches!(self.text(at + 2), ">" | ",") =>
             {
                 (at + 1, Masked::Attribute)
+            }
+            "typename" | "enum" if self.last == "using" => (at + 1, Masked::Attribute),
+            "const" if self.last == "new" => (at + 1, Masked::Attribute),
+            "sizeof" if next == "." && self.text(at + 4) == "(" => (past(at + 4), Masked::Replaced("0")),
+            ":" if self.last == "enum" => (self.tokens.find_outermost(at..at + 16, "{")?, Masked::Attribute),
+            // An explicit instantiation.
+            "extern" | "template" if frame.start == at && !is_in_code && self.is_instantiation(at) => {
+                (self.tokens.find_outermost(at..self.kinds.len(), ";")? + 1, Masked::Invocation)
+            }
+            _ if self.last == "if" && self.is_name(at) && next == "(" => (at + 1, Masked::Attribute),
+            "=" if next == "delete" && frame.context == Context::Namespace => (at + 2, Masked::Attribute),
+            // `BOOL (*open)(HANDLE);` passes for a call, and `long` cannot be called.
+            _ if frame.context == Context::Namespace
+                && frame.start == at
+                && next == "("
+                && self.text(past(at + 1)) == "("
+                && self.tokens.has(at..at + 4, "*") =>
+            {
+                let lead = Span::new(self.tokens.span(at..at + 1).start(), self.tokens.span(at + 1..at + 2).start());
+                self.masked.extend(
+                    (lead.len() >= "long".len() && self.is_word(at)).then_some((lead, Masked::Replaced("long"))),
+                );
+                self.last = "long";
+                return Some(at + 1);
+            }
+            "export" if frame.start == at && (self.is_word(at + 1) || next == "{") => (at + 1, Masked::Attribute),
+            // Pointers to members.
+            "->" | "." if next == "*" => (at + 2, Masked::Replaced("+")),
+            _ if next == "::" && self.text(at + 2) == "*" => (at + 2, Masked::Attribute),
+            "*" if next == "[" && is_in_code && self.tokens.has(at.saturating_sub(6)..at, "new") => {
+                (at + 1, Masked::Attribute)
+            }
+            // Qt's sections.
+            "slots" | "Q_SLOTS" if next == ":" && matches!(self.last, "public" | "protected" | "private") => {
+                self.frame_mut().start = at;
+                (at + 1, Masked::Attribute)
+            }
+            "signals" | "Q_SIGNALS" if next == ":" && frame.start == at && frame.context == Context::Class => {
+                (at + 2, Masked::Invocation)
             }
             "unsigned" | "long"
                 if is_in_code && next == "(" && self.text(at + 2) != "*" && !self.is_word(at.wrapping_sub(1)) =>
@@ -69,5 +108,10 @@ impl Scan<'_> {
             self.last = text;
         }
         Some(self.mask(at..end, masked))
+    }
+
+    fn is_instantiation(&self, at: usize) -> bool {
+        let keyword = at + usize::from(self.text(at) == "extern");
+        self.text(keyword) == "template" && self.is_word(keyword + 1)
     }
 }

@@ -192,7 +192,7 @@ impl<'a> Scan<'a> {
             "," if is_outermost && matches!(self.frame().context, Context::Enum | Context::List) => {
                 self.start_statement(at + 1)
             }
-            ":" if self.frame().start + 1 == at || self.text(self.frame().start) == "case" => {
+            ":" if self.frame().start + 1 >= at || self.text(self.frame().start) == "case" => {
                 self.start_statement(at + 1)
             }
             "=" if is_outermost => self.frame_mut().is_initialized = true,

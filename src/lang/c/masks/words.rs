@@ -108,6 +108,7 @@ pub fn macro_likeness(word: &str) -> u8 {
             0
         }
         Some(_) => 4,
+        None if is_shouted && (word.ends_with("PACKED") || word.ends_with("ALIGNED")) => 4,
         None if is_shouted && ["API", "EXPORT", "CALL", "EXTERN", "INLINE"].iter().any(|part| word.contains(part)) => 3,
         None if is_shouted => 1 + u8::from(word.contains('_')),
         None if word.starts_with('_') && word.ends_with('_') => 3,
