@@ -99,6 +99,26 @@ mod tests {
             .for_each(|language| super::outlines(&[&[language], &finding[1..]].concat()));
     }
 
+    /// Random text seldom gets past a language's first keyword, and half-typed code does.
+    #[test]
+    fn each_case_has_a_sound_outline_wherever_it_is_damaged() {
+        const PLACES: usize = 4;
+        let embedded = super::LANGUAGES.iter().filter(|definition| definition.grammar.is_some());
+        for (definition, index) in embedded.zip(0..) {
+            let cases = format!("{}/src/lang/{}/cases", env!("CARGO_MANIFEST_DIR"), definition.name);
+            for case in std::fs::read_dir(cases).unwrap() {
+                let case = std::fs::read_to_string(case.unwrap().path()).unwrap();
+                let source: String = case.split_inclusive('\n').filter_map(|line| line.strip_prefix("| ")).collect();
+                for (at, _) in source.char_indices().step_by(source.len() / PLACES + 1).skip(1) {
+                    let (before, after) = source.split_at(at);
+                    for damaged in [before, after, &format!("{before}é{after}")] {
+                        super::outlines(&[&[2 * index], damaged.as_bytes()].concat());
+                    }
+                }
+            }
+        }
+    }
+
     proptest! {
         #![proptest_config(crate::seeded(1000))]
         #[test]

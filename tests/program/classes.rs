@@ -204,3 +204,158 @@ fn lua() {
         ],
     );
 }
+
+#[test]
+fn java() {
+    check(
+        "A.java",
+        &[
+            ("class A {\n  int f() { return «1|2»; }\n}", &["f body-only"]),
+            ("class A {\n  void f(«int|long» a) «|throws E »{}\n}", &["f signature-changed"]),
+            (
+                "class A {\n  static final int B = «1|2»;\n  int c = «1|2»;\n}",
+                &["B unknown value-affects-types", "c body-only"],
+            ),
+            ("record A(«int|long» b) {}", &["A signature-changed", "b signature-changed"]),
+            ("@interface A {\n  int b()« default 1|»;\n}", &["b signature-changed"]),
+        ],
+    );
+}
+
+#[test]
+fn kotlin() {
+    check(
+        "a.kt",
+        &[
+            ("fun f(): Int = «1|2»\nfun g() = «1|2.0»", &["f body-only", "g unknown inferred-type"]),
+            ("inline fun f(g: () -> Unit) { «g()|h(g)» }", &["f unknown inferred-type"]),
+            (
+                "fun f(a: Any?) { contract { «returns()|returns(true)» implies (a != null) } }",
+                &["f unknown inferred-type"],
+            ),
+            (
+                "val a = «1|2»\nconst val B: Int = «1|2»\nval c: Int = «1|2»",
+                &["a unknown inferred-type", "B unknown value-affects-types", "c body-only"],
+            ),
+            ("class A {\n  var b: Int = 0\n    «|private »set\n}", &["b signature-changed"]),
+            ("class A(val b: Int«|, val c: Int»)", &["A signature-changed", "c added"]),
+            ("@A(«1|2»)\nfun f() {}", &["f signature-changed"]),
+        ],
+    );
+}
+
+#[test]
+fn c_and_cpp() {
+    check(
+        "a.c",
+        &[
+            ("«|API »int f(void) { return 1; }", &["f signature-changed"]),
+            ("#define A «1|2»\nint f(void) { return «1|2»; }", &["A unknown macro-body", "f body-only"]),
+            ("#if A\nint f(int a) {\n#else\nint f(«int|long» a) {\n#endif\n  return a;\n}", &["f signature-changed"]),
+            ("enum { A = «1|2» };", &["A unknown value-affects-types"]),
+            ("struct a {\n  «int b;\n  int c;|int c;\n  int b;»\n};", &["a unknown members-reordered"]),
+            ("struct a {\n  int b : «1|2»;\n};", &["b signature-changed"]),
+            ("static inline int f(void) { return «1|2»; }", &["f unknown inferred-type"]),
+        ],
+    );
+    check(
+        "a.cpp",
+        &[
+            (
+                "auto f() { return «1|1.5»; }\nauto g() -> int { return «1|2»; }",
+                &["f unknown inferred-type", "g body-only"],
+            ),
+            ("constexpr int f() { return «1|2»; }", &["f unknown inferred-type"]),
+            ("template <class T> struct A {\n  int f(T t) { return t.«a|b»; }\n};", &["f unknown inferred-type"]),
+            ("int f(auto t) { return t.«a|b»; }", &["f unknown inferred-type"]),
+            ("constexpr int a = «1|2»;", &["a unknown value-affects-types"]),
+            ("struct A {\n  A() : b(«1|2») {}\n};", &["A body-only"]),
+            (
+                "struct A {\n«public|private»:\n  void f();\n};",
+                &["A unknown container-code", "f signature-changed shared-header"],
+            ),
+        ],
+    );
+}
+
+#[test]
+fn ruby_and_php() {
+    check(
+        "a.rb",
+        &[
+            ("def f(a)\n  «a|a + 1»\nend", &["f body-only"]),
+            ("def f(a«|, b = 1») = a", &["f signature-changed"]),
+            (
+                "class A\n  def f; end\n«|  private :f\n»end",
+                &["A unknown container-code", "f signature-changed shared-header"],
+            ),
+            ("class A\n  attr_«accessor|reader» :b\nend", &["b signature-changed"]),
+        ],
+    );
+    check(
+        "a.php",
+        &[
+            ("<?php function f() { «return|yield» 1; }", &["f unknown generator"]),
+            (
+                "<?php class A {\n  function __construct(«|private »int $b) {}\n}",
+                &["__construct signature-changed", "$b added"],
+            ),
+            (
+                "<?php namespace A« {|;»\nfunction f() { return «1|2»; }\n«}|»",
+                &["A unknown container-code", "f body-only"],
+            ),
+        ],
+    );
+}
+
+#[test]
+fn a_component_s_props_are_no_mere_value() {
+    check(
+        "A.vue",
+        &[(
+            "<script setup lang='ts'>const props = defineProps<{ a: «1|2» }>()</script>",
+            &["props unknown macro-body"],
+        )],
+    );
+    check("A.svelte", &[("<script>let { a« = 1|» } = $props();</script>", &["a unknown macro-body"])]);
+}
+
+#[test]
+fn a_declaration_that_changes_its_package_or_its_linkage_is_listed() {
+    check("A.java", &[("package «a|b»;\nclass A {}", &["A signature-changed shared-header"])]);
+    check("a.cpp", &[("«|namespace {»\nint f() { return 1; }\n«|}»", &["f signature-changed shared-header"])]);
+}
+
+#[test]
+fn what_a_body_leaks_in_the_languages_that_queries_read() {
+    check(
+        "a.scala",
+        &[(
+            "def f = «1|2»\ndef g: Int = «1|2»\ninline def h: Int = «1|2»",
+            &["f unknown inferred-type", "g body-only", "h unknown macro-body"],
+        )],
+    );
+    check("a.swift", &[("let a = «1|2»\nfunc f() -> Int { «1|2» }", &["a unknown inferred-type", "f body-only"])]);
+    check(
+        "a.dart",
+        &[(
+            "final a = «1|2»;\nconst int b = «1|2»;\nint f() => «1|2»;",
+            &["a unknown inferred-type", "b unknown value-affects-types", "f body-only"],
+        )],
+    );
+    check(
+        "a.zig",
+        &[(
+            "fn f() !u8 { return «1|error.A»; }\nfn g() u8 { return «1|2»; }",
+            &["f unknown inferred-type", "g body-only const-eval"],
+        )],
+    );
+    check(
+        "a.ex",
+        &[(
+            "defmodule A do\n  defmacro f(a), do: «1|2»\n  def g, do: «1|2»\nend",
+            &["f unknown macro-body", "g body-only"],
+        )],
+    );
+    check("a.sh", &[("f() { echo «1|2»; }", &["f body-only"])]);
+}

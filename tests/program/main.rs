@@ -10,6 +10,7 @@ mod faults;
 mod files;
 mod gate;
 mod http;
+mod languages;
 mod limits;
 mod listing;
 mod lsp;

@@ -62,8 +62,6 @@
    (binary_operator left: [(identifier) @mark (call target: (identifier) @mark)] operator: "when")]))
  (#any-of? @_define "defp" "defmacrop" "defguardp")
  (#set! private))
-((call (arguments . (alias) @mark) (do_block (unary_operator) @doc))
- (#match? @doc "^@moduledoc\\s+[\"~]"))
 ; With `*` for what stands between, a long run of attributes would take seconds.
 (((unary_operator) @doc .
   [(comment) (unary_operator)]? @_between . [(comment) (unary_operator)]? @_between . [(comment) (unary_operator)]? @_between .

@@ -84,12 +84,53 @@ fn listing(client: &mut Client, path: &str) -> String {
     keys.iter().map(line).collect()
 }
 
+/// Users hold keys that came from a server, and the grammar must find each of them.
+fn has_the_grammar_s_keys(from_server: &mut Client, fixture: &str) {
+    let project = Project::new(fixture);
+    let from_grammar = &mut project.start();
+    for path in fixture.lines().filter_map(|line| line.strip_prefix("//- ")) {
+        let keys =
+            |client: &mut Client| fields(&client.call("documentSymbols", json!({"path": path}))["symbols"], "symbol");
+        assert_eq!(keys(from_grammar), keys(from_server));
+    }
+}
+
+#[test]
+fn ruby_lsp() {
+    let ruby = "//- till.rb\nmodule Shop::Front\n  class Deep::Till\n    MAX = 9\n    attr_reader :total\n    def self.open; end\n\
+        \x20   def add(cents); end\n    alias plus add\n    class << self\n      def close; end\n    end\n  end\nend\ndef ring; end\n";
+    let project = served(ruby, "ruby", "ruby-lsp", "grammar = false");
+    has_the_grammar_s_keys(&mut project.start_with(&["--trust"]), ruby);
+}
+
+#[test]
+fn intelephense() {
+    let php = "//- Till.php\n<?php\nnamespace App\\Shop;\ntrait Counting { function count() {} }\nenum Tone { case Low; }\n\
+        class Till {\n  const MAX = 9;\n  private $total;\n  function add($cents) {}\n}\nfunction ring() {}\n";
+    let project = served(php, "php", "intelephense", "grammar = false");
+    has_the_grammar_s_keys(&mut project.start_with(&["--trust"]), php);
+}
+
+#[test]
+fn a_language_that_only_servers_toml_knows() {
+    let files = "//- till.m\nint add(int cents) { return cents + 1; }\nint twice(void) { return add(2); }\n";
+    let project = served(files, "objective-c", "clangd", "extensions = ['m']");
+    let client = &mut project.start_with(&[]);
+    assert_eq!(client.outline("till.m"), ["add", "twice"]);
+    assert_eq!(
+        fields(&client.call("find_references", json!({"name": "add"}))["references"], "line basis"),
+        ["2 server"]
+    );
+    project.replace("till.m", "+ 1", "+ 2");
+    assert_eq!(client.changes(json!({})), ["add body-only"]);
+}
+
 #[test]
 fn clangd_serves_all_four_tools() {
     let cpp = "//- till.cpp\nnamespace shop {\nstruct Till {\n  int add(int cents);\n  int add(const char *code) const { return 0; }\n  ~Till() {}\n\
         \x20 bool operator==(const Till &) const;\n  int left, right;\n};\nint Till::add(int amount) {\n  return 1;\n}\ntemplate <class T>\n[[nodiscard]] T twice(T a) { return a; }\n\
         enum class Tone { Low };\nusing Id = int;\n}\nusing shop::Till;\nusing namespace shop;\n//- plain.c\ntypedef struct { int x; } Point;\n#define TWICE(a) \\\n  (a + a) // why\nstatic int count = 0;\nint origin(void) { return 0; }\n";
-    let project = served(cpp, "cpp", "clangd", "");
+    let project = served(cpp, "cpp", "clangd", "grammar = false\n[languages.c]\ngrammar = false");
     (0..12).for_each(|n| {
         project.write(&format!("many{n}.c"), (0..10).map(|m| format!("int many_{n}_{m}(void);\n")).collect::<String>())
     });
@@ -98,10 +139,11 @@ fn clangd_serves_all_four_tools() {
     let found = client.call("search_symbol", json!({"name": "many_"}));
     assert_eq!(fields(&json!([found]), "total coverage/complete coverage/backends"), [r#"120 true ["clangd"]"#]);
     insta::assert_snapshot!(listing(client, "till.cpp") + &listing(client, "plain.c"));
+    has_the_grammar_s_keys(client, cpp);
     project.replace("till.cpp", "return 1", "return 2");
     project.replace("till.cpp", "const char *code", "char code");
     project.replace("till.cpp", "return a;", "return a + a;");
-    assert_eq!(client.changes(json!({})), ["add signature-changed", "add body-only", "twice unknown macro-body"]);
+    assert_eq!(client.changes(json!({})), ["add signature-changed", "add body-only", "twice unknown inferred-type"]);
     assert_eq!(client.sources(json!({"name": "twice", "bodyOnly": true, "ref": "HEAD"})), ["{ return a; }"]);
     assert_eq!(client.sources(json!({"name": "twice", "bodyOnly": true})), ["{ return a + a; }"]);
 }
@@ -109,7 +151,7 @@ fn clangd_serves_all_four_tools() {
 #[test]
 fn a_c_outline_follows_its_headers() {
     let files = "//- include/cfg.h\n#define FEATURE 0\nint shared(int a);\n//- a.c\n#include \"include/cfg.h\"\n#if FEATURE\nvoid on(void) {}\n#else\nvoid off(void) {}\n#endif\nint shared(int a) { return a; }\n";
-    let project = served(files, "c", "clangd", "");
+    let project = served(files, "c", "clangd", "grammar = false\n[languages.cpp]\ngrammar = false");
     let client = &mut project.start_with(&[]);
     assert_eq!((client.outline("a.c"), client.exact("on").len()), (vec!["off".to_owned(), "shared".to_owned()], 0));
     project.replace("include/cfg.h", "0", "1");
@@ -126,9 +168,10 @@ fn a_c_outline_follows_its_headers() {
 fn jdtls_serves_all_four_tools() {
     let java = "//- shop/Till.java\npackage shop;\n/** Doc. */\npublic class Till<T> {\n  int left, right;\n  public Till() {}\n  @Deprecated\n  int add(int cents) { return 1; }\n\
         \x20 <U> int add(java.util.List<String> codes, U... rest) { return new Object() { int x() { return 0; } }.x(); }\n  enum Tone { LOW }\n}\n";
-    let project = served(java, "java", "jdtls", "");
+    let project = served(java, "java", "jdtls", "grammar = false");
     let client = &mut project.start_with(&["--trust"]);
     insta::assert_snapshot!(listing(client, "shop/Till.java"));
+    has_the_grammar_s_keys(client, java);
     assert_eq!(client.exact("Till.add").len(), 2);
     project.replace("shop/Till.java", "return 1", "return 2");
     assert_eq!(client.changes(json!({})), ["add body-only"]);
