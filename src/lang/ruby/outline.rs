@@ -56,7 +56,7 @@ fn class<'t>(walk: &mut Walk<'_, 't>, item: Item<'t>) {
     let Some(path) = node.field("name").or(node.field("value")) else { return };
     let (name, superclass) = (path.field("name").unwrap_or(path), node.field("superclass"));
     let mut draft = walk.draft(item, name, if node.kind() == "class" { Kind::Class } else { Kind::Module });
-    if node.kind() == "module" {
+    if node.kind() != "class" {
         let owners =
             Span::new(path.start_byte(), name.start_byte()).of(walk.source).split("::").filter(|step| !step.is_empty());
         draft.owners = owners.map(|step| Descriptor::new(step, Suffix::Namespace)).collect();
