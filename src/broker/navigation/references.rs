@@ -56,8 +56,14 @@ pub fn references_of(
     backends.caller.check_cancelled()?;
 
     let mut found = verified_locations(snapshot, backends, &query, &locations);
-    let known: BTreeSet<_> = found.iter().map(|reference| reference.place.identity()).collect();
-    seen.retain(|reference| !known.contains(&reference.place.identity()));
+    // In `Till a(1)`, a server marks the variable and syntax the type.
+    let identity = |Reference { place, .. }: &Reference| {
+        let (root, path, offset) = place.identity();
+        let is_by_line = query.constructed.is_some() && query.is_used_implicitly();
+        (root, path, if is_by_line { place.text.line_of(offset) } else { offset })
+    };
+    let known: BTreeSet<_> = found.iter().map(identity).collect();
+    seen.retain(|reference| !known.contains(&identity(reference)));
     if has_server {
         let is_left = |reference: &mut Reference| {
             reference.basis == Basis::Name || (backends.choice == Backend::Lsp && reference.basis == Basis::Resolved)
