@@ -104,6 +104,28 @@ pub(super) fn make_outline(
     if let Some(grammar) = language.grammar_for(path, text) {
         return guarded(path, || syntax::outline(text, grammar));
     }
+    outline_by_server(snapshot, backends, repo, path, language, text)
+}
+
+/// The document as its server has it, with what macros declare. Users hold keys from there.
+pub(super) fn preprocessed(snapshot: &Snapshot<'_>, backends: &Backends<'_>, document: &Document) -> Option<Document> {
+    let Document { repo, file, text, .. } = document;
+    let has_macros = file.language.has_grammar && file.language.definition.files.headers.is_some();
+    if !has_macros || backends.choice == Backend::Syntax {
+        return None;
+    }
+    let outline = outline_by_server(snapshot, backends, repo, &file.path, &file.language, text).ok()?;
+    Some(document.with_outline(outline))
+}
+
+fn outline_by_server(
+    snapshot: &Snapshot<'_>,
+    backends: &Backends<'_>,
+    repo: &Repo,
+    path: &str,
+    language: &Language,
+    text: &Arc<Text>,
+) -> Result<Outline> {
     // It takes reading many headers, which is wasted where no server will answer.
     let may_answer = backends.choice != Backend::Syntax && backends.broker.pool.could_start(&repo.root, language);
     let macro_context = if may_answer { repo.index.macro_context(path, language, text) } else { 0 };

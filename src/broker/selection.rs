@@ -5,14 +5,14 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use super::doubts::note_problems;
-use super::outlining::{involve_server, read_document};
+use super::outlining::{involve_server, preprocessed, read_document};
 use super::search::{declarations_named, search_outlines, search_outlines_by, search_symbols};
 use super::server_search::made_by_macros;
 use super::{Backend, Backends, Broker, Document, Part, Repo, Scope, Snapshot, Symbol};
 use crate::index::{FileFilter, Hit, MatchMode, NameQuery, best_first};
 use crate::lang::Defines;
 use crate::model::key::{self, Descriptor, Key, Suffix};
-use crate::model::{Declaration, Error, ErrorCode, Kind, Result, Span};
+use crate::model::{Declaration, Error, ErrorCode, Kind, Result, Span, occurrences};
 use crate::workspace::RelativePath;
 
 const MAX_SUGGESTIONS: usize = 20;
@@ -161,6 +161,9 @@ fn resolve_key(
         documents.sort_by(|a, b| a.file.path.cmp(&b.file.path));
     }
     let mut parts: Vec<Part> = documents.iter().flat_map(|document| document.parts_of(&key, name)).collect();
+    if let ([], [document]) = (&parts[..], &documents[..]) {
+        parts.extend(announcing_alias(document, &key, name));
+    }
     match (&parts[..], &documents[..]) {
         ([first, ..], _) if snapshot.is_workspace() => involve_server(backends, &first.document)?,
         ([], [document]) if document.key_with("") == key => {
@@ -169,10 +172,11 @@ fn resolve_key(
             return Err(error.suggest("List its declarations with documentSymbols."));
         }
         ([], [document]) if snapshot.is_workspace() => {
-            parts = made_by_macros(snapshot, backends, document, name)
-                .iter()
-                .flat_map(|made| made.parts_of(&key, name))
-                .collect();
+            let made = match preprocessed(snapshot, backends, document) {
+                Some(preprocessed) => vec![preprocessed],
+                None => made_by_macros(snapshot, backends, document, name),
+            };
+            parts = made.iter().flat_map(|made| made.parts_of(&key, name)).collect();
         }
         _ => {}
     }
@@ -189,6 +193,17 @@ fn resolve_key(
         ));
     }
     Ok(Symbol { key, parts })
+}
+
+/// A server lists the struct in `typedef struct a b;` as declared there, and users hold its key for that.
+fn announcing_alias(document: &Document, key: &str, name: &str) -> Option<Part> {
+    let announces = |alias: &Declaration<'_>| {
+        alias.kind == Kind::Type
+            && occurrences(alias.signature(), name).next().is_some()
+            && document.key_of(*alias) + name + "#" == key
+    };
+    let has_prototypes = document.file.language.definition.members.defines.is_some();
+    document.outline().iter().find(announces).filter(|_| has_prototypes).map(|alias| document.part(alias))
 }
 
 fn parse_key(broker: &Broker, written: &str, repo: Option<&str>) -> Result<(Arc<Repo>, Vec<Descriptor>)> {

@@ -91,3 +91,10 @@ fn the_uses_of_an_operator_are_said_to_be_unknown() {
     assert_eq!(reply["coverage"]["complete"], false);
     assert_has(&reply["coverage"]["notes"], "without spelling it");
 }
+
+#[test]
+fn the_key_that_clangd_gave_a_struct_in_a_typedef_still_reads_it() {
+    let project = Project::new("//- a.h\ntypedef struct line line_t;\n");
+    let sources = project.start().sources(json!({"symbolKey": "sb . toy . `a.h`/line_t#line#"}));
+    assert_eq!(sources, ["typedef struct line line_t;"]);
+}

@@ -91,7 +91,8 @@ fn has_the_grammar_s_keys(from_server: &mut Client, fixture: &str) {
     for path in fixture.lines().filter_map(|line| line.strip_prefix("//- ")) {
         let keys =
             |client: &mut Client| fields(&client.call("documentSymbols", json!({"path": path}))["symbols"], "symbol");
-        assert_eq!(keys(from_grammar), keys(from_server));
+        let declared = keys(from_server).into_iter().filter(|key| !key.contains("using namespace"));
+        assert_eq!(keys(from_grammar), declared.collect::<Vec<_>>());
     }
 }
 
@@ -146,6 +147,17 @@ fn clangd_serves_all_four_tools() {
     assert_eq!(client.changes(json!({})), ["add signature-changed", "add body-only", "twice unknown inferred-type"]);
     assert_eq!(client.sources(json!({"name": "twice", "bodyOnly": true, "ref": "HEAD"})), ["{ return a; }"]);
     assert_eq!(client.sources(json!({"name": "twice", "bodyOnly": true})), ["{ return a + a; }"]);
+}
+
+#[test]
+fn a_key_that_clangd_gave_to_a_macro_s_work_still_reads_it() {
+    let file = "//- a.c\n#define MAKE(n) int get_##n(void) { return 0; }\nMAKE(size)\n";
+    let key = "sb . toy . `a.c`/get_size().";
+    let outline =
+        served(file, "c", "clangd", "grammar = false").start_with(&[]).call("documentSymbols", json!({"path": "a.c"}));
+    assert_has(&outline["symbols"], key);
+    let project = served(file, "c", "clangd", "");
+    assert_eq!(project.start_with(&[]).sources(json!({"symbolKey": key})), ["MAKE(size)"]);
 }
 
 #[test]
