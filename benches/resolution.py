@@ -69,8 +69,8 @@ def laid_out(project: str, language: str) -> Path:
         corpus.run(tools / "bin/protoc", f"-I{tools / 'include'}", "--java_out=.", *protos, cwd=root)
     elif language in ("c", "cpp"):
         compiler = ["cc"] if language == "c" else ["c++", "-std=c++20"]
-        sources = root.rglob(f"*{EXTENSIONS[language][0]}")
-        commands = [{"directory": str(root), "file": str(one), "arguments": [*compiler, "-I.", str(one)]} for one in sources]
+        sources = map(str, root.rglob(f"*{EXTENSIONS[language][0]}"))
+        commands = [{"directory": str(root), "file": one, "arguments": [*compiler, "-I.", one]} for one in sources]
         (root / "compile_commands.json").write_text(json.dumps(commands))
         (root / ".gitignore").write_text(".cache/\ncompile_commands.json\n")
     return root
@@ -198,7 +198,7 @@ def verdicts_on(project: str, language: str) -> list[Verdict]:
             answered = through_exports(answered, judge)
         elif language == "java":
             # jdtls leads from `A.B<T>` to `A`, and from `a::b` to the method of the interface that is wanted.
-            answered = [use for use in answered if all(not one or word_at(one, texts) == use.name for one in use.targets)]
+            answered = [use for use in answered if all(not at or word_at(at, texts) == use.name for at in use.targets)]
         elif language in ("c", "cpp"):
             answered = through_prototypes(answered, texts)
         uses = [use for use in answered if use.targets and use.at not in use.targets and not judge.key_at(use.at)]

@@ -103,7 +103,9 @@ def ask_server(root: Path, language: str, texts: dict[str, str], names: set[str]
                 (word[0], number, len(line[: word.start()].encode("utf-16-le")) // 2)
                 for number, line in enumerate(text.split("\n"))
                 for word in WORD.finditer(line)
-                if word[0] in names and not line.lstrip().startswith(("//", "*", "/*", "# ")) and " // " not in line[: word.start()]
+                if word[0] in names
+                and not line.lstrip().startswith(("//", "*", "/*", "# "))
+                and " // " not in line[: word.start()]
             ]
             document = {"uri": (root / path).as_uri()}
             if words:
@@ -114,11 +116,11 @@ def ask_server(root: Path, language: str, texts: dict[str, str], names: set[str]
                     server.wait_for(awaited)
                     awaited = None
             for name, line, column in words:
-                position = {"line": line, "character": column}
-                # In a comment or in code that it skips, clangd guesses by the name. This says whether it parsed the word.
-                if language in ("c", "cpp") and not server.request("textDocument/symbolInfo", textDocument=document, position=position):
+                place = {"textDocument": document, "position": {"line": line, "character": column}}
+                # In a comment or in code that it skips, clangd guesses by the name. This says if it parsed the word.
+                if language in ("c", "cpp") and not server.request("textDocument/symbolInfo", **place):
                     continue
-                found = server.request("textDocument/definition", textDocument=document, position=position) or []
+                found = server.request("textDocument/definition", **place) or []
                 targets = [place_of(location, root) for location in (found if isinstance(found, list) else [found])]
                 yield Use(name, (path, line + 1, column + 1), targets)
     finally:
