@@ -155,7 +155,11 @@ impl<'w> Type<'w> {
                     Self::Unknown => otherwise = Self::Unknown,
                     Self::Nothing => {}
                     _ => match parts.iter_mut().find(|earlier| earlier.is_like(part)) {
-                        Some(earlier) if part.known_arguments() > earlier.known_arguments() => *earlier = part.clone(),
+                        Some(earlier)
+                            if earlier.lacks_arguments() && part.known_arguments() > earlier.known_arguments() =>
+                        {
+                            *earlier = part.clone()
+                        }
                         Some(_) => {}
                         None => parts.push(part.clone()),
                     },
@@ -167,6 +171,13 @@ impl<'w> Type<'w> {
 
     fn is_like(&self, other: &Self) -> bool {
         self.class().zip(other.class()).map_or(self == other, |(a, b)| a.shape == b.shape)
+    }
+
+    fn lacks_arguments(&self) -> bool {
+        self.class().is_some_and(|class| {
+            class.arguments.len() < class.shape.type_parameters.len()
+                || class.arguments.iter().any(|one| !one.is_known() || one.lacks_arguments())
+        })
     }
 
     fn known_arguments(&self) -> usize {
