@@ -98,3 +98,19 @@ fn the_key_that_clangd_gave_a_struct_in_a_typedef_still_reads_it() {
     let sources = project.start().sources(json!({"symbolKey": "sb . toy . `a.h`/line_t#line#"}));
     assert_eq!(sources, ["typedef struct line line_t;"]);
 }
+
+#[test]
+fn an_index_of_a_nested_container_takes_off_one_level() {
+    let project = Project::new(
+        "//- a.cpp\nstruct Coin { int weigh(); };\nint f(std::vector<std::vector<Coin>> rows) { return rows[0][1].weigh(); }\n",
+    );
+    assert_eq!(references(&mut project.start(), json!({"name": "weigh"})), ["a.cpp 2 resolved"]);
+}
+
+#[test]
+fn a_call_that_fits_no_function_in_scope_may_mean_one_of_another_namespace() {
+    let project = Project::new(
+        "//- a.cpp\nnamespace a::b { int add(int, int); }\nnamespace a {\nusing namespace b;\nint add(int n) { return add(n, 1); }\n}\n",
+    );
+    assert_eq!(references(&mut project.start(), json!({"name": "a::b::add"})), ["a.cpp 4 name"]);
+}
