@@ -34,10 +34,12 @@ impl<'w> Resolver<'w> {
 
     /// Whether nothing can make it a name in `from`. A header may be included in ways that no text shows.
     pub(super) fn is_hidden_from(&self, from: &'w Source, path: &str, declaration: Declaration<'_>) -> bool {
-        let is_header = self.sources.definition().files.headers.is_some_and(|headers| (headers.is_header)(path));
-        let is_in_header =
-            self.sources.definition().files.headers.is_some_and(|headers| (headers.is_header)(&from.path));
-        declaration.traits.contains(Traits::PRIVATE) && !is_header && !is_in_header && !self.includes(&from.path, path)
+        let is_header =
+            |path: &str| self.sources.definition().files.headers.is_some_and(|headers| (headers.is_header)(path));
+        declaration.traits.contains(Traits::PRIVATE)
+            && !is_header(path)
+            && !is_header(&from.path)
+            && !self.includes(&from.path, path)
     }
 
     /// What a namespace has in files that the use does not include. The linker finds what is not private.
@@ -56,14 +58,14 @@ impl<'w> Resolver<'w> {
         self.with_types_defined(found).doubted(is_guess)
     }
 
+    /// A `using` directive or an argument's namespace adds to the functions that are in scope.
+    pub(super) fn may_have_overloads_elsewhere(&self, meaning: &Meaning<'w>) -> bool {
+        self.rules.includes.is_some() && meaning.found.iter().all(is_free_function)
+    }
+
     /// Adds to the functions that a call sees those in the namespaces of its arguments' types.
     pub(super) fn with_argument_namespaces(&self, mut meaning: Meaning<'w>, asked: Asked<'w>) -> Meaning<'w> {
-        let is_free =
-            |found: &Found<'w>| found.binding().is_some_and(|one| one.role == Role::Function && one.owner().is_none());
-        let Some(site) = asked.call.filter(|_| self.rules.includes.is_some() && meaning.found.iter().all(is_free))
-        else {
-            return meaning;
-        };
+        let Some(site) = asked.call.filter(|_| self.may_have_overloads_elsewhere(&meaning)) else { return meaning };
         let is_in_namespace =
             |one: &Declared| one.declaration().kind == Kind::Function && one.declaration().parent().is_some();
         if !self.sources.search(Search::Declarations, asked.name).iter().any(is_in_namespace) {
@@ -78,7 +80,7 @@ impl<'w> Resolver<'w> {
             else {
                 continue;
             };
-            for other in self.in_namespace(&path, asked, false).found.into_iter().filter(is_free) {
+            for other in self.in_namespace(&path, asked, false).found.into_iter().filter(is_free_function) {
                 if !meaning.found.iter().any(|known| known.binding() == other.binding()) {
                     meaning =
                         Meaning { is_open: meaning.is_open && !meaning.found.is_empty(), library: None, ..meaning };
@@ -172,4 +174,8 @@ impl<'w> Resolver<'w> {
         }
         meaning
     }
+}
+
+fn is_free_function(found: &Found<'_>) -> bool {
+    found.binding().is_some_and(|one| one.role == Role::Function && one.owner().is_none())
 }

@@ -30,10 +30,7 @@ impl<'w> Resolver<'w> {
         let Some(site) = site.filter(|_| !meaning.found.is_empty() && meaning.found.iter().all(is_overload)) else {
             return meaning;
         };
-        // A `using` directive or an argument's namespace adds to the functions that are in scope.
-        let is_free = |found: &Found<'w>| found.binding().and_then(At::owner).is_none();
-        let may_be_elsewhere = self.rules.includes.is_some() && meaning.found.iter().all(is_free);
-        if may_be_elsewhere && !self.takes_call(&meaning, Some(site)) {
+        if self.may_have_overloads_elsewhere(&meaning) && !self.takes_call(&meaning, Some(site)) {
             return meaning.doubted(true);
         }
         if let [only] = &meaning.found[..] {
