@@ -57,9 +57,9 @@ pub fn references_of(
 
     let mut found = verified_locations(snapshot, backends, &query, &locations);
     // In `Till a(1)`, a server marks the variable and syntax the type.
+    let is_by_line = query.constructed.is_some() && query.is_used_implicitly();
     let identity = |Reference { place, .. }: &Reference| {
         let (root, path, offset) = place.identity();
-        let is_by_line = query.constructed.is_some() && query.is_used_implicitly();
         (root, path, if is_by_line { place.text.line_of(offset) } else { offset })
     };
     let known: BTreeSet<_> = found.iter().map(identity).collect();
