@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use super::{Repo, count};
-use crate::index::{IndexedFile, Job};
+use crate::index::IndexedFile;
 use crate::lang::Language;
 use crate::model::{Declaration, Error, Outline, Result, Text, key};
 use crate::servers::{Project, Session, Shown};
@@ -40,10 +40,9 @@ impl Document {
         text: Arc<Text>,
         outline: Arc<Outline>,
     ) -> Self {
-        let job = Job { path: path.clone(), language: language.clone(), stamp: None, as_of: 0 };
         Self {
             repo: repo.clone(),
-            file: Arc::new(IndexedFile::new(&repo.root, &job, outline)),
+            file: Arc::new(IndexedFile::new(&repo.root, path, language, outline)),
             text,
             is_external: false,
         }

@@ -7,9 +7,9 @@ use std::time::{Duration, Instant};
 
 use super::backends::{Need, unavailable};
 use super::parallel::in_parallel;
-use super::{Backend, Backends, Broker, Caller, Repo, count};
-use crate::index::{FileFilter, Job, Needle};
-use crate::model::{Result, Text, guarded};
+use super::{Backend, Backends, Broker, Caller, Repo, Scope, count};
+use crate::index::{FileFilter, Hit, Job, Moment, NameQuery, Needle, Reading};
+use crate::model::{Result, guarded};
 use crate::servers::{Failure, FailureKind, translate};
 use crate::syntax;
 
@@ -21,26 +21,43 @@ const COURTESY: Duration = Duration::from_secs(2);
 const WORTH_SAVING: usize = 200;
 const FILES_PER_SESSION: usize = 4;
 
-/// Returns the job's text if the job still needs an outline.
-fn read(repo: &Repo, job: &Job) -> Option<Arc<Text>> {
-    let text = repo.root.read(&job.path).map_err(|error| repo.index.submit(job, Err(error))).ok()?;
-    let Some(outline) = repo.index.outline_of(&job.path, &text) else { return Some(text) };
-    repo.index.submit(job, Ok(outline));
-    None
-}
-
-fn parse(repo: &Repo, job: &Job, text: &Text) {
-    let Some(grammar) = job.language.grammar_for(&job.path, text) else { return };
-    let outline = guarded(&job.path, || Arc::new(syntax::skimmed_outline(text, grammar)));
-    outline.iter().for_each(|outline| repo.index.remember(&job.path, outline));
-    repo.index.submit(job, outline);
+fn parse(repo: &Repo, job: &Job, reading: &Reading) {
+    let Some(grammar) = job.language.grammar_for(&job.path, &reading.text) else { return };
+    match guarded(&job.path, || syntax::skimmed_outline(&reading.text, grammar)) {
+        Ok(outline) => repo.index.submit(job, reading, outline),
+        Err(error) => repo.index.reject(job, error),
+    }
 }
 
 /// For a file with a grammar.
 pub(super) fn index_if_pending(repo: &Repo, path: &str) {
     let job = repo.index.table().job(path);
-    if let Some((text, job)) = job.and_then(|job| Some((read(repo, &job)?, job))) {
-        parse(repo, &job, &text);
+    if let Some((reading, job)) = job.and_then(|job| Some((repo.index.read_unless_known(&job)?, job))) {
+        parse(repo, &job, &reading);
+    }
+}
+
+/// The index's matches. Where the cache turns out to be damaged, the files that it has lost are outlined again first.
+pub(super) fn indexed_matches(
+    backends: &Backends<'_>,
+    Scope { repo, filter }: &Scope,
+    query: &NameQuery,
+    at: Moment,
+) -> Vec<Hit> {
+    let mut repaired = 0;
+    loop {
+        let table = repo.index.table();
+        let hits = query.matches(&table, filter, at);
+        if table.is_intact(at, repaired) {
+            return hits;
+        }
+        drop(table);
+        repaired = repo.index.shed_damage();
+        let (needle, deadline) = (query.needle(), backends.caller.deadline());
+        parse_pending(backends, repo, filter, needle.as_ref(), deadline);
+        if let Err(error) = ask_for_pending(backends, repo, filter, needle.as_ref(), deadline) {
+            backends.ledger.gap_because("Files that the cache has lost went unread", &error.message);
+        }
     }
 }
 
@@ -128,9 +145,11 @@ pub(super) fn parse_pending(
     let work = |job: &Job| {
         if backends.caller.is_cancelled() || Instant::now() > deadline {
             missed.fetch_add(1, Ordering::Relaxed);
-        } else if let Some(text) = read(repo, job).filter(|text| needle.is_none_or(|needle| needle.may_be_in(text))) {
+        } else if let Some(reading) = repo.index.read_unless_known(job)
+            && needle.is_none_or(|needle| needle.may_be_in(&reading.text))
+        {
             backends.ledger.count(|effort| &effort.files_parsed);
-            parse(repo, job, &text);
+            parse(repo, job, &reading);
         }
         if jobs.len() > FEW_FILES {
             backends.caller.report("indexing", Some((done.fetch_add(1, Ordering::Relaxed) + 1, jobs.len())));
@@ -159,7 +178,10 @@ pub(super) fn ask_for_pending(
     let jobs = repo.index.table().jobs(|path, language| !language.has_grammar && filter.admits(path, language));
     let may_declare = |job: &Job| {
         Instant::now() > deadline
-            || read(repo, job).is_some_and(|text| needle.is_none_or(|needle| needle.may_be_in(&text)))
+            || repo
+                .index
+                .read_unless_known(job)
+                .is_some_and(|read| needle.is_none_or(|needle| needle.may_be_in(&read.text)))
     };
     let wanted: Vec<Job> = in_parallel(jobs, |job| may_declare(&job).then_some(job)).into_iter().flatten().collect();
     if wanted.is_empty() {
@@ -225,7 +247,9 @@ fn outline_batch(
     need: Need,
 ) -> Result<Result<(), Failure>, Failure> {
     let language = &jobs[0].language;
-    let (jobs, texts): (Vec<&Job>, Vec<_>) = jobs.iter().filter_map(|job| Some((job, read(repo, job)?))).unzip();
+    let (jobs, readings): (Vec<&Job>, Vec<_>) =
+        jobs.iter().filter_map(|job| Some((job, repo.index.read_unless_known(job)?))).unzip();
+    let texts: Vec<_> = readings.iter().map(|reading| reading.text.clone()).collect();
     let Some(first) = jobs.first() else { return Ok(Ok(())) };
     let contexts: Vec<u64> =
         jobs.iter().zip(&texts).map(|(job, text)| repo.index.macro_context(&job.path, language, text)).collect();
@@ -244,9 +268,7 @@ fn outline_batch(
                     Err(failure) => return Ok(Err(failure)),
                 };
             outline.macro_context = contexts[index];
-            let outline = Arc::new(outline);
-            repo.index.remember(&job.path, &outline);
-            repo.index.submit(job, Ok(outline));
+            repo.index.submit(job, &readings[index], outline);
         }
         Ok(Ok(()))
     })

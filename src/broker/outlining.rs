@@ -74,7 +74,7 @@ pub(super) fn document_of(
     text: Arc<Text>,
 ) -> Result<Document> {
     let may_reuse = language.has_grammar || backends.choice != Backend::Syntax;
-    let outline = match repo.index.outline_of(path, &text).filter(|_| may_reuse) {
+    let outline = match repo.index.outline_of(path, language, &text).filter(|_| may_reuse) {
         Some(outline) => {
             backends.ledger.count(|effort| &effort.cache_hits);
             outline

@@ -1,15 +1,15 @@
 use std::collections::HashMap;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, AtomicUsize};
+use std::sync::atomic::AtomicBool;
 
 use parking_lot::Mutex;
 
 use crate::config::project_file;
-use crate::index::{Index, IndexedFile, Moment};
+use crate::index::{Index, IndexedFile, Moment, Store};
 use crate::lang::{Catalog, Language};
 use crate::model::{Declaration, Result, key};
 use crate::servers::{Pool, Project};
-use crate::workspace::{ChangeKind, RelativePath, Root, git};
+use crate::workspace::{ChangeKind, RelativePath, Root, Tracker, git};
 
 /// A root, with all that is known of it.
 pub struct Repo {
@@ -18,7 +18,6 @@ pub struct Repo {
     pub(super) index: Index,
     pub(super) is_parsing: AtomicBool,
     pub(super) is_asking_servers: AtomicBool,
-    pub(super) word_searches: AtomicUsize,
     /// For each language, one file of each of its projects. Forgotten when files come or go.
     pub(super) project_samples: Mutex<HashMap<String, Vec<RelativePath>>>,
     /// HEAD's short hash, and the state of git's files that it was read in.
@@ -28,19 +27,18 @@ pub struct Repo {
 impl Repo {
     pub(super) fn new(root: Root, catalog: Catalog, watches: bool) -> Self {
         let catalog = Arc::new(catalog);
-        let languages = catalog.clone();
+        let (languages, store) = (catalog.clone(), Arc::new(Store::of(&git::repository_of(&root.path))));
         let root = Arc::new(root.with_encoding_rules(Box::new(move |path, bytes| {
             let first_line =
                 || bytes.split(|&byte| byte == b'\n').next().map(|line| String::from_utf8_lossy(line).into());
             languages.language_of(path, first_line).map(|language| language.definition.files.stated_encoding)
         })));
         Self {
-            index: Index::new(root.clone(), catalog.clone(), watches),
+            index: Index::new(root.clone(), catalog.clone(), store, Tracker::new(root.clone(), watches)),
             root,
             catalog,
             is_parsing: AtomicBool::new(false),
             is_asking_servers: AtomicBool::new(false),
-            word_searches: AtomicUsize::new(0),
             project_samples: Mutex::default(),
             head: Mutex::default(),
         }

@@ -5,7 +5,7 @@ use std::time::Instant;
 
 use super::doubts::{note_doubts, note_skipped};
 use super::history::search_by_reading;
-use super::indexing::{ask_for_pending, parse_pending};
+use super::indexing::{ask_for_pending, indexed_matches, parse_pending};
 use super::server_search::search_servers;
 use super::world::{Focus, RootWorld};
 use super::{Backend, Backends, Repo, Scope, Snapshot};
@@ -101,7 +101,7 @@ pub(super) fn search_outlines_by(
         ask_for_pending(backends, repo, filter, needle.as_ref(), deadline)?;
     }
     backends.caller.check_cancelled()?;
-    let hits = query.matches(&repo.index.table(), filter, moment);
+    let hits = indexed_matches(backends, scope, query, moment);
     hits.iter().filter(|hit| !hit.file.language.has_grammar).for_each(|hit| backends.ledger.credit(&hit.file.outline));
     if hits.is_empty() {
         let table = repo.index.table();
@@ -118,7 +118,7 @@ pub(super) fn search_outlines_by(
             let served = table
                 .current_files()
                 .find(|file| !file.language.has_grammar && filter.admits(&file.path, &file.language));
-            served.inspect(|file| backends.ledger.credit(&file.outline));
+            served.and_then(|slot| table.file(slot)).inspect(|file| backends.ledger.credit(&file.outline));
         }
     }
     if hits.is_empty() || hits.iter().any(|hit| hit.file.language.has_grammar) {

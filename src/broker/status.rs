@@ -62,7 +62,7 @@ pub fn repo_status(snapshot: &Snapshot<'_>, backends: &Backends<'_>, repo: &Arc<
     RepoStatus {
         is_complete,
         files: table.current_files().count(),
-        symbols: table.current_files().map(|file| file.outline.len()).sum(),
+        symbols: table.current_files().map(|file| file.declaration_count()).sum(),
         pending: table.pending_count(|_| true),
         reason_to_sweep,
         skipped,

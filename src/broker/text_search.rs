@@ -191,8 +191,8 @@ fn places_in(
 ) -> Vec<TextPlace> {
     let Some(text) = read_for_search(snapshot, backends, repo, path, |_| true) else { return Vec::new() };
     let served = repo.index.language_of(path).filter(|language| !language.has_grammar);
-    let is_late = served.is_some() && labelling_until.is_some_and(|until| until < Instant::now());
-    let document = if is_late && repo.index.outline_of(path, &text).is_none() {
+    let is_late = labelling_until.is_some_and(|until| until < Instant::now());
+    let document = if served.is_some_and(|language| is_late && repo.index.outline_of(path, language, &text).is_none()) {
         backends.ledger.note(
             "Later matches have no symbol, since their server takes too long to outline so many files.".to_owned(),
         );

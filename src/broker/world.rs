@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 use serde_json::Value;
 
 use super::facts::facts_of;
-use super::indexing::index_if_pending;
+use super::indexing::{index_if_pending, indexed_matches};
 use super::outlining::document_of;
 use super::parallel::in_parallel;
 use super::text_search::read_for_search;
@@ -132,7 +132,7 @@ impl<'a> RootWorld<'a> {
     }
 
     fn hits(&self, query: &NameQuery) -> Vec<Hit> {
-        let mut hits = query.matches(&self.scope.repo.index.table(), &self.scope.filter, self.moment);
+        let mut hits = indexed_matches(self.backends, &self.scope, query, self.moment);
         hits.retain(|hit| hit.file.language.has_grammar);
         // The order of the index depends on which file was outlined first.
         hits.sort_by(|a, b| (&a.file.path, a.declaration().index).cmp(&(&b.file.path, b.declaration().index)));
@@ -241,8 +241,8 @@ impl World for RootWorld<'_> {
         let all = || {
             let table = self.scope.repo.index.table();
             let files =
-                table.current_files().filter(|file| !file.outline.package.is_empty() && self.resolves(&file.language));
-            files.map(|file| format!("{}.", file.outline.package)).collect()
+                table.current_files().filter(|file| !file.package().is_empty() && self.resolves(&file.language));
+            files.map(|file| format!("{}.", file.package())).collect()
         };
         let start = format!("{package}.");
         let is_among = |all: &BTreeSet<String>| {

@@ -1,11 +1,12 @@
 //! `servers.toml`: which languages there are, and which servers read them.
 
+mod cache;
 mod layer;
 mod schema;
 
-use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
+pub use cache::{build_identity, cache_folder, prune_cache, write_cache_file};
 pub use layer::{Layer, merge};
 pub use schema::{LanguageSpec, Readiness, ServerSpec};
 
@@ -13,20 +14,6 @@ pub use schema::{LanguageSpec, Readiness, ServerSpec};
 fn own_folder(variable: &str, conventional: fn() -> Option<PathBuf>) -> Option<PathBuf> {
     let chosen = std::env::var_os(variable).map(PathBuf::from).filter(|folder| folder.is_absolute());
     Some(chosen.or_else(conventional)?.join("symbroker"))
-}
-
-pub fn cache_folder() -> Option<PathBuf> {
-    own_folder("XDG_CACHE_HOME", dirs::cache_dir)
-}
-
-/// Replaces a file of the cache in one step, since other processes may be reading it.
-pub fn write_cache_file(path: &Path, pieces: &[&[u8]]) -> io::Result<()> {
-    let folder = path.parent().unwrap_or(path);
-    std::fs::create_dir_all(folder)?;
-    let mut draft = tempfile::NamedTempFile::new_in(folder)?;
-    pieces.iter().try_for_each(|piece| draft.write_all(piece))?;
-    draft.persist(path)?;
-    Ok(())
 }
 
 pub fn user_file() -> Option<PathBuf> {

@@ -1,63 +1,76 @@
 //! The names across a root, kept current and cached. It does not know who makes an outline.
 
-mod cache;
+mod file;
+mod listing;
+mod lookup;
 mod names;
 mod query;
+mod store;
 mod table;
 #[cfg(test)]
 mod tests;
 mod words;
 
-use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, OnceLock};
 
 use dashmap::DashMap;
 use parking_lot::{Mutex, RwLock, RwLockReadGuard};
 
 use crate::lang::{Catalog, KeyScope, Language};
-use crate::model::{ErrorCode, Obstacle, Outline, Result, Text};
-use crate::workspace::{Change, ChangeKind, Checkout, Hidden, RelativePath, Root, Skip, Tracker};
+use crate::model::{Error, ErrorCode, Obstacle, Outline, Text};
+use crate::workspace::{Change, ChangeKind, Checkout, Hidden, Origin, RelativePath, Root, Skip, Tracker};
+pub use file::IndexedFile;
+pub use listing::ListedFile;
+use listing::Listing;
 pub use query::{FileFilter, Hit, MatchMode, NameQuery, Needle, best_first};
-pub use table::{IndexedFile, Job, Table};
-pub use words::{ListedFile, WordFilter, WordHash};
+pub use store::Store;
+use store::{FileState, Held, outline_key};
+pub use table::{Job, Table};
+pub use words::WordHash;
+
+/// Outlines leave memory for the store in batches of this many.
+const FILES_PER_SEGMENT: usize = 2000;
+/// A larger merge would keep a process from ending.
+const MAX_BYTES_MERGED_AT_CLOSE: usize = 32 << 20;
 
 /// A moment in the index's life: all that had changed before it is known.
 pub type Moment = u64;
 
+/// The text of a job's file, read after the job was taken.
+pub struct Reading {
+    pub text: Arc<Text>,
+    origin: Origin,
+}
+
 pub struct Index {
     root: Arc<Root>,
     catalog: Arc<Catalog>,
+    store: Arc<Store>,
     tracker: Mutex<Tracker>,
     table: RwLock<Table>,
-    /// The last outline of each file. Its hash says whether it still fits, so this needs no scan and no watcher.
-    outlines: DashMap<RelativePath, Arc<Outline>>,
-    listing: RwLock<words::Listing>,
-    scanned: OnceLock<()>,
-    /// How many outlines have been made since the cache was written.
-    unsaved: AtomicUsize,
-    saving: Mutex<()>,
+    /// The outline that a call about one file last made. Its hash says whether it still fits, so this needs no scan.
+    remembered: DashMap<RelativePath, Arc<Outline>>,
+    /// Made at the first search for a word.
+    listing: OnceLock<RwLock<Listing>>,
+    is_scanned: AtomicBool,
     is_closed: AtomicBool,
 }
 
 impl Index {
     /// Does no work until it is first refreshed.
-    pub fn new(root: Arc<Root>, catalog: Arc<Catalog>, watches: bool) -> Self {
+    pub fn new(root: Arc<Root>, catalog: Arc<Catalog>, store: Arc<Store>, tracker: Tracker) -> Self {
         Self {
-            tracker: Mutex::new(Tracker::new(root.clone(), watches)),
+            tracker: Mutex::new(tracker),
+            table: RwLock::new(Table::new(root.clone())),
             root,
             catalog,
-            table: RwLock::default(),
-            outlines: DashMap::new(),
-            listing: RwLock::default(),
-            scanned: OnceLock::new(),
-            unsaved: AtomicUsize::new(0),
-            saving: Mutex::new(()),
+            store,
+            remembered: DashMap::new(),
+            listing: OnceLock::new(),
+            is_scanned: AtomicBool::new(false),
             is_closed: AtomicBool::new(false),
         }
-    }
-
-    pub fn is_scanned(&self) -> bool {
-        self.scanned.get().is_some()
     }
 
     pub fn table(&self) -> RwLockReadGuard<'_, Table> {
@@ -70,18 +83,15 @@ impl Index {
 
     /// Takes in every write that has finished. `notify` hears of them before any later refresh can return.
     pub fn refresh(&self, notify: impl FnOnce(&[Change])) -> Moment {
+        let asked_at = std::time::Instant::now();
         let mut tracker = self.tracker.lock();
-        if !self.is_scanned() {
-            let (changes, cached) = std::thread::scope(|scope| {
-                let loading = scope.spawn(|| cache::load(&self.root));
-                (tracker.poll(), loading.join().unwrap_or_default())
-            });
+        let changes = tracker.poll(asked_at);
+        if !self.is_scanned.swap(true, Ordering::Relaxed) {
+            self.store.reopen();
             self.apply(&changes);
-            self.adopt(cached);
-            self.scanned.get_or_init(|| ());
-        } else if let changes @ [_, ..] = &tracker.poll()[..] {
-            self.apply(changes);
-            notify(changes);
+        } else if !changes.is_empty() {
+            self.apply(&changes);
+            notify(&changes);
         }
         self.table().now()
     }
@@ -89,22 +99,23 @@ impl Index {
     fn apply(&self, changes: &[Change]) {
         let language = |change: &Change| self.language_of(&change.path).filter(|_| change.kind != ChangeKind::Deleted);
         let languages: Vec<_> = changes.iter().map(language).collect();
+        if let Some(mut listing) = self.listing.get().map(RwLock::write) {
+            for (Change { path, kind, stamp }, language) in changes.iter().zip(&languages) {
+                match kind {
+                    ChangeKind::Deleted => listing.remove(path),
+                    _ => listing.insert(path.clone(), ListedFile::new(path.clone(), language.cloned(), *stamp)),
+                };
+            }
+        }
         let mut table = self.table.write();
-        let mut listing = self.listing.write();
         table.advance();
         for (change, language) in changes.iter().zip(languages) {
-            let listed = || {
-                Arc::new(ListedFile { path: change.path.clone(), language: language.cloned(), words: OnceLock::new() })
-            };
-            match change.kind {
-                ChangeKind::Deleted => listing.remove(&change.path),
-                _ => listing.insert(change.path.clone(), listed()),
-            };
             match language {
-                Some(language) => table.outdate(change.path.clone(), language.clone(), change.stamp),
+                Some(language) => table.renew(&change.path, language, self.recall(change, language)),
+                None if change.kind == ChangeKind::Created => {}
                 None => {
                     table.remove(&change.path);
-                    self.outlines.remove(&change.path);
+                    self.remembered.remove(&change.path);
                 }
             }
         }
@@ -113,36 +124,50 @@ impl Index {
         let is_manifest = |path: &str| {
             rules().any(|rules| matches!(rules.key_scope, KeyScope::Project { is_manifest } if is_manifest(path)))
         };
+        if table.now() == 1 {
+            return;
+        }
         if changes.iter().any(|change| is_header(&change.path)) {
-            let dependent: Vec<_> =
-                table.current_files().filter(|file| file.outline.macro_context != 0).cloned().collect();
-            dependent.iter().for_each(|file| table.outdate(file.path.clone(), file.language.clone(), file.stamp));
+            let dependent = table.current_files().filter(|slot| slot.held.macro_context() != 0);
+            let dependent: Vec<_> = dependent.map(|slot| (slot.path.clone(), slot.language.clone())).collect();
+            dependent.iter().for_each(|(path, language)| table.renew(path, language, None));
         }
         if changes.iter().any(|change| change.kind != ChangeKind::Modified && is_manifest(&change.path)) {
-            table.rescope(&self.root);
+            table.rescope();
         }
     }
 
-    fn adopt(&self, cached: Vec<cache::Entry>) {
-        let mut table = self.table.write();
-        for entry in cached {
-            let Some(job) = table.job(&entry.path).filter(|job| job.language.fingerprint == entry.producer) else {
-                continue;
-            };
-            if entry.stamp.is_some() && entry.stamp == job.stamp && entry.outline.macro_context == 0 {
-                table.install(IndexedFile::new(&self.root, &job, entry.outline.clone()), job.as_of);
-            } else {
-                self.unsaved.fetch_add(1, Ordering::Relaxed);
-            }
-            self.outlines.entry(job.path).or_insert(entry.outline);
-        }
+    /// The stored outline that the file's stamp vouches for.
+    fn recall(&self, Change { path, stamp, .. }: &Change, language: &Language) -> Option<Held> {
+        let text_hash =
+            self.store.text_of(FileState { root: &self.root, path, language: Some(language), stamp: *stamp })?;
+        let stored = self.store.stored_outline(outline_key(path, language, text_hash))?;
+        (stored.row.macro_context == 0).then_some(Held::Stored(stored))
+    }
+
+    fn held_for(&self, path: &str, language: &Language, text: &Text) -> Option<Held> {
+        let fits = |held: &Held| {
+            held.text_hash() == text.hash()
+                && (held.macro_context() == 0 || held.macro_context() == self.macro_context(path, language, text))
+        };
+        let remembered = self.remembered.get(path).map(|outline| Held::Memory(outline.clone()));
+        let indexed = || self.table().slot_of(path).map(|slot| slot.held.clone());
+        let is_intact = |held: &Held| !matches!(held, Held::Stored(stored) if stored.segment.is_damaged());
+        let stored = || self.store.outline(outline_key(path, language, text.hash())).filter(fits);
+        remembered.filter(fits).or_else(|| indexed().filter(is_intact).filter(fits)).or_else(stored)
     }
 
     /// The outline of exactly this text, if one has been made.
-    pub fn outline_of(&self, path: &str, text: &Text) -> Option<Arc<Outline>> {
-        let outline = self.outlines.get(path).filter(|outline| outline.text_hash == text.hash())?.clone();
-        let context = || self.language_of(path).map(|language| self.macro_context(path, language, text));
-        (outline.macro_context == 0 || Some(outline.macro_context) == context()).then_some(outline)
+    pub fn outline_of(&self, path: &str, language: &Language, text: &Text) -> Option<Arc<Outline>> {
+        let held = self.held_for(path, language, text)?;
+        if let Held::Stored(_) = held {
+            let table = self.table();
+            let same = table.slot_of(path).filter(|slot| slot.held.is_same(&held));
+            if let Some(file) = same.and_then(|slot| table.file(slot)) {
+                return Some(file.outline.clone());
+            }
+        }
+        held.decode()
     }
 
     /// To be taken before a server is asked for an outline, and kept in that.
@@ -156,37 +181,67 @@ impl Index {
     }
 
     pub fn remember(&self, path: &RelativePath, outline: &Arc<Outline>) {
-        self.outlines.insert(path.clone(), outline.clone());
-        self.unsaved.fetch_add(1, Ordering::Relaxed);
+        self.remembered.insert(path.clone(), outline.clone());
     }
 
-    /// Enters the result of a job. The file must have been read after the job was taken.
-    pub fn submit(&self, job: &Job, outline: Result<Arc<Outline>>) {
-        match outline {
-            Ok(outline) => {
-                let file = IndexedFile::new(&self.root, job, outline);
-                self.table.write().install(file, job.as_of);
-            }
-            Err(error) => {
-                let may_hide_code = matches!(
-                    error.code,
-                    ErrorCode::FileTooLarge | ErrorCode::FileUnreadable | ErrorCode::InternalError
-                );
-                let may_hide = if may_hide_code { Hidden::Code } else { Hidden::Nothing };
-                let skip = Skip { reason: error.message, may_hide, is_folder: false };
-                self.table.write().reject(job, Some(skip).filter(|_| error.code != ErrorCode::FileNotFound));
-            }
+    /// Does the job if its text has been outlined before, here or in another worktree, and otherwise returns the text.
+    pub fn read_unless_known(&self, job: &Job) -> Option<Reading> {
+        let (text, origin) = self.root.read_with_origin(&job.path);
+        let reading = Reading { text: text.map_err(|error| self.reject(job, error)).ok()?, origin };
+        let Some(held) = self.held_for(&job.path, &job.language, &reading.text) else { return Some(reading) };
+        self.install(job, origin, held);
+        None
+    }
+
+    pub fn submit(&self, job: &Job, reading: &Reading, outline: Outline) {
+        self.install(job, reading.origin, Held::Memory(Arc::new(outline)));
+    }
+
+    fn install(&self, job: &Job, origin: Origin, held: Held) {
+        let ran_out_of_time = matches!(&held, Held::Memory(outline) if outline.obstacle == Obstacle::Time);
+        if let (Origin::Disk(stamp), false) = (origin, ran_out_of_time) {
+            let state = FileState { root: &self.root, path: &job.path, language: Some(&job.language), stamp };
+            self.store.keep_outline(state, &job.language, &held);
         }
+        self.table.write().install(job, held);
+        self.save(FILES_PER_SEGMENT);
+    }
+
+    pub fn reject(&self, job: &Job, error: Error) {
+        let may_hide_code =
+            matches!(error.code, ErrorCode::FileTooLarge | ErrorCode::FileUnreadable | ErrorCode::InternalError);
+        let may_hide = if may_hide_code { Hidden::Code } else { Hidden::Nothing };
+        let skip = Skip { reason: error.message, may_hide, is_folder: false };
+        self.table.write().reject(job, Some(skip).filter(|_| error.code != ErrorCode::FileNotFound));
+    }
+
+    /// Makes the files pending whose stored outlines are damaged. Returns what [`Table::is_intact`] then takes.
+    pub fn shed_damage(&self) -> usize {
+        self.store.reopen();
+        self.table.write().shed_damage()
     }
 
     /// Every file, in any language or none, that `filter` admits.
     pub fn paths(&self, filter: impl Fn(&str) -> bool) -> Vec<RelativePath> {
-        self.tracker.lock().files().filter(|path| filter(path)).cloned().collect()
+        self.tracker.lock().files().map(|(path, _)| path).filter(|path| filter(path)).cloned().collect()
     }
 
     /// The same, with what is known of their words.
     pub fn files(&self, wanted: impl Fn(&ListedFile) -> bool) -> Vec<Arc<ListedFile>> {
-        self.listing.read().values().filter(|file| wanted(file)).cloned().collect()
+        let listed = |(path, stamp): (&RelativePath, _)| {
+            (path.clone(), ListedFile::new(path.clone(), self.language_of(path).cloned(), stamp))
+        };
+        // No change may come between making the listing and its being there to be changed.
+        let listing = self.listing.get().unwrap_or_else(|| {
+            let tracker = self.tracker.lock();
+            self.listing.get_or_init(|| RwLock::new(tracker.files().map(listed).collect()))
+        });
+        listing.read().values().filter(|file| wanted(file)).cloned().collect()
+    }
+
+    /// Lets the file say which words it [lacks](ListedFile::lacks).
+    pub fn summarise(&self, file: &ListedFile) {
+        file.summarise(&self.root, &self.store);
     }
 
     /// Whether the file belongs to the workspace, as opposed to being ignored or absent.
@@ -217,40 +272,21 @@ impl Index {
         self.tracker.lock().reason_to_sweep().map(str::to_owned)
     }
 
-    /// Writes the cache if at least this many outlines are not in it.
+    /// Writes what the store lacks, if that is about at least this many files.
     pub fn save(&self, at_least: usize) {
-        let _alone = self.saving.lock();
-        if self.is_scanned() && self.unsaved.load(Ordering::Relaxed) >= at_least {
-            self.unsaved.store(0, Ordering::Relaxed);
-            let entries = self.cache_entries();
-            cache::store(&self.root, &entries);
+        if self.store.unsaved_count() >= at_least {
+            self.store.save(usize::MAX, &self.root, || self.paths(|_| true));
+            let segments = self.store.reopen();
+            self.table.write().move_to(&self.store, &segments);
         }
     }
 
-    fn cache_entries(&self) -> Vec<cache::Entry> {
-        let table = self.table();
-        let entry = |path: &RelativePath, language: &Language, stamp, outline| cache::Entry {
-            path: path.clone(),
-            producer: language.fingerprint,
-            stamp,
-            outline,
-        };
-        let current =
-            table.current_files().map(|file| entry(&file.path, &file.language, file.stamp, file.outline.clone()));
-        // An outline that no call has checked yet may still fit: its hash will tell.
-        let unchecked = table
-            .jobs(|_, _| true)
-            .into_iter()
-            .filter_map(|job| Some(entry(&job.path, &job.language, None, self.outlines.get(&job.path)?.clone())));
-        let lasts =
-            |entry: &cache::Entry| entry.outline.obstacle != Obstacle::Time && !self.root.has_buffer(&entry.path);
-        current.chain(unchecked).filter(lasts).collect()
-    }
-
-    /// Tells background work to stop.
+    /// Saves, and tells background work to stop.
     pub fn close(&self) {
         self.is_closed.store(true, Ordering::Relaxed);
-        self.save(1);
+        if self.is_scanned.load(Ordering::Relaxed) {
+            self.store.save(MAX_BYTES_MERGED_AT_CLOSE, &self.root, || self.paths(|_| true));
+        }
     }
 
     pub fn is_closed(&self) -> bool {

@@ -1,4 +1,4 @@
-//! Each distinct name, and where it is declared.
+//! Each distinct name of the outlines in memory, and where it is declared.
 
 use std::sync::Arc;
 

@@ -8,7 +8,8 @@ use rustc_hash::FxHashMap;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::names::{Name, letter_mask, searchable_names};
+use super::lookup::Name;
+use super::names::{letter_mask, searchable_names};
 use super::{IndexedFile, Moment, Table};
 use crate::lang::Language;
 use crate::model::{Declaration, Kind, Text, base_name, occurrences, words_of};
@@ -313,18 +314,19 @@ impl NameQuery {
     pub fn matches(&self, table: &Table, filter: &FileFilter, at: Moment) -> Vec<Hit> {
         let mut hits = Vec::new();
         for reading in &self.readings {
-            let names: Vec<(&Name, Fit)> = match self.mode {
-                MatchMode::Exact => table.names.get(&reading.name).map(|name| (name, Fit::Whole)).into_iter().collect(),
+            let names: Vec<(Name<'_>, Fit)> = match self.mode {
+                MatchMode::Exact => table.lookup.named(&reading.name).map(|name| (name, Fit::Whole)).collect(),
                 _ => {
-                    let candidates = table.names.with_letters(letter_mask(&reading.name));
-                    candidates.filter_map(|name| Some((name, self.fit(reading, &name.text)?))).collect()
+                    let candidates = table.lookup.with_letters(letter_mask(&reading.name));
+                    candidates.filter_map(|name| self.fit(reading, name.text()).map(|fit| (name, fit))).collect()
                 }
             };
-            for (&(name, fit), score) in names.iter().zip(scores(reading, &names)) {
-                hits.extend(name.postings.iter().filter_map(|&posting| {
-                    let file = table.file(posting, at).filter(|file| filter.admits(&file.path, &file.language))?;
-                    self.hit(reading, &name.text, (fit, score), file, posting.declaration as usize)
-                }));
+            for ((name, fit), score) in names.iter().zip(scores(reading, &names)) {
+                name.for_each_posting(self.kind, |posting| {
+                    let slot = table.slot(posting.file, at).filter(|slot| filter.admits(&slot.path, &slot.language));
+                    let hit = |file| self.hit(reading, name.text(), (*fit, score), file, posting.declaration as usize);
+                    hits.extend(slot.and_then(|slot| table.file(slot)).and_then(hit));
+                });
             }
         }
         owners_before_paths(hits)
@@ -340,12 +342,12 @@ fn owners_before_paths(mut hits: Vec<Hit>) -> Vec<Hit> {
 }
 
 /// How well scattered letters line up with the starts of words.
-fn scores(reading: &Reading, names: &[(&Name, Fit)]) -> Vec<u16> {
+fn scores(reading: &Reading, names: &[(Name<'_>, Fit)]) -> Vec<u16> {
     let mut scores = vec![0; names.len()];
     let scattered: Vec<usize> = (0..names.len()).filter(|&index| names[index].1 == Fit::Scattered).collect();
     let config = frizbee::Config::default().casing(frizbee::CaseMatching::Ignore);
     if !scattered.is_empty() && reading.name.len() <= config.scoring.max_needle_len() {
-        let texts: Vec<&str> = scattered.iter().map(|&index| &*names[index].0.text).collect();
+        let texts: Vec<&str> = scattered.iter().map(|&index| names[index].0.text()).collect();
         for found in frizbee::Matcher::new(reading.name.as_str(), &config).match_list(&texts) {
             scores[scattered[found.index as usize]] = found.score;
         }

@@ -1,129 +1,83 @@
-//! Which source files there are, and the outline of each that has one.
+//! Which source files there are, and the outline of each that has one. A stored outline is decoded when it is asked for.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::path::Path;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use rustc_hash::FxHashMap;
 
 use super::Moment;
-use super::names::{Names, Posting};
+use super::file::IndexedFile;
+use super::lookup::{Lookup, SlotId};
+use super::store::{Held, Segment, Store, outline_key};
 use crate::lang::{KeyScope, Language};
-use crate::model::Outline;
-use crate::model::key::{self, Descriptor, Suffix};
-use crate::workspace::{RelativePath, Root, Skip, Stamp, parent_folder};
+use crate::workspace::{RelativePath, Root, Skip};
 
 const STILL_VALID: Moment = Moment::MAX;
-
-#[derive(Clone)]
-pub struct IndexedFile {
-    pub path: RelativePath,
-    pub language: Arc<Language>,
-    pub outline: Arc<Outline>,
-    /// The descriptors that all its keys start with.
-    pub scope: String,
-    pub(super) scope_hash: u64,
-    /// A test, or written by a program.
-    pub is_secondary: bool,
-    pub(super) stamp: Option<Stamp>,
-}
-
-impl IndexedFile {
-    pub fn new(root: &Root, job: &Job, outline: Arc<Outline>) -> Self {
-        let scope = scope_of(root, &job.path, job.language.definition.files.key_scope, &outline);
-        Self {
-            is_secondary: outline.is_generated || is_secondary_path(&job.path),
-            scope_hash: xxhash_rust::xxh3::xxh3_64(format!("{} {scope}", root.slug).as_bytes()),
-            path: job.path.clone(),
-            language: job.language.clone(),
-            stamp: job.stamp,
-            outline,
-            scope,
-        }
-    }
-}
-
-/// What the language scopes a file's names by, as descriptors.
-fn scope_of(root: &Root, path: &str, key_scope: KeyScope, outline: &Outline) -> String {
-    match key_scope {
-        KeyScope::Package => {
-            let folder = parent_folder(path).unwrap_or_default();
-            let is_named_alike = outline.package.is_empty() || folder.rsplit('/').next() == Some(&outline.package);
-            let package = (!is_named_alike).then(|| Descriptor::new(&outline.package, Suffix::Namespace));
-            key::path_scope(folder) + &key::spell(&package)
-        }
-        KeyScope::Project { is_manifest } => {
-            let has_project = |folder: &Path| {
-                folder
-                    .read_dir()
-                    .into_iter()
-                    .flatten()
-                    .flatten()
-                    .any(|entry| is_manifest(&entry.file_name().to_string_lossy()))
-            };
-            key::path_scope(root.nearest_folder(path, has_project).unwrap_or_default())
-        }
-        KeyScope::File => key::path_scope(path),
-    }
-}
-
-fn is_secondary_path(path: &str) -> bool {
-    const WORDS: [&str; 16] = [
-        "test",
-        "tests",
-        "testdata",
-        "conftest",
-        "spec",
-        "specs",
-        "fixtures",
-        "mocks",
-        "generated",
-        "gen",
-        "pb",
-        "pb2",
-        "min",
-        "vendor",
-        "dist",
-        "benches",
-    ];
-    let mut words = path.split(['/', '.', '_', '-']);
-    words.any(|word| {
-        WORDS.iter().any(|known| word.eq_ignore_ascii_case(known)) || word.ends_with("Tests") || word.ends_with("Test")
-    })
-}
 
 /// A file that needs an outline.
 #[derive(Clone)]
 pub struct Job {
     pub path: RelativePath,
     pub language: Arc<Language>,
-    pub stamp: Option<Stamp>,
     pub as_of: Moment,
 }
 
-struct Slot {
-    file: Arc<IndexedFile>,
+/// A file that has one.
+pub struct Slot {
+    pub path: RelativePath,
+    pub language: Arc<Language>,
+    pub(super) held: Held,
+    file: OnceLock<Option<Arc<IndexedFile>>>,
     /// An outdated outline still serves the calls that began before its file changed, and only those.
     valid_through: Moment,
 }
 
-#[derive(Default)]
+impl Slot {
+    pub fn declaration_count(&self) -> usize {
+        match &self.held {
+            Held::Memory(outline) => outline.len(),
+            Held::Stored(stored) => stored.row.declarations,
+        }
+    }
+
+    pub fn package(&self) -> &str {
+        match &self.held {
+            Held::Memory(outline) => &outline.package,
+            Held::Stored(stored) => stored.package(),
+        }
+    }
+
+    fn is_doubtful(&self) -> bool {
+        match &self.held {
+            Held::Memory(outline) => outline.is_doubtful(),
+            Held::Stored(stored) => stored.row.is_doubtful,
+        }
+    }
+}
+
 pub struct Table {
+    root: Arc<Root>,
     now: Moment,
     slots: Vec<Option<Slot>>,
-    free_slots: Vec<u32>,
-    by_path: FxHashMap<RelativePath, u32>,
+    free_slots: Vec<SlotId>,
+    by_path: FxHashMap<RelativePath, SlotId>,
     /// Here `as_of` is when the file last changed.
     pending: BTreeMap<RelativePath, Job>,
     rejected: BTreeMap<RelativePath, Skip>,
-    /// Those with a problem or a guessed encoding.
-    doubtful: BTreeSet<u32>,
+    doubtful: BTreeSet<SlotId>,
     /// A file of each language that has, or has had, one.
     samples: BTreeMap<String, RelativePath>,
-    pub(super) names: Names,
+    pub(super) lookup: Lookup,
+    /// How often files have become pending again because their segment was damaged.
+    losses: usize,
 }
 
 impl Table {
+    pub(super) fn new(root: Arc<Root>) -> Self {
+        let (slots, free_slots, by_path, pending, rejected, doubtful, samples, lookup) = Default::default();
+        Self { root, now: 0, slots, free_slots, by_path, pending, rejected, doubtful, samples, lookup, losses: 0 }
+    }
+
     pub(super) fn now(&self) -> Moment {
         self.now
     }
@@ -132,15 +86,21 @@ impl Table {
         self.now += 1;
     }
 
-    pub(super) fn outdate(&mut self, path: RelativePath, language: Arc<Language>, stamp: Option<Stamp>) {
-        if let Some(slot) = self.by_path.get(&path).and_then(|&id| self.slots[id as usize].as_mut()) {
-            slot.valid_through = slot.valid_through.min(self.now - 1);
-        }
+    /// For a file that is new or has changed. Without an outline that is `known` to fit, it becomes pending.
+    pub(super) fn renew(&mut self, path: &RelativePath, language: &Arc<Language>, known: Option<Held>) {
         if !self.samples.contains_key(&language.name) {
             self.samples.insert(language.name.clone(), path.clone());
         }
-        self.rejected.remove(&path);
-        self.pending.insert(path.clone(), Job { path, language, stamp, as_of: self.now });
+        self.rejected.remove(path);
+        let job = Job { path: path.clone(), language: language.clone(), as_of: self.now };
+        if let Some(held) = known {
+            self.pending.remove(path);
+            return self.occupy(job, held, STILL_VALID);
+        }
+        if let Some(slot) = self.by_path.get(path).and_then(|&id| self.slots[id as usize].as_mut()) {
+            slot.valid_through = slot.valid_through.min(self.now - 1);
+        }
+        self.pending.insert(path.clone(), job);
     }
 
     pub(super) fn remove(&mut self, path: &str) {
@@ -149,35 +109,38 @@ impl Table {
         self.vacate(path);
     }
 
-    fn vacate(&mut self, path: &str) {
-        let Some(id) = self.by_path.remove(path) else { return };
-        if let Some(slot) = self.slots[id as usize].take() {
-            self.names.remove(id, &slot.file.outline, &slot.file.language);
-        }
+    fn vacate(&mut self, path: &str) -> Option<Slot> {
+        let id = self.by_path.remove(path)?;
+        let slot = self.slots[id as usize].take()?;
+        self.lookup.remove(id, &slot.held, &slot.language);
         self.doubtful.remove(&id);
         self.free_slots.push(id);
+        Some(slot)
     }
 
-    pub(super) fn install(&mut self, file: IndexedFile, as_of: Moment) {
-        let Some(pending) = self.pending.get(&file.path) else { return };
-        let valid_through = if pending.as_of <= as_of { STILL_VALID } else { as_of };
-        if self.slot_of(&file.path).is_some_and(|slot| slot.valid_through > valid_through) {
+    fn occupy(&mut self, Job { path, language, .. }: Job, held: Held, valid_through: Moment) {
+        self.vacate(&path);
+        let id = self.free_slots.pop().unwrap_or_else(|| {
+            self.slots.push(None);
+            self.slots.len() as SlotId - 1
+        });
+        self.lookup.insert(id, &held, &language);
+        self.by_path.insert(path.clone(), id);
+        let slot = Slot { path, language, held, file: OnceLock::new(), valid_through };
+        self.doubtful.extend(slot.is_doubtful().then_some(id));
+        self.slots[id as usize] = Some(slot);
+    }
+
+    pub(super) fn install(&mut self, job: &Job, held: Held) {
+        let Some(pending) = self.pending.get(&job.path) else { return };
+        let valid_through = if pending.as_of <= job.as_of { STILL_VALID } else { job.as_of };
+        if self.slot_of(&job.path).is_some_and(|slot| slot.valid_through > valid_through) {
             return;
         }
         if valid_through == STILL_VALID {
-            self.pending.remove(&file.path);
+            self.pending.remove(&job.path);
         }
-        self.vacate(&file.path);
-        let id = self.free_slots.pop().unwrap_or_else(|| {
-            self.slots.push(None);
-            self.slots.len() as u32 - 1
-        });
-        self.names.insert(id, &file.outline, &file.language);
-        if !file.outline.problems.is_empty() || file.outline.is_guessed {
-            self.doubtful.insert(id);
-        }
-        self.by_path.insert(file.path.clone(), id);
-        self.slots[id as usize] = Some(Slot { file: Arc::new(file), valid_through });
+        self.occupy(job.clone(), held, valid_through);
     }
 
     pub(super) fn reject(&mut self, job: &Job, skip: Option<Skip>) {
@@ -188,24 +151,60 @@ impl Table {
     }
 
     /// For when a project file has come or gone.
-    pub(super) fn rescope(&mut self, root: &Root) {
-        for slot in self
-            .slots
-            .iter_mut()
-            .flatten()
-            .filter(|slot| matches!(slot.file.language.definition.files.key_scope, KeyScope::Project { .. }))
-        {
-            let IndexedFile { path, language, stamp, outline, .. } = IndexedFile::clone(&slot.file);
-            slot.file = Arc::new(IndexedFile::new(root, &Job { path, language, stamp, as_of: self.now }, outline));
+    pub(super) fn rescope(&mut self) {
+        let has_project =
+            |slot: &&mut Slot| matches!(slot.language.definition.files.key_scope, KeyScope::Project { .. });
+        self.slots.iter_mut().flatten().filter(has_project).for_each(|slot| slot.file = OnceLock::new());
+    }
+
+    /// Lets go of the outlines in memory, and of the segments, that the store now has in one of `segments`.
+    pub(super) fn move_to(&mut self, store: &Store, segments: &[Arc<Segment>]) {
+        self.lookup = Lookup::default();
+        for (id, slot) in self.slots.iter_mut().enumerate().filter_map(|(id, slot)| Some((id, slot.as_mut()?))) {
+            let is_there =
+                |segment: &Arc<Segment>| matches!(&slot.held, Held::Stored(own) if Arc::ptr_eq(&own.segment, segment));
+            if !segments.iter().any(is_there)
+                && let Some(stored) =
+                    store.stored_outline(outline_key(&slot.path, &slot.language, slot.held.text_hash()))
+                && stored.row.macro_context == slot.held.macro_context()
+            {
+                (slot.held, slot.file) = (Held::Stored(stored), OnceLock::new());
+            }
+            self.lookup.insert(id as SlotId, &slot.held, &slot.language);
         }
     }
 
-    fn slot_of(&self, path: &str) -> Option<&Slot> {
+    /// Makes the files pending whose segments are damaged. Returns how often that has been needed.
+    pub(super) fn shed_damage(&mut self) -> usize {
+        let is_lost = |slot: &&Slot| matches!(&slot.held, Held::Stored(stored) if stored.segment.is_damaged());
+        let lost: Vec<_> = self.slots.iter().flatten().filter(is_lost).map(|slot| slot.path.clone()).collect();
+        self.losses += usize::from(!lost.is_empty());
+        for path in lost {
+            let Some(Slot { language, .. }) = self.vacate(&path) else { continue };
+            self.pending.entry(path.clone()).or_insert(Job { path, language, as_of: self.now });
+        }
+        self.losses
+    }
+
+    /// Whether a search that has just been made can have missed nothing, where `repaired` losses are made good.
+    pub fn is_intact(&self, at: Moment, repaired: usize) -> bool {
+        // Reading them is what shows their damage.
+        self.doubtful_files(at).for_each(drop);
+        !self.lookup.is_damaged() && (self.losses == repaired || self.pending.is_empty())
+    }
+
+    pub(super) fn slot_of(&self, path: &str) -> Option<&Slot> {
         self.slots[*self.by_path.get(path)? as usize].as_ref()
     }
 
-    pub(super) fn file(&self, posting: Posting, at: Moment) -> Option<&Arc<IndexedFile>> {
-        self.slots[posting.file as usize].as_ref().filter(|slot| slot.valid_through >= at).map(|slot| &slot.file)
+    pub(super) fn slot(&self, id: SlotId, at: Moment) -> Option<&Slot> {
+        self.slots[id as usize].as_ref().filter(|slot| slot.valid_through >= at)
+    }
+
+    /// `None` where its segment is damaged.
+    pub fn file<'a>(&self, slot: &'a Slot) -> Option<&'a Arc<IndexedFile>> {
+        let placed = |outline| Arc::new(IndexedFile::new(&self.root, &slot.path, &slot.language, outline));
+        slot.file.get_or_init(|| slot.held.decode().map(placed)).as_ref()
     }
 
     pub fn job(&self, path: &str) -> Option<Job> {
@@ -225,12 +224,12 @@ impl Table {
         self.pending.values().filter(|job| wanted(&job.language)).count()
     }
 
-    pub fn current_files(&self) -> impl Iterator<Item = &Arc<IndexedFile>> {
-        self.slots.iter().flatten().filter(|slot| slot.valid_through == STILL_VALID).map(|slot| &slot.file)
+    pub fn current_files(&self) -> impl Iterator<Item = &Slot> {
+        self.slots.iter().flatten().filter(|slot| slot.valid_through == STILL_VALID)
     }
 
     pub fn doubtful_files(&self, at: Moment) -> impl Iterator<Item = &Arc<IndexedFile>> {
-        self.doubtful.iter().filter_map(move |&file| self.file(Posting { file, declaration: 0 }, at))
+        self.doubtful.iter().filter_map(move |&id| self.file(self.slot(id, at)?))
     }
 
     pub(super) fn rejected(&self) -> &BTreeMap<RelativePath, Skip> {

@@ -1,6 +1,8 @@
+use std::path::Path;
+
 use super::*;
 use crate::config::Layer;
-use crate::model::{Error, Kind};
+use crate::model::Kind;
 use crate::syntax;
 
 /// An index over a folder of its own. It is told of each change, so that no clock decides what is pending.
@@ -12,10 +14,17 @@ struct Fixture {
 impl Fixture {
     /// Each file starts with a line `//- PATH`. None has an outline yet.
     fn scanned(files: &str) -> Self {
+        Self::sharing(files, None)
+    }
+
+    /// With a store in `cache`, or else one of its own.
+    fn sharing(files: &str, cache: Option<&Path>) -> Self {
         let folder = tempfile::tempdir().unwrap();
-        let root = Root::open(folder.path(), Some("root"), Arc::default(), |_| false).unwrap();
-        let catalog = Catalog::merge(&[&Layer::built_in()]).unwrap();
-        let fixture = Self { index: Index::new(Arc::new(root), Arc::new(catalog), false), _folder: folder };
+        let root = Arc::new(Root::open(folder.path(), Some("root"), Arc::default(), |_| false).unwrap());
+        let catalog = Arc::new(Catalog::merge(&[&Layer::built_in()]).unwrap());
+        let store = Arc::new(Store::at(cache.unwrap_or(&folder.path().join(".git"))));
+        let fixture =
+            Self { index: Index::new(root.clone(), catalog, store, Tracker::new(root, false)), _folder: folder };
         for (path, content) in files.split("//- ").filter_map(|file| file.split_once('\n')) {
             fixture.write(path, content);
         }
@@ -44,14 +53,25 @@ impl Fixture {
         self.index.table().job(path).unwrap()
     }
 
-    fn outline(&self, job: &Job) -> Result<Arc<Outline>> {
-        let text = self.index.root.read(&job.path)?;
-        Ok(Arc::new(syntax::outline(&text, job.language.grammar_for(&job.path, &text).unwrap())))
+    fn submit(&self, job: &Job, reading: &Reading) {
+        let grammar = job.language.grammar_for(&job.path, &reading.text).unwrap();
+        self.index.submit(job, reading, syntax::outline(&reading.text, grammar));
     }
 
-    fn work(&self) {
+    /// Returns the files that had to be parsed.
+    fn work(&self) -> Vec<String> {
         let jobs = self.index.table().jobs(|_, _| true);
-        jobs.iter().for_each(|job| self.index.submit(job, self.outline(job)));
+        let parsed = |job: &Job| {
+            self.submit(job, &self.index.read_unless_known(job)?);
+            Some(job.path.to_string())
+        };
+        jobs.iter().filter_map(parsed).collect()
+    }
+
+    /// A merge asks the tracker which files there are.
+    fn save(&self) {
+        self.index.tracker.lock().poll(std::time::Instant::now());
+        self.index.save(1);
     }
 
     fn pending(&self) -> Vec<String> {
@@ -135,17 +155,17 @@ fn an_outdated_outline_serves_only_the_calls_that_began_before_the_change() {
 fn a_job_that_an_edit_overtakes_leaves_its_file_pending_and_undoes_no_later_job() {
     let fixture = Fixture::scanned("//- a.py\ndef old(): pass\n");
     let slow = fixture.job("a.py");
-    let outline = fixture.outline(&slow).unwrap();
+    let reading = fixture.index.read_unless_known(&slow).unwrap();
     fixture.write("a.py", "def newer(): pass\n");
     let after = fixture.now();
-    fixture.index.submit(&slow, Ok(outline.clone()));
+    fixture.submit(&slow, &reading);
     assert_eq!(fixture.pending(), ["a.py"]);
     assert_eq!(fixture.everything_at(slow.as_of), ["a.py/old()."]);
     assert_eq!(fixture.everything_at(after), NONE);
 
     fixture.work();
-    fixture.index.submit(&slow, Ok(outline));
-    fixture.index.submit(&slow, Err(Error::new(ErrorCode::FileUnreadable, "too late")));
+    fixture.submit(&slow, &reading);
+    fixture.index.reject(&slow, Error::new(ErrorCode::FileUnreadable, "too late"));
     assert_eq!(fixture.everything_at(after), ["a.py/newer()."]);
 }
 
@@ -165,7 +185,7 @@ fn a_file_that_cannot_be_outlined_is_reported_until_it_changes() {
     let fixture = Fixture::scanned("//- a.py\nx = 1\n");
     let skipped =
         || -> Vec<_> { fixture.index.skipped().into_iter().map(|(_, skip)| (skip.reason, skip.may_hide)).collect() };
-    fixture.index.submit(&fixture.job("a.py"), Err(Error::new(ErrorCode::InternalError, "a bug")));
+    fixture.index.reject(&fixture.job("a.py"), Error::new(ErrorCode::InternalError, "a bug"));
     assert!(skipped() == [("a bug".to_owned(), Hidden::Code)]);
     assert_eq!(fixture.pending(), NONE);
     fixture.write("a.py", "x = 12\n");
@@ -174,31 +194,56 @@ fn a_file_that_cannot_be_outlined_is_reported_until_it_changes() {
 }
 
 #[test]
-fn the_cache_is_read_only_whole_and_by_the_build_that_wrote_it() {
-    let fixture = Fixture::indexed("//- a.py\ndef kept(): pass\n");
-    let (checksum, body) = cache::encode(&fixture.index.cache_entries(), 1).unwrap();
-    let bytes = [&checksum[..], &body].concat();
-    assert_eq!(cache::decode(&bytes, 1).unwrap()[0].outline.get(0).name(), "kept");
-    assert!(cache::decode(&bytes, 2).is_none());
-    for at in 0..bytes.len() {
-        let mut damaged = bytes.clone();
-        damaged[at] ^= 1;
-        assert!(cache::decode(&damaged, 1).is_none() && cache::decode(&bytes[..at], 1).is_none(), "{at}");
+fn stored_outlines_answer_as_those_in_memory_do_through_edits_and_merges() {
+    let files = "//- a.py\nclass Till:\n  def pay(self): pass\n//- twin.py\nclass Till:\n  def pay(self): pass\n";
+    let (stored, in_memory) = (Fixture::indexed(files), Fixture::indexed(files));
+    for round in 0..12 {
+        for fixture in [&stored, &in_memory] {
+            fixture.write(&format!("b{}.py", round % 5), &format!("def pay_{round}(): pass\nclass pay: pass\n"));
+            fixture.work();
+        }
+        stored.save();
+        assert!(stored.index.table().current_files().all(|slot| matches!(slot.held, Held::Stored(_))));
+        for (name, mode, kind) in [
+            ("pay", MatchMode::Exact, None),
+            ("pay", MatchMode::Prefix, Some(Kind::Function)),
+            ("Till.py", MatchMode::Fuzzy, None),
+        ] {
+            let [one, other] = [&stored, &in_memory].map(|own| own.hits(&NameQuery::new(name, mode, kind), own.now()));
+            assert!(one == other && !one.is_empty(), "{name} in round {round}: {one:?}");
+        }
     }
+    assert!(stored.index.store.reopen().len() <= 4);
 }
 
 #[test]
-fn a_cached_outline_without_a_matching_stamp_serves_only_its_own_text() {
-    let files = "//- a.py\ndef one(): pass\n//- b.py\ndef two(): pass\n";
-    let mut entries = Fixture::indexed(files).index.cache_entries();
-    entries[1].producer += 1;
-    let fixture = Fixture::scanned(files);
-    fixture.index.adopt(entries);
-    let serves = |path, text: &str| fixture.index.outline_of(path, &Text::new(text)).is_some();
-    assert_eq!(fixture.pending(), ["a.py", "b.py"]);
-    assert!(serves("a.py", "def one(): pass\n"));
-    assert!(!serves("a.py", "def uno(): pass\n"));
-    assert!(!serves("b.py", "def two(): pass\n"), "it was made with other settings");
+fn another_root_parses_only_the_texts_that_are_new_to_their_grammar() {
+    let cache = tempfile::tempdir().unwrap();
+    let first = Fixture::sharing("//- a.ts\nlet a = <T>b;\n//- b.py\ndef own(): pass\n", Some(cache.path()));
+    first.work();
+    first.save();
+    let files = "//- moved.ts\nlet a = <T>b;\n//- a.tsx\nlet a = <T>b;\n//- b.py\ndef other(): pass\n";
+    let second = Fixture::sharing(files, Some(cache.path()));
+    assert_eq!(second.work(), ["a.tsx", "b.py"]);
+    assert_eq!(second.search("o", MatchMode::Prefix), ["b.py/other()."]);
+}
+
+#[test]
+fn the_store_forgets_what_no_file_has_and_never_learns_an_editor_s_text() {
+    let cache = tempfile::tempdir().unwrap();
+    let fixture = Fixture::sharing("//- a.py\ndef old(): pass\n//- b.py\ndef kept(): pass\n", Some(cache.path()));
+    fixture.work();
+    fixture.save();
+    let newer = "def newer(): pass\n".repeat(50);
+    fixture.write("a.py", &newer);
+    fixture.write("c.py", "");
+    fixture.index.root.set_buffer("c.py".into(), Some(Arc::new(Text::new("def typed(): pass\n"))));
+    fixture.work();
+    fixture.save();
+    let files = format!(
+        "//- 1.py\ndef old(): pass\n//- 2.py\ndef kept(): pass\n//- 3.py\n{newer}//- 4.py\ndef typed(): pass\n"
+    );
+    assert_eq!(Fixture::sharing(&files, Some(cache.path())).work(), ["1.py", "4.py"]);
 }
 
 #[test]

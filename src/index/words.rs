@@ -1,26 +1,13 @@
 //! For each file, a summary of its words, which rules out most files without reading them.
 
-use std::collections::BTreeMap;
-use std::sync::{Arc, OnceLock};
-
-use crate::lang::Language;
-use crate::workspace::RelativePath;
+use std::sync::Arc;
 
 const WORDS_PER_BLOCK: usize = 3;
 const BITS_PER_WORD: u32 = 5;
 
-/// Any file of the root. A write to it makes a new entry, so a filter never outlives its text.
-pub struct ListedFile {
-    pub path: RelativePath,
-    pub language: Option<Arc<Language>>,
-    pub words: OnceLock<WordFilter>,
-}
-
-pub(super) type Listing = BTreeMap<RelativePath, Arc<ListedFile>>;
-
 /// A Bloom filter of the runs of ASCII letters and digits in a text. Each run has all its bits in one block.
-#[derive(Default)]
-pub struct WordFilter(Box<[u64]>);
+#[derive(Clone, Default)]
+pub struct WordFilter(Arc<[u64]>);
 
 /// What a filter is asked with. It passes for every text in which the word stands.
 #[derive(Clone, Copy)]
@@ -40,8 +27,12 @@ impl WordHash {
         Self(xxhash_rust::xxh3::xxh3_64(run))
     }
 
-    fn block(self, blocks: usize) -> usize {
+    pub(super) fn block(self, blocks: usize) -> usize {
         (((self.0 >> 32) * blocks as u64) >> 32) as usize
+    }
+
+    pub(super) fn may_be_in(self, block: u64) -> bool {
+        block & self.bits() == self.bits()
     }
 
     fn bits(self) -> u64 {
@@ -61,7 +52,11 @@ impl WordFilter {
     }
 
     pub fn may_hold(&self, word: WordHash) -> bool {
-        self.0.get(word.block(self.0.len())).is_some_and(|block| block & word.bits() == word.bits())
+        self.0.get(word.block(self.0.len())).is_some_and(|block| word.may_be_in(*block))
+    }
+
+    pub fn to_bytes(&self) -> Vec<u8> {
+        self.0.iter().flat_map(|block| block.to_le_bytes()).collect()
     }
 }
 

@@ -152,6 +152,11 @@ impl Outline {
         self.around(offset).find(|declaration| declaration.name_span.holds(offset) && gives_name(declaration))
     }
 
+    /// Whether a search could miss one of its declarations.
+    pub fn is_doubtful(&self) -> bool {
+        !self.doubtful_words.is_empty() || self.is_guessed
+    }
+
     pub fn has_problem_in(&self, span: Span) -> bool {
         let first = self.problems.partition_point(|problem| problem.end() < span.start());
         let touching = self.problems[first..].iter().take_while(|problem| problem.touches(span));

@@ -27,7 +27,7 @@ pub use paths::{
     parent_folder,
 };
 pub use read::read_external;
-pub use root::Root;
+pub use root::{Origin, Root};
 pub use skip::{Hidden, Skip};
 pub use stamp::Stamp;
 pub use tracker::{Change, ChangeKind, Tracker};

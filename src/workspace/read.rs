@@ -21,7 +21,8 @@ pub(super) fn unreadable(path: &str, error: &io::Error) -> Error {
 }
 
 /// Reads a whole file, and again if it was written to meanwhile: half of each version is a text that never existed.
-pub(super) fn read_whole(path: &str, open: impl Fn() -> Result<File>) -> Result<Vec<u8>> {
+/// The stamp vouches for these bytes.
+pub(super) fn read_whole(path: &str, open: impl Fn() -> Result<File>) -> Result<(Vec<u8>, Option<Stamp>)> {
     for _ in 0..MAX_REREADS {
         let file = open()?;
         let metadata = || file.metadata().map_err(|error| unreadable(path, &error));
@@ -34,10 +35,10 @@ pub(super) fn read_whole(path: &str, open: impl Fn() -> Result<File>) -> Result<
         }
         let size = usize::try_from(before.len()).unwrap_or(usize::MAX);
         check_size(path, size)?;
-        let mut bytes = Vec::with_capacity(size + 1);
+        let (mut bytes, stamp) = (Vec::with_capacity(size + 1), Stamp::settled(&before));
         (&file).take(MAX_FILE_BYTES as u64 + 1).read_to_end(&mut bytes).map_err(|error| unreadable(path, &error))?;
         if Stamp::of(&before) == Stamp::of(&metadata()?) {
-            return Ok(bytes);
+            return Ok((bytes, stamp));
         }
     }
     Err(Error::new(ErrorCode::FileUnreadable, format!("{path} kept changing while it was read")))
@@ -54,6 +55,6 @@ pub(super) fn open(path: &Path) -> io::Result<File> {
 /// Reads a file outside every root. Only a path that a language server named may be passed.
 pub fn read_external(path: &Path, stated: StatedEncoding) -> Result<Text> {
     let name = path.to_string_lossy();
-    let bytes = read_whole(&name, || open(path).map_err(|error| unreadable(&name, &error)))?;
+    let (bytes, _) = read_whole(&name, || open(path).map_err(|error| unreadable(&name, &error)))?;
     decode(&name, bytes, Some(stated), None)
 }

@@ -12,11 +12,19 @@ use super::decode::{check_size, decode};
 use super::git::Git;
 use super::paths::real_path;
 use super::read::{self, unreadable};
-use super::{Hidden, RelativePath, StatedEncoding, Trust, folders_above};
+use super::{Hidden, RelativePath, Stamp, StatedEncoding, Trust, folders_above};
 use crate::model::{Error, ErrorCode, Result, Text};
 
 /// By a file's path and content: `None` if it is in no language.
 type EncodingRuleOf = dyn Fn(&str, &[u8]) -> Option<StatedEncoding> + Send + Sync;
+
+/// Where a text was read from.
+#[derive(Clone, Copy)]
+pub enum Origin {
+    Editor,
+    /// With the stamp that vouches for it, if one does.
+    Disk(Option<Stamp>),
+}
 
 pub struct Root {
     pub slug: String,
@@ -93,11 +101,17 @@ impl Root {
 
     /// The file's present text: the editor's, if it has one.
     pub fn read(&self, path: &str) -> Result<Arc<Text>> {
+        self.read_with_origin(path).0
+    }
+
+    pub fn read_with_origin(&self, path: &str) -> (Result<Arc<Text>>, Origin) {
         if let Some(buffer) = self.buffers.get(path) {
-            check_size(path, buffer.len())?;
-            return Ok(buffer.clone());
+            return (check_size(path, buffer.len()).map(|()| buffer.clone()), Origin::Editor);
         }
-        Ok(Arc::new(self.read_saved(path)?))
+        match read::read_whole(path, || self.open_file(path)) {
+            Ok((bytes, stamp)) => (self.decode(path, bytes, None).map(Arc::new), Origin::Disk(stamp)),
+            Err(error) => (Err(error), Origin::Disk(None)),
+        }
     }
 
     /// The text on disk.
@@ -106,7 +120,7 @@ impl Root {
     }
 
     pub fn read_bytes(&self, path: &str) -> Result<Vec<u8>> {
-        read::read_whole(path, || self.open_file(path))
+        Ok(read::read_whole(path, || self.open_file(path))?.0)
     }
 
     /// Reads `bytes` as a version of the file at `path`, of which `sibling` is another.

@@ -2,10 +2,8 @@ use std::fs::Metadata;
 use std::path::Path;
 use std::time::{Duration, SystemTime, UNIX_EPOCH};
 
-use serde::{Deserialize, Serialize};
-
 /// What the file system says of a file's version without its being read.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Stamp {
     size: u64,
     modified: Duration,
@@ -30,6 +28,12 @@ impl Stamp {
 
     pub fn at(path: &Path) -> Option<Self> {
         path.metadata().ok().as_ref().map(Self::of)
+    }
+
+    pub fn digest(self, seed: u64) -> u64 {
+        let [modified, changed] = [self.modified, self.changed].map(|time| time.as_nanos() as u64);
+        let fields = [self.size, modified, changed, self.inode].map(u64::to_le_bytes);
+        xxhash_rust::xxh3::xxh3_64_with_seed(fields.as_flattened(), seed)
     }
 
     /// 0 where the platform has none.

@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Bound;
 use std::sync::Arc;
+use std::time::Instant;
 
 use super::scan::{Area, Checkouts, Listed, Scan};
 use super::watcher::{Event, Watcher};
@@ -35,6 +36,8 @@ pub struct Tracker {
     watcher: Result<Watcher, String>,
     /// The inode of the folder that was listed. A root that is deleted and made again has another.
     listed_folder: Option<u64>,
+    /// When the last poll began.
+    polled_at: Option<Instant>,
 }
 
 impl Tracker {
@@ -49,11 +52,13 @@ impl Tracker {
             wants_watcher,
             watcher: Err("the process serves one command".to_owned()),
             listed_folder: None,
+            polled_at: None,
         }
     }
 
-    pub fn files(&self) -> impl Iterator<Item = &RelativePath> {
-        self.files.keys()
+    /// In order.
+    pub fn files(&self) -> impl Iterator<Item = (&RelativePath, Option<Stamp>)> {
+        self.files.iter().map(|(path, stamp)| (path, *stamp))
     }
 
     pub fn has(&self, path: &str) -> bool {
@@ -81,8 +86,12 @@ impl Tracker {
         self.watcher.as_ref().err().map(String::as_str)
     }
 
-    /// Every change that finished since the last poll.
-    pub fn poll(&mut self) -> Vec<Change> {
+    /// Every change that finished between the last poll and `asked_at`. Calls that waited together share one sweep.
+    pub fn poll(&mut self, asked_at: Instant) -> Vec<Change> {
+        if self.polled_at.is_some_and(|polled_at| polled_at > asked_at) {
+            return Vec::new();
+        }
+        self.polled_at = Some(Instant::now());
         let (mut area, mut written) = self.read_events();
         let buffers = self.root.take_edited_buffers();
         let (known, new): (Vec<_>, Vec<_>) =
@@ -218,6 +227,6 @@ mod tests {
         // A buffer has no stamp, so every listing reports it.
         root.set_buffer("a.py".into(), Some(Arc::new(Text::new(""))));
         let mut tracker = Tracker::new(root, true);
-        assert_eq!([tracker.poll().len(), tracker.poll().len()], [1, 0]);
+        assert_eq!([0; 2].map(|_| tracker.poll(Instant::now()).len()), [1, 0]);
     }
 }

@@ -1,10 +1,25 @@
 use std::path::PathBuf;
+use std::process::Stdio;
 use std::time::{Duration, SystemTime};
 
 use crate::support::*;
 
-fn cache_file(project: &Project) -> PathBuf {
-    project.outside("cache/symbroker/index").read_dir().unwrap().next().unwrap().unwrap().path()
+/// Largest first.
+fn segments(project: &Project) -> Vec<PathBuf> {
+    let store = project.outside("cache/symbroker/index").read_dir().unwrap().next().unwrap().unwrap().path();
+    let mut files: Vec<_> = store.read_dir().unwrap().map(|entry| entry.unwrap().path()).collect();
+    files.retain(|file| file.metadata().unwrap().len() > 0);
+    files.sort_by_key(|file| std::cmp::Reverse(file.metadata().unwrap().len()));
+    files
+}
+
+/// Enough of them to fill many blocks of a segment.
+fn many_files() -> Project {
+    let file = |number| format!("//- f{number}.py\nclass Name{number}:\n    def method_{number}(self): ...\n");
+    let project = Project::new(&(0..200).map(file).collect::<String>());
+    // Until then their stamps are not trusted.
+    std::thread::sleep(Duration::from_millis(150));
+    project
 }
 
 /// The names that a one-shot search finds, and how many files it parsed.
@@ -43,10 +58,10 @@ fn a_server_process_leaves_its_index_behind() {
 fn damage_or_no_cache_folder_costs_only_time() {
     let project = Project::new(FILES);
     search(&project);
-    let intact = std::fs::read(cache_file(&project)).unwrap();
+    let intact = std::fs::read(&segments(&project)[0]).unwrap();
     let flipped = intact.iter().map(|&byte| if byte == b'w' { b'o' } else { byte }).collect();
     for damaged in [Vec::new(), intact[..intact.len() / 2].to_vec(), flipped] {
-        std::fs::write(cache_file(&project), damaged).unwrap();
+        segments(&project).iter().for_each(|segment| std::fs::write(segment, &damaged).unwrap());
         assert_eq!(search(&project), found(["one", "two"], 2));
     }
     std::fs::remove_dir_all(project.outside("cache")).unwrap();
@@ -70,4 +85,53 @@ fn processes_share_it_and_prune_what_is_unused() {
     });
     assert!(!old.exists());
     assert_eq!(search(&project), found(["one", "two"], 0));
+}
+
+#[test]
+fn damage_that_only_a_search_meets_is_repaired_within_it() {
+    let project = many_files();
+    let answers = || {
+        let (found, uses) = (project.run(&["search", "method_", "-n", "100"]), project.run(&["references", "Name7"]));
+        (found.stdout, found.stderr, uses.status, uses.stderr)
+    };
+    let expected = answers();
+    assert_eq!(expected.0.lines().count(), 100);
+    for tenth in 0..10 {
+        let segment = &segments(&project)[0];
+        let mut bytes = std::fs::read(segment).unwrap();
+        let at = bytes.len() * tenth / 10;
+        bytes[at] ^= 0xff;
+        std::fs::write(segment, bytes).unwrap();
+        assert_eq!(answers(), expected, "{tenth}");
+    }
+}
+
+#[test]
+fn an_edit_adds_a_small_segment_and_leaves_the_rest_alone() {
+    let project = many_files();
+    search(&project);
+    let state = |file: &PathBuf| (file.clone(), file.metadata().unwrap().modified().unwrap());
+    let base = state(&segments(&project)[0]);
+    for round in 0..8 {
+        project.write("f0.py", format!("def edited_{round}(): ...\n"));
+        assert_eq!(search(&project).1, 1);
+    }
+    let after = segments(&project);
+    let size = |file: &PathBuf| file.metadata().unwrap().len();
+    assert!(state(&after[0]) == base && after.len() <= 5, "{after:?}");
+    assert!(after[1..].iter().map(size).sum::<u64>() < size(&after[0]) / 10);
+}
+
+#[test]
+fn a_process_that_is_killed_while_it_writes_spoils_nothing() {
+    let project = many_files();
+    for round in 0..30 {
+        (0..40).for_each(|file| project.write(&format!("f{file}.py"), format!("def round_{round}_{file}(): ...\n")));
+        let victim =
+            Running(project.program(&["search", "round"]).stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap());
+        std::thread::sleep(Duration::from_millis(3 * round));
+        drop(victim);
+        let found = project.run(&["search", "round", "-n", "100"]).stdout;
+        assert!(found.lines().count() == 40 && found.matches(&format!("round_{round}_")).count() >= 40, "{found}");
+    }
 }

@@ -6,6 +6,7 @@ mod diff;
 mod environment;
 mod files;
 mod revisions;
+mod worktrees;
 
 use std::io::Write;
 use std::path::{Path, PathBuf};
@@ -14,6 +15,7 @@ use std::process::{Command, Stdio};
 pub use conversions::{Conversion, Filter};
 pub use diff::{Comparison, Content, Entry, Mode, Version};
 pub use files::Tracked;
+pub use worktrees::{Worktree, repository_of};
 
 use super::{Trust, git_top_level};
 use crate::model::{Error, ErrorCode, Result};

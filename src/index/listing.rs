@@ -1,0 +1,78 @@
+//! Every file of a root, in any language or none, with what is known of its words.
+
+use std::collections::BTreeMap;
+use std::sync::{Arc, OnceLock};
+
+use super::store::{FileState, Store, StoredFilter};
+use super::words::{WordFilter, WordHash};
+use crate::lang::Language;
+use crate::model::ErrorCode;
+use crate::workspace::{Origin, RelativePath, Root, Stamp};
+
+/// Stands for the hash of a file that is not text.
+const NO_TEXT: u64 = 0;
+
+pub(super) type Listing = BTreeMap<RelativePath, Arc<ListedFile>>;
+
+enum Words {
+    Memory(WordFilter),
+    Stored(StoredFilter),
+}
+
+/// A write to the file makes a new entry, so a filter never outlives its text.
+pub struct ListedFile {
+    pub path: RelativePath,
+    pub language: Option<Arc<Language>>,
+    stamp: Option<Stamp>,
+    words: OnceLock<Words>,
+}
+
+impl ListedFile {
+    pub(super) fn new(path: RelativePath, language: Option<Arc<Language>>, stamp: Option<Stamp>) -> Arc<Self> {
+        Arc::new(Self { path, language, stamp, words: OnceLock::new() })
+    }
+
+    /// Whether it is known not to hold the word.
+    pub fn lacks(&self, word: WordHash) -> bool {
+        match self.words.get() {
+            Some(Words::Memory(filter)) => !filter.may_hold(word),
+            Some(Words::Stored(filter)) => {
+                filter.block(|count| word.block(count)).is_some_and(|bits| !word.may_be_in(bits))
+            }
+            None => false,
+        }
+    }
+
+    /// It reads past a call's snapshot, whose text may be older than this entry.
+    pub(super) fn summarise(&self, root: &Root, store: &Store) {
+        if self.words.get().is_none()
+            && let Some(words) = self.find_words(root, store)
+        {
+            self.words.get_or_init(|| words);
+        }
+    }
+
+    fn find_words(&self, root: &Root, store: &Store) -> Option<Words> {
+        let state = |stamp| FileState { root, path: &self.path, language: self.language.as_deref(), stamp };
+        if let Some(filter) = store.text_of(state(self.stamp)).and_then(|text_hash| store.filter(text_hash)) {
+            return Some(Words::Stored(filter));
+        }
+        let (text, origin) = root.read_with_origin(&self.path);
+        let text = match text {
+            Err(error) if error.code != ErrorCode::UnsupportedLanguage => return None,
+            text => text.ok(),
+        };
+        let text_hash = text.as_ref().map_or(NO_TEXT, |text| text.hash());
+        let (words, new) = match store.filter(text_hash) {
+            Some(filter) => (Words::Stored(filter), None),
+            None => {
+                let filter = text.map(|text| WordFilter::of(text.as_str())).unwrap_or_default();
+                (Words::Memory(filter.clone()), Some(filter))
+            }
+        };
+        if let Origin::Disk(stamp) = origin {
+            store.keep_filter(state(stamp), text_hash, new);
+        }
+        Some(words)
+    }
+}

@@ -1,0 +1,156 @@
+//! Reads one file of the store. What lies in a damaged block is `None`, and [`Segment::is_damaged`] then says so.
+
+use std::cmp::Ordering;
+use std::fs::File;
+use std::ops::Range;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use super::blocks::{Blocks, WORD_BYTES};
+use super::layout::{Contents, OutlineRow, StoredPosting, Version};
+use crate::model::Outline;
+
+pub struct Segment {
+    pub(super) path: PathBuf,
+    pub(super) blocks: Blocks,
+    pub(super) contents: Contents,
+}
+
+fn words(bytes: &[u8]) -> impl Iterator<Item = u64> {
+    bytes.as_chunks().0.iter().copied().map(u64::from_le_bytes)
+}
+
+/// The number of the row at which `order` is equal.
+fn search(rows: usize, order: impl Fn(usize) -> Option<Ordering>) -> Option<usize> {
+    let (mut low, mut high) = (0, rows);
+    while low < high {
+        let middle = low.midpoint(high);
+        match order(middle)? {
+            Ordering::Equal => return Some(middle),
+            Ordering::Less => low = middle + 1,
+            Ordering::Greater => high = middle,
+        }
+    }
+    None
+}
+
+impl Segment {
+    pub(super) fn open(path: PathBuf, file: &File) -> Option<Self> {
+        let blocks = Blocks::open(file)?;
+        let end = blocks.len().checked_sub(WORD_BYTES)?;
+        let start = words(blocks.get(end..blocks.len())?).next()? as usize;
+        let contents = postcard::from_bytes(blocks.get(start..end)?).ok()?;
+        Some(Self { path, blocks, contents })
+    }
+
+    pub fn is_damaged(&self) -> bool {
+        self.blocks.is_damaged()
+    }
+
+    fn row<const WIDTH: usize>(&self, table: &Range<usize>, number: usize) -> Option<[u64; WIDTH]> {
+        let start = table.start + number * WIDTH * WORD_BYTES;
+        let bytes = self.blocks.get(start..start + WIDTH * WORD_BYTES)?.as_chunks().0;
+        Some(std::array::from_fn(|column| u64::from_le_bytes(bytes[column])))
+    }
+
+    fn rows<const WIDTH: usize>(&self, table: &Range<usize>) -> impl Iterator<Item = [u64; WIDTH]> {
+        (0..table.len() / (WIDTH * WORD_BYTES)).map_while(|number| self.row(table, number))
+    }
+
+    /// By its first word.
+    fn find<const WIDTH: usize>(&self, table: &Range<usize>, key: u64) -> Option<(usize, [u64; WIDTH])> {
+        let order = |number| Some(self.row::<1>(table, number * WIDTH)?[0].cmp(&key));
+        let number = search(table.len() / (WIDTH * WORD_BYTES), order)?;
+        Some((number, self.row(table, number)?))
+    }
+
+    pub(super) fn version(&self, file: u64) -> Option<Version> {
+        self.find(&self.contents.versions, file).map(|(_, row)| Version::from_words(row))
+    }
+
+    pub(super) fn versions(&self) -> impl Iterator<Item = Version> {
+        self.rows(&self.contents.versions).map(Version::from_words)
+    }
+
+    pub(super) fn outline(self: &Arc<Self>, key: u64) -> Option<StoredOutline> {
+        let (number, row) = self.find(&self.contents.outlines, key)?;
+        Some(StoredOutline { segment: self.clone(), number, row: OutlineRow::from_words(row) })
+    }
+
+    pub(super) fn outlines(&self) -> impl Iterator<Item = OutlineRow> {
+        self.rows(&self.contents.outlines).map(OutlineRow::from_words)
+    }
+
+    pub(super) fn filter(self: &Arc<Self>, text_hash: u64) -> Option<StoredFilter> {
+        let (_, [_, start, end]) = self.find(&self.contents.filters, text_hash)?;
+        Some(StoredFilter { segment: self.clone(), bytes: start as usize..end as usize })
+    }
+
+    /// Each with its text's hash.
+    pub(super) fn filters(&self) -> impl Iterator<Item = (u64, &[u8])> {
+        let rows = self.rows(&self.contents.filters);
+        rows.map_while(|[text_hash, start, end]| Some((text_hash, self.blocks.get(start as usize..end as usize)?)))
+    }
+
+    fn name_at(&self, number: usize) -> Option<StoredName<'_>> {
+        let [start, end, postings_start, postings_end] = self.row(&self.contents.names, number)?.map(|at| at as usize);
+        let text = str::from_utf8(self.blocks.get(start..end)?).ok()?;
+        Some(StoredName { text, blocks: &self.blocks, postings: postings_start..postings_end })
+    }
+
+    pub fn name(&self, text: &str) -> Option<StoredName<'_>> {
+        let order = |number| Some(self.name_at(number)?.text.cmp(text));
+        self.name_at(search(self.contents.letters.len() / WORD_BYTES, order)?)
+    }
+
+    /// The names that have at least these letters.
+    pub fn names_with_letters(&self, mask: u64) -> impl Iterator<Item = StoredName<'_>> {
+        let letters = words(self.blocks.get(self.contents.letters.clone()).unwrap_or_default());
+        letters.enumerate().filter(move |(_, letters)| letters & mask == mask).filter_map(|(at, _)| self.name_at(at))
+    }
+}
+
+pub struct StoredName<'a> {
+    pub text: &'a str,
+    blocks: &'a Blocks,
+    postings: Range<usize>,
+}
+
+impl<'a> StoredName<'a> {
+    pub fn postings(&self) -> impl Iterator<Item = StoredPosting> + use<'a> {
+        words(self.blocks.get(self.postings.clone()).unwrap_or_default()).map(StoredPosting)
+    }
+}
+
+#[derive(Clone)]
+pub struct StoredOutline {
+    pub segment: Arc<Segment>,
+    /// As its postings name it.
+    pub number: usize,
+    pub row: OutlineRow,
+}
+
+impl StoredOutline {
+    pub fn decode(&self) -> Option<Arc<Outline>> {
+        postcard::from_bytes(self.segment.blocks.get(self.row.bytes.clone())?).ok()
+    }
+
+    pub fn package(&self) -> &str {
+        &self.segment.contents.packages[self.row.package]
+    }
+}
+
+pub struct StoredFilter {
+    segment: Arc<Segment>,
+    bytes: Range<usize>,
+}
+
+impl StoredFilter {
+    /// The block that `choose` picks, given how many there are. An empty filter's has no bit set.
+    pub fn block(&self, choose: impl FnOnce(usize) -> usize) -> Option<u64> {
+        match self.bytes.len() / WORD_BYTES {
+            0 => Some(0),
+            count => self.segment.row(&self.bytes, choose(count)).map(|[block]| block),
+        }
+    }
+}
