@@ -68,6 +68,11 @@ impl<'a> Backends<'a> {
                 let message = format!("backend \"syntax\" starts no server, and {language} needs one for this");
                 return Err(Failure::new(FailureKind::Missing, message));
             }
+            (Backend::Auto, Need::Extra(_)) if !self.starts_unneeded(project) => {
+                let message =
+                    format!("in a linked worktree, the {language} server starts only for a call that needs it");
+                return Err(Failure::new(FailureKind::NotYet, message));
+            }
             (Backend::Auto, Need::Extra(limit)) => (false, Some(Instant::now() + limit)),
             (_, Need::AnswerBy(deadline)) => (true, Some(deadline)),
             _ => (true, None),
@@ -91,8 +96,20 @@ impl<'a> Backends<'a> {
         })
     }
 
-    /// Starts the project's server for the calls to come.
+    /// There can be a worktree for each of many agents, and a server for each would be too much to start on a guess.
+    fn starts_unneeded(&self, project: Project<'_>) -> bool {
+        !project.root.is_in_linked_worktree() || self.broker.pool.is_started(project)
+    }
+
+    /// Starts the project's server, in case calls to come have a use for it.
     pub(super) fn warm_up(&self, project: Project<'_>) {
+        if self.starts_unneeded(project) {
+            self.start_server(project);
+        }
+    }
+
+    /// Does not wait for it.
+    pub(super) fn start_server(&self, project: Project<'_>) {
         if self.choice == Backend::Auto
             && self.broker.options.is_resident
             && let Err(failure) = self.broker.pool.warm_up(project)

@@ -3,16 +3,32 @@
 use std::sync::Arc;
 use std::time::Instant;
 
+use serde::{Deserialize, Serialize};
 use tokio_util::sync::CancellationToken;
 
 use crate::limits::MAX_WORKING_TIME;
 use crate::model::{Error, ErrorCode, Result};
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Progress {
     pub doing: String,
     /// How many of how many, where that is known.
     pub steps: Option<(usize, usize)>,
+}
+
+impl Progress {
+    pub fn saying(doing: &str) -> Self {
+        Self { doing: doing.to_owned(), steps: None }
+    }
+}
+
+impl std::fmt::Display for Progress {
+    fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        match self.steps {
+            Some((done, total)) => write!(out, "{} ({done} of {total})", self.doing),
+            None => out.write_str(&self.doing),
+        }
+    }
 }
 
 /// The way back to whoever made a call.

@@ -64,7 +64,7 @@ pub(super) fn facts_of_text(
             Arc::new(syntax::flat_facts(text, outline.cloned().unwrap_or_else(empty), spelling, served.uses))
         });
     };
-    let known = backends.broker.facts.lock().get(text, grammar);
+    let known = backends.broker.shared.facts.lock().get(text, grammar);
     // The character before what is omitted is not read either.
     let is_unwanted = |gap: &Span| outline.is_some() && !wanted(Span::new(gap.start() - 1, gap.end()));
     if let Some(known) = known.as_ref().filter(|known| known.omitted.iter().all(is_unwanted)) {
@@ -85,7 +85,7 @@ pub(super) fn facts_of_text(
         excerpt.or_else(|| syntax::facts(text, grammar, outline.cloned()))
     };
     let facts = Arc::new(guarded(path, read)?.ok_or_else(|| too_slow_to_parse(path))?);
-    backends.broker.facts.lock().insert(text, grammar, facts.clone());
+    backends.broker.shared.facts.lock().insert(text, grammar, facts.clone());
     Ok(facts)
 }
 

@@ -77,7 +77,7 @@ impl Broker {
         is_running: fn(&Repo) -> &AtomicBool,
         work: fn(&Arc<Self>, &Arc<Repo>),
     ) {
-        if !self.options.is_resident || is_running(repo).swap(true, Ordering::SeqCst) {
+        if !self.shared.is_resident || is_running(repo).swap(true, Ordering::SeqCst) {
             return;
         }
         let (broker, owned) = (self.clone(), repo.clone());
@@ -101,7 +101,7 @@ impl Broker {
                 let jobs = repo.index.table().jobs(|_, language| language.has_grammar);
                 let polite_until = Instant::now() + COURTESY;
                 in_parallel(&jobs, |job| {
-                    while broker.urgent_work.load(Ordering::Relaxed) > 0 && Instant::now() < polite_until {
+                    while broker.shared.urgent_work.load(Ordering::Relaxed) > 0 && Instant::now() < polite_until {
                         std::thread::sleep(Duration::from_millis(2));
                     }
                     if !repo.index.is_closed() {
@@ -139,8 +139,8 @@ pub(super) fn parse_pending(
 ) {
     let jobs = repo.index.table().jobs(|path, language| language.has_grammar && filter.admits(path, language));
     let needle = needle.filter(|_| jobs.len() > FEW_FILES);
-    backends.broker.urgent_work.fetch_add(1, Ordering::Relaxed);
-    let urgent = Urgent(&backends.broker.urgent_work);
+    backends.broker.shared.urgent_work.fetch_add(1, Ordering::Relaxed);
+    let urgent = Urgent(&backends.broker.shared.urgent_work);
     let (done, missed) = (AtomicUsize::new(0), AtomicUsize::new(0));
     let work = |job: &Job| {
         if backends.caller.is_cancelled() || Instant::now() > deadline {

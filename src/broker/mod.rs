@@ -3,6 +3,7 @@
 //! Everything here blocks, and runs on threads that run no async tasks.
 
 mod backends;
+mod buffers;
 mod caller;
 pub mod changes;
 mod coverage;
@@ -12,6 +13,7 @@ mod facts;
 mod history;
 mod indexing;
 mod ledger;
+mod naming;
 pub mod navigation;
 mod outlining;
 mod parallel;
@@ -20,6 +22,7 @@ mod scope;
 mod search;
 mod selection;
 mod server_search;
+mod shared;
 mod snapshot;
 mod status;
 mod text_search;
@@ -27,18 +30,18 @@ mod word_search;
 mod world;
 
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
-use std::sync::atomic::AtomicUsize;
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::{Arc, Weak};
+use std::time::Instant;
 
 use parking_lot::{Mutex, RwLock};
 use schemars::JsonSchema;
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
-use crate::config::{self, Layer};
-use crate::lang::Catalog;
-use crate::model::{Error, ErrorCode, Result};
-use crate::servers::Pool;
-use crate::workspace::{RelativePath, Root, Trust};
+use crate::model::{Error, Result, Text};
+use crate::servers::{Environment, Pool};
+use buffers::ClientId;
+use shared::Claim;
 
 pub use backends::Backends;
 pub use caller::{Caller, Progress};
@@ -49,16 +52,17 @@ pub use doubts::note_problems;
 pub use facts::facts_of;
 pub use ledger::{Effort, Ledger};
 pub use navigation::{Mentions, Reference, Relation, related_to};
-pub use outlining::{compare_with_server, involve_server, locate_document, scrutinised};
+pub use outlining::{compare_with_server, involve_server, locate_document, read_document, scrutinised};
 pub use repo::Repo;
 pub use scope::Scope;
 pub use search::search_symbols;
 pub use selection::{Selector, select_symbol};
+pub use shared::{Settings, Shared};
 pub use snapshot::Snapshot;
 pub use status::{Checkup, RepoStatus, check_up, repo_status};
 pub use text_search::{TextPattern, TextPlace, search_text};
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Deserialize, JsonSchema)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum Backend {
     #[default]
@@ -67,131 +71,114 @@ pub enum Backend {
     Syntax,
 }
 
-#[derive(Clone, Debug, Default)]
+/// What is each client's own.
+#[derive(Clone, Default)]
 pub struct Options {
-    pub config: Option<PathBuf>,
     pub backend: Backend,
-    pub trusts_roots: bool,
-    /// Whether the process serves many calls, so that watching, indexing ahead and warming servers pay off.
+    /// Whether it makes many calls, so that warming servers pays off. A command does not, and reads the disk.
     pub is_resident: bool,
+    /// For a command, where editors' texts have come between: it never gets a root that they can be laid over.
+    pub shuns_buffers: bool,
+    /// Its working folder.
+    pub folder: PathBuf,
+    pub environment: Environment,
 }
 
+/// The [`Shared`] state, as one client sees it.
 pub struct Broker {
+    shared: Arc<Shared>,
+    id: ClientId,
+    joined_at: Instant,
     options: Options,
-    /// The built-in file, the user's and `--config`. A root's own goes before the last.
-    layers: [Layer; 3],
-    repos: RwLock<Vec<Arc<Repo>>>,
     pool: Pool,
-    trust: Arc<Trust>,
-    /// How many calls are parsing files that they need now.
-    urgent_work: AtomicUsize,
-    externals: navigation::Externals,
-    facts: Mutex<facts::FactsCache>,
-    searches: navigation::Searches,
-    /// The latest comparisons by fingerprint, for their later pages.
-    comparisons: Mutex<Vec<(u64, Arc<changes::ChangeSet>)>>,
+    roots: RwLock<Vec<Arc<Repo>>>,
+    /// The worktrees that its calls have named.
+    named: Mutex<Vec<Weak<Repo>>>,
 }
 
 impl Broker {
-    pub fn new(options: Options) -> Result<Arc<Self>> {
-        let user = Layer::read_if_present(config::user_file().as_deref())?;
-        let given = options.config.as_deref().map(Layer::read).transpose()?.unwrap_or_default();
-        Ok(Arc::new(Self {
+    /// It counts as a client until it [leaves](Self::leave).
+    pub fn join(shared: &Arc<Shared>, mut options: Options) -> Arc<Self> {
+        static JOINED: AtomicU64 = AtomicU64::new(0);
+        shared.clients.fetch_add(1, Ordering::Relaxed);
+        Arc::new(Self {
+            shared: shared.clone(),
+            id: ClientId(JOINED.fetch_add(1, Ordering::Relaxed)),
+            joined_at: Instant::now(),
+            pool: shared.pool.for_client(std::mem::take(&mut options.environment)),
             options,
-            layers: [Layer::built_in(), user, given],
-            repos: RwLock::default(),
-            pool: Pool::default(),
-            trust: Arc::default(),
-            urgent_work: AtomicUsize::new(0),
-            externals: navigation::Externals::default(),
-            facts: Mutex::default(),
-            searches: navigation::Searches::default(),
-            comparisons: Mutex::default(),
-        }))
+            roots: RwLock::default(),
+            named: Mutex::default(),
+        })
+    }
+
+    /// Takes back its texts, and lets go of its roots.
+    pub fn leave(&self) {
+        self.shared.buffers_of(self.id).iter().for_each(|path| self.set_buffer(path, None));
+        self.repos().iter().for_each(|repo| self.shared.let_go(self.id, repo));
+        self.shared.clients.fetch_sub(1, Ordering::Relaxed);
+    }
+
+    pub fn client_count(&self) -> usize {
+        self.shared.clients.load(Ordering::Relaxed)
+    }
+
+    fn open(self: &Arc<Self>, folder: &Path, slug: Option<&str>, claim: Claim) -> Result<Arc<Repo>> {
+        let mut repo = self.shared.open(folder, slug, !self.options.shuns_buffers, claim)?;
+        if !self.options.is_resident && repo.root.has_had_buffers_since(self.joined_at) {
+            repo = self.shared.open(folder, slug, false, claim)?;
+        }
+        if !repo.index.is_scanned() {
+            self.index_in_background(&repo);
+        }
+        Ok(repo)
+    }
+
+    fn open_for_call(self: &Arc<Self>, folder: &Path) -> Result<Arc<Repo>> {
+        self.open(folder, None, Claim::Names)
     }
 
     pub fn add_root(self: &Arc<Self>, folder: &Path, slug: Option<&str>) -> Result<()> {
-        let [built_in, user, given] = &self.layers;
-        let is_trusted = |path: &Path| self.options.trusts_roots || user.trusts(path) || given.trusts(path);
-        let root = Root::open(folder, slug, self.trust.clone(), is_trusted)?;
-        let own = Layer::read_if_present(root.is_trusted.then(|| config::project_file(&root.path)).as_deref())?;
-        let repo = Arc::new(Repo::new(root, Catalog::merge(&[built_in, user, &own, given])?, self.options.is_resident));
-        let mut repos = self.repos.write();
-        if let Some(twin) = repos.iter().find(|other| other.root.slug == repo.root.slug) {
+        let claim = if self.options.is_resident { Claim::Serves(self.id) } else { Claim::Names };
+        let repo = self.open(&self.options.folder.join(folder), slug, claim)?;
+        let mut roots = self.roots.write();
+        if let Some(twin) = roots.iter().find(|other| other.root.slug == repo.root.slug) {
+            self.shared.let_go(self.id, &repo);
             let (slug, first, second) = (&repo.root.slug, twin.root.path.display(), repo.root.path.display());
             let error = Error::invalid("root", format!("{first} and {second} both have the slug {slug}"));
             return Err(error.suggest("Name one of them: --root SLUG=DIR."));
         }
-        repos.push(repo.clone());
-        self.index_in_background(&repo);
+        roots.push(repo);
         Ok(())
     }
 
-    /// Returns at once, and closes the root in the background.
-    pub fn remove_root(self: &Arc<Self>, folder: &Path) {
-        let removed: Vec<_> = self.repos.write().extract_if(.., |repo| repo.root.path == folder).collect();
-        let broker = self.clone();
-        std::thread::spawn(move || {
-            removed.iter().for_each(|repo| repo.index.close());
-            broker.pool.close(|root| removed.iter().any(|repo| std::ptr::eq(root, &*repo.root)));
-        });
+    /// Returns at once. A root that nobody else wants is closed in the background.
+    pub fn remove_root(&self, folder: &Path) {
+        let removed: Vec<_> = self.roots.write().extract_if(.., |repo| repo.root.path == folder).collect();
+        removed.iter().for_each(|repo| self.shared.let_go(self.id, repo));
+        let shared = self.shared.clone();
+        std::thread::spawn(move || shared.close_idle());
     }
 
-    /// Saves the indexes and stops the servers.
-    pub fn close(&self) {
-        self.repos().iter().for_each(|repo| repo.index.close());
-        self.pool.close(|_| true);
-    }
-
+    /// Its own roots, without the worktrees that calls have named.
     pub fn repos(&self) -> Vec<Arc<Repo>> {
-        self.repos.read().clone()
+        self.roots.read().clone()
     }
 
-    /// The root that a `repo` argument names, or without one, all of them.
-    pub fn repos_named(&self, written: Option<&str>) -> Result<Vec<Arc<Repo>>> {
-        let all = self.repos();
-        let Some(written) = written else {
-            return if all.is_empty() { Err(Error::new(ErrorCode::RepoNotFound, "no root is open")) } else { Ok(all) };
-        };
-        let by_slug = all.iter().find(|repo| repo.root.slug == written.to_lowercase());
-        let by_path =
-            || dunce::canonicalize(written).ok().and_then(|path| all.iter().find(|repo| repo.root.path == path));
-        by_slug.or_else(by_path).map(|repo| vec![repo.clone()]).ok_or_else(|| {
-            let error = Error::new(ErrorCode::RepoNotFound, format!("no published index for {written}"));
-            error.about("repo").suggest(choose_among(&all))
-        })
+    pub fn working_folder(&self) -> &Path {
+        &self.options.folder
     }
 
-    pub fn one_repo(&self, written: Option<&str>) -> Result<Arc<Repo>> {
-        match &self.repos_named(written)?[..] {
-            [only] => Ok(only.clone()),
-            several => {
-                Err(Error::invalid("repo", "there are several roots, so `repo` is needed")
-                    .suggest(choose_among(several)))
-            }
-        }
+    /// Lays its unsaved text over the file at an absolute path, for every client, or with `None` takes it away.
+    pub fn set_buffer(&self, path: &Path, text: Option<Arc<Text>>) {
+        self.shared.set_buffer(self.id, path, text);
     }
 
-    /// The root that a path as a user writes it lies in, and the path there.
-    pub fn locate(&self, repo: Option<&str>, written: &str) -> Result<(Arc<Repo>, RelativePath)> {
-        let repos = self.repos_named(repo)?;
-        let resolved = repos.iter().map(|repo| Ok((repo.clone(), repo.root.resolve(written)?)));
-        let (inside, outside): (Vec<Result<_>>, Vec<Result<_>>) = resolved.partition(Result::is_ok);
-        let mut inside: Vec<_> = inside.into_iter().flatten().collect();
-        // Of nested roots, the innermost has the file.
-        inside.sort_by_key(|(_, path)| path.len());
-        let mut present: Vec<_> = inside.iter().filter(|(repo, path)| repo.root.holds(path)).cloned().collect();
-        present.dedup_by_key(|(repo, path)| repo.root.absolute(path));
-        if present.len() > 1 {
-            let holders: Vec<_> = present.into_iter().map(|(repo, _)| repo).collect();
-            return Err(Error::invalid("repo", format!("several roots have {written}")).suggest(choose_among(&holders)));
-        }
-        present.into_iter().chain(inside).map(Ok).chain(outside).next().expect("there is at least one root")
+    /// Whether an editor's text may have got into one of its answers.
+    pub fn may_have_read_buffers(&self) -> bool {
+        let named: Vec<_> = self.named.lock().iter().filter_map(Weak::upgrade).collect();
+        self.repos().iter().chain(&named).any(|repo| repo.root.has_had_buffers_since(self.joined_at))
     }
-}
-
-fn choose_among(repos: &[Arc<Repo>]) -> String {
-    format!("Pass one of these as repo: {}.", repos.iter().map(|repo| &*repo.root.slug).collect::<Vec<_>>().join(", "))
 }
 
 /// `1 file`, `2 files`.

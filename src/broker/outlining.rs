@@ -129,11 +129,11 @@ fn outline_by_server(
     // It takes reading many headers, which is wasted where no server will answer.
     let may_answer = backends.choice != Backend::Syntax && backends.broker.pool.could_start(&repo.root, language);
     let macro_context = if may_answer { repo.index.macro_context(path, language, text) } else { 0 };
-    if macro_context != 0 && backends.broker.options.is_resident {
+    if macro_context != 0 && backends.broker.shared.is_resident {
         snapshot.refresh(repo);
     }
     let outlined = backends.ask(repo.project(language, path), Need::Answer, |session| {
-        let shown = session.pretend(path, language.id_for(path), text);
+        let shown = session.show(&repo.root.absolute(path), language.id_for(path), text);
         translated(session, shown, text, language)
     });
     let mut outline = outlined.map_err(|failure| unavailable(&failure))?;

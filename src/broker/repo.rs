@@ -25,16 +25,16 @@ pub struct Repo {
 }
 
 impl Repo {
-    pub(super) fn new(root: Root, catalog: Catalog, watches: bool) -> Self {
+    pub(super) fn new(root: Root, catalog: Catalog, store: Arc<Store>, reason_not_to_watch: Option<&str>) -> Self {
         let catalog = Arc::new(catalog);
-        let (languages, store) = (catalog.clone(), Arc::new(Store::of(&git::repository_of(&root.path))));
+        let languages = catalog.clone();
         let root = Arc::new(root.with_encoding_rules(Box::new(move |path, bytes| {
             let first_line =
                 || bytes.split(|&byte| byte == b'\n').next().map(|line| String::from_utf8_lossy(line).into());
             languages.language_of(path, first_line).map(|language| language.definition.files.stated_encoding)
         })));
         Self {
-            index: Index::new(root.clone(), catalog.clone(), store, Tracker::new(root.clone(), watches)),
+            index: Index::new(root.clone(), catalog.clone(), store, Tracker::new(root.clone(), reason_not_to_watch)),
             root,
             catalog,
             is_parsing: AtomicBool::new(false),

@@ -30,8 +30,13 @@ impl Scope {
 
 impl Broker {
     /// What the arguments `repo`, `path` and `language` leave to look at.
-    pub fn scopes(&self, repo: Option<&str>, path: Option<&str>, language: Option<&str>) -> Result<Vec<Scope>> {
-        let repos = self.repos_named(repo)?;
+    pub fn scopes(
+        self: &Arc<Self>,
+        repo: Option<&str>,
+        path: Option<&str>,
+        language: Option<&str>,
+    ) -> Result<Vec<Scope>> {
+        let repos = self.repos_for(repo, path)?;
         let language = language.map(str::to_lowercase).filter(|language| language != "any");
         if let Some(unknown) =
             language.as_ref().filter(|name| !repos.iter().any(|repo| repo.catalog.languages.contains_key(*name)))

@@ -5,10 +5,11 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use super::doubts::note_problems;
+use super::naming::choose_among;
 use super::outlining::{involve_server, preprocessed, read_document};
 use super::search::{declarations_named, search_outlines, search_outlines_by, search_symbols};
 use super::server_search::made_by_macros;
-use super::{Backend, Backends, Broker, Document, Part, Repo, Scope, Snapshot, Symbol};
+use super::{Backend, Backends, Document, Part, Repo, Scope, Snapshot, Symbol};
 use crate::index::{FileFilter, Hit, MatchMode, NameQuery, best_first};
 use crate::lang::Defines;
 use crate::model::key::{self, Descriptor, Key, Suffix};
@@ -92,7 +93,12 @@ fn key_by_name(
 ) -> Result<String> {
     let kind = name.starts_with("impl ").then_some(Kind::Impl).or(name.starts_with("impl<").then_some(Kind::Impl));
     let query = NameQuery::new(name, MatchMode::Exact, kind);
-    let scopes = backends.broker.scopes(selector.repo, None, None)?;
+    let scopes = match &selector.file {
+        Some((repo, _)) if !backends.broker.is_own(repo) => {
+            vec![Scope { repo: repo.clone(), filter: FileFilter::default() }]
+        }
+        _ => backends.broker.scopes(selector.repo, None, None)?,
+    };
     made.extend(selected_file(snapshot, backends, selector)?);
     let in_document = |document: &Document| {
         query.matches_in(&document.file).into_iter().map(|hit| (document.repo.clone(), hit)).collect::<Vec<_>>()
@@ -148,7 +154,7 @@ fn resolve_key(
     selector: &Selector<'_>,
     known: Vec<Document>,
 ) -> Result<Symbol> {
-    let (repo, descriptors) = parse_key(backends.broker, written, selector.repo)?;
+    let (repo, descriptors) = parse_key(backends, written, selector)?;
     let key = key::in_root(&repo.root.slug, "", &key::spell(&descriptors));
     let name = descriptors.last().map_or("", Descriptor::plain_name);
     let mut documents = match known.iter().find(|document| !document.parts_of(&key, name).is_empty()) {
@@ -206,7 +212,7 @@ fn announcing_alias(document: &Document, key: &str, name: &str) -> Option<Part> 
     document.outline().iter().find(announces).filter(|_| has_prototypes).map(|alias| document.part(alias))
 }
 
-fn parse_key(broker: &Broker, written: &str, repo: Option<&str>) -> Result<(Arc<Repo>, Vec<Descriptor>)> {
+fn parse_key(backends: &Backends<'_>, written: &str, selector: &Selector<'_>) -> Result<(Arc<Repo>, Vec<Descriptor>)> {
     let unsupported = |what: &str| Error::new(ErrorCode::UnsupportedSymbol, format!("this key is {what}"));
     let (slug, descriptors) = match Key::parse(written)? {
         Key::InRoot { slug, descriptors } => (slug, descriptors),
@@ -225,14 +231,30 @@ fn parse_key(broker: &Broker, written: &str, repo: Option<&str>) -> Result<(Arc<
     if before_file.any(|step| step.name.split(['/', '\\']).any(|part| part == "..")) {
         return Err(Error::new(ErrorCode::PathOutsideRoot, "this key leads outside the root"));
     }
-    let repo = match &broker.repos_named(repo)?[..] {
-        [only] if repo.is_some() || broker.repos().len() == 1 => only.clone(),
-        all => all.iter().find(|repo| repo.root.slug == slug).cloned().ok_or_else(|| {
-            Error::new(ErrorCode::SymbolNotFound, format!("this key is from the repo {slug}, which is not open"))
-                .suggest(super::choose_among(all))
-        })?,
+    Ok((repo_of_key(backends, &slug, selector)?, descriptors))
+}
+
+/// With one root, a key from any clone of it will do.
+fn repo_of_key(backends: &Backends<'_>, slug: &str, selector: &Selector<'_>) -> Result<Arc<Repo>> {
+    let (broker, all) = (backends.broker, backends.broker.repos_named(selector.repo)?);
+    let in_worktree = selector.file.as_ref().map(|(repo, _)| repo).filter(|repo| !broker.is_own(repo));
+    if let Some(repo) = in_worktree.or(all.iter().find(|repo| selector.repo.is_some() || repo.root.slug == slug)) {
+        return Ok(repo.clone());
+    }
+    if selector.file.is_none()
+        && let Some(repo) = broker.named_worktree(slug)?
+    {
+        return Ok(repo);
+    }
+    let [only] = &all[..] else {
+        let why = format!("this key is from the repo {slug}, which is not open");
+        return Err(Error::new(ErrorCode::SymbolNotFound, why).suggest(choose_among(&all)));
     };
-    Ok((repo, descriptors))
+    if !broker.counterparts_called(slug).is_empty() {
+        let own = &only.root.slug;
+        backends.ledger.note(format!("This key is from the worktree {slug}, and was read in {own}. `repo` chooses."));
+    }
+    Ok(only.clone())
 }
 
 /// The documents that may hold a key's parts.

@@ -38,6 +38,9 @@ pub(super) fn search_servers(
         // What a server may add matters where the name is one of its language's, or of none.
         let bears_on_answer = hit.is_some() || (found.is_empty() && may_add);
         for sample in projects_to_ask(backends, scope, language, hit, bears_on_answer) {
+            if found.is_empty() && may_add {
+                backends.start_server(repo.project(language, &sample));
+            }
             match server_additions(snapshot, backends, repo, (language, &sample), query, Need::GLANCE, |path| {
                 scope.filter.path.admits(path)
             }) {

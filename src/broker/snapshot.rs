@@ -9,25 +9,24 @@ use parking_lot::Mutex;
 use super::{Broker, Repo};
 use crate::index::Moment;
 use crate::model::{Error, ErrorCode, Result, Text};
-use crate::workspace::RelativePath;
+use crate::workspace::{RelativePath, RootId};
 
 /// The blob of each file of a revision.
 type Listing = BTreeMap<RelativePath, String>;
 
 /// It costs nothing until it is asked, and a root is refreshed or listed at most once.
 pub struct Snapshot<'a> {
-    pub broker: &'a Broker,
+    pub broker: &'a Arc<Broker>,
     revision: Option<&'a str>,
-    /// These three are by each root's slug.
-    moments: Mutex<BTreeMap<String, Moment>>,
-    listings: Mutex<BTreeMap<String, Arc<Listing>>>,
+    moments: Mutex<BTreeMap<RootId, Moment>>,
+    listings: Mutex<BTreeMap<RootId, Arc<Listing>>>,
     /// A file that is written to during the call keeps the text that it was first read with.
-    texts: DashMap<(String, RelativePath), Arc<Text>>,
+    texts: DashMap<(RootId, RelativePath), Arc<Text>>,
 }
 
 impl<'a> Snapshot<'a> {
     /// Without a revision, the workspace with the editor's unsaved texts.
-    pub fn new(broker: &'a Broker, revision: Option<&'a str>) -> Self {
+    pub fn new(broker: &'a Arc<Broker>, revision: Option<&'a str>) -> Self {
         Self { broker, revision, moments: Mutex::default(), listings: Mutex::default(), texts: DashMap::new() }
     }
 
@@ -42,18 +41,18 @@ impl<'a> Snapshot<'a> {
 
     /// Takes the writes that finished before the call into the index, and tells the servers of them.
     pub(super) fn refresh(&self, repo: &Repo) -> Moment {
-        *self.moments.lock().entry(repo.root.slug.clone()).or_insert_with(|| repo.refresh(&self.broker.pool))
+        *self.moments.lock().entry(repo.root.id).or_insert_with(|| repo.refresh(&self.broker.pool))
     }
 
     fn listing(&self, repo: &Repo, revision: &str) -> Result<Arc<Listing>> {
         let mut listings = self.listings.lock();
-        if let Some(listing) = listings.get(&repo.root.slug) {
+        if let Some(listing) = listings.get(&repo.root.id) {
             return Ok(listing.clone());
         }
         let git = repo.root.git().map_err(|error| error.about("ref"))?;
         let files = git.files_at(&git.commit(revision).map_err(|error| error.about("ref"))?, "")?;
         let listing = Arc::new(files.into_iter().map(|(path, blob)| (path.into(), blob)).collect());
-        Ok(listings.entry(repo.root.slug.clone()).or_insert(listing).clone())
+        Ok(listings.entry(repo.root.id).or_insert(listing).clone())
     }
 
     /// Every file, in any language or none, that is `wanted`. In order.
@@ -63,6 +62,11 @@ impl<'a> Snapshot<'a> {
             return Ok(repo.index.paths(wanted));
         };
         Ok(self.listing(repo, revision)?.keys().filter(|path| wanted(path)).cloned().collect())
+    }
+
+    /// Has the call see this text, whatever stands over the file for others.
+    pub fn pin(&self, repo: &Repo, path: RelativePath, text: Arc<Text>) {
+        self.texts.insert((repo.root.id, path), text);
     }
 
     pub fn read(&self, repo: &Repo, path: &str) -> Result<Arc<Text>> {
@@ -89,7 +93,7 @@ impl<'a> Snapshot<'a> {
         is_kept: impl Fn(&Text) -> bool,
         mut take: impl FnMut(&RelativePath, Result<Arc<Text>>),
     ) -> Result<()> {
-        let key = |path: &RelativePath| (repo.root.slug.clone(), path.clone());
+        let key = |path: &RelativePath| (repo.root.id, path.clone());
         let kept = |path: &RelativePath, text: Arc<Text>| {
             if is_kept(&text) { self.texts.entry(key(path)).or_insert(text).clone() } else { text }
         };
@@ -130,11 +134,12 @@ impl<'a> Snapshot<'a> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::broker::Options;
+    use crate::broker::{Options, Shared};
 
     #[test]
     fn a_write_during_a_call_is_the_next_call_s() {
-        let (folder, broker) = (tempfile::tempdir().unwrap(), Broker::new(Options::default()).unwrap());
+        let (folder, broker) =
+            (tempfile::tempdir().unwrap(), Broker::join(&Shared::new(Default::default(), false), Options::default()));
         let write = |path: &str, content: &str| std::fs::write(folder.path().join(path), content).unwrap();
         write("a", "old");
         broker.add_root(folder.path(), None).unwrap();

@@ -1,12 +1,14 @@
 //! The state of the broker itself.
 
 use std::collections::BTreeMap;
+use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::atomic::Ordering;
 
 use serde::Serialize;
 
 use super::indexing::{FEW_FILES, parse_pending};
+use super::naming::Counterpart;
 use super::{Backend, Backends, Repo, Snapshot};
 use crate::config::ServerSpec;
 use crate::index::FileFilter;
@@ -21,6 +23,8 @@ pub struct RepoStatus {
     pub reason_to_sweep: Option<String>,
     pub skipped: Vec<(RelativePath, Skip)>,
     pub servers: Vec<ServerStatus>,
+    /// Its folder in each other worktree.
+    pub worktrees: Vec<PathBuf>,
 }
 
 /// How one language is served.
@@ -57,7 +61,8 @@ pub fn repo_status(snapshot: &Snapshot<'_>, backends: &Backends<'_>, repo: &Arc<
     }
     let is_complete = unparsed() == 0 && !repo.is_asking_servers.load(Ordering::SeqCst);
     let (skipped, reason_to_sweep) = (repo.index.skipped(), repo.index.reason_to_sweep());
-    let servers = repo.catalog.servers().flat_map(|spec| backends.broker.pool.status(&repo.root, spec)).collect();
+    let servers =
+        repo.catalog.servers().flat_map(|spec| backends.broker.pool.status(&repo.root, &repo.catalog, spec)).collect();
     let table = repo.index.table();
     RepoStatus {
         is_complete,
@@ -67,6 +72,7 @@ pub fn repo_status(snapshot: &Snapshot<'_>, backends: &Backends<'_>, repo: &Arc<
         reason_to_sweep,
         skipped,
         servers,
+        worktrees: Counterpart::all_of(&repo.root).into_iter().map(|other| other.folder).collect(),
     }
 }
 
@@ -88,7 +94,7 @@ pub fn check_up(snapshot: &Snapshot<'_>, backends: &Backends<'_>, repo: &Arc<Rep
                     None => backends
                         .broker
                         .pool
-                        .status(&repo.root, spec)
+                        .status(&repo.root, &repo.catalog, spec)
                         .pop()
                         .map_or((ServerState::Stopped, None), |status| (status.state, status.error)),
                     Some(Ok(trouble)) => (ServerState::Ready, trouble),

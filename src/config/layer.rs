@@ -3,6 +3,7 @@
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
+use serde::{Deserialize, Serialize};
 use toml::Table;
 use toml::de::{DeTable, DeValue};
 
@@ -11,7 +12,9 @@ use crate::model::{Error, ErrorCode, Result, Text};
 
 const LONGEST_SECONDS: f64 = 1e7;
 
-#[derive(Debug, Default)]
+/// It passes between processes as its name and its text.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(into = "(String, String)", try_from = "(String, String)")]
 pub struct Layer {
     name: String,
     source: String,
@@ -19,7 +22,25 @@ pub struct Layer {
     trusted_roots: Vec<PathBuf>,
 }
 
+impl From<Layer> for (String, String) {
+    fn from(layer: Layer) -> Self {
+        (layer.name, layer.source)
+    }
+}
+
+impl TryFrom<(String, String)> for Layer {
+    type Error = Error;
+
+    fn try_from((name, source): (String, String)) -> Result<Self> {
+        Self::parse(&name, &source)
+    }
+}
+
 impl Layer {
+    pub fn source(&self) -> &str {
+        &self.source
+    }
+
     pub fn built_in() -> Self {
         Self::parse("the built-in servers.toml", include_str!("../../servers.toml"))
             .expect("the built-in file is valid")

@@ -13,6 +13,7 @@ use serde_json::Value;
 pub struct File {
     pub trusted_roots: Vec<PathBuf>,
     pub max_servers: Option<NonZero<usize>>,
+    pub toolchain_variables: Vec<String>,
     pub languages: BTreeMap<String, LanguageSpec>,
     pub servers: BTreeMap<String, ServerSpec>,
 }

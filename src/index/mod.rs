@@ -73,6 +73,10 @@ impl Index {
         }
     }
 
+    pub fn is_scanned(&self) -> bool {
+        self.is_scanned.load(Ordering::Relaxed)
+    }
+
     pub fn table(&self) -> RwLockReadGuard<'_, Table> {
         self.table.read()
     }
@@ -284,7 +288,7 @@ impl Index {
     /// Saves, and tells background work to stop.
     pub fn close(&self) {
         self.is_closed.store(true, Ordering::Relaxed);
-        if self.is_scanned.load(Ordering::Relaxed) {
+        if self.is_scanned() {
             self.store.save(MAX_BYTES_MERGED_AT_CLOSE, &self.root, || self.paths(|_| true));
         }
     }

@@ -20,11 +20,13 @@ impl Fixture {
     /// With a store in `cache`, or else one of its own.
     fn sharing(files: &str, cache: Option<&Path>) -> Self {
         let folder = tempfile::tempdir().unwrap();
-        let root = Arc::new(Root::open(folder.path(), Some("root"), Arc::default(), |_| false).unwrap());
+        let root = Arc::new(Root::open(folder.path(), Some("root"), Arc::default(), false).unwrap());
         let catalog = Arc::new(Catalog::merge(&[&Layer::built_in()]).unwrap());
         let store = Arc::new(Store::at(cache.unwrap_or(&folder.path().join(".git"))));
-        let fixture =
-            Self { index: Index::new(root.clone(), catalog, store, Tracker::new(root, false)), _folder: folder };
+        let fixture = Self {
+            index: Index::new(root.clone(), catalog, store, Tracker::new(root, Some("it is told"))),
+            _folder: folder,
+        };
         for (path, content) in files.split("//- ").filter_map(|file| file.split_once('\n')) {
             fixture.write(path, content);
         }

@@ -48,6 +48,7 @@ impl Language {
 pub struct Catalog {
     pub languages: BTreeMap<String, Arc<Language>>,
     pub max_servers: usize,
+    pub toolchain_variables: Vec<String>,
     by_extension: FxHashMap<String, Arc<Language>>,
     by_interpreter: FxHashMap<String, Arc<Language>>,
 }
@@ -61,6 +62,7 @@ impl Catalog {
         let mut catalog = Self {
             languages: BTreeMap::new(),
             max_servers: merged.max_servers.map_or(usize::MAX, std::num::NonZero::get),
+            toolchain_variables: merged.toolchain_variables,
             by_extension: FxHashMap::default(),
             by_interpreter: FxHashMap::default(),
         };

@@ -1,11 +1,12 @@
 //! Which program to run for a server, and how. Trust is enforced here.
 
+use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
 use serde_json::Value;
 use tokio::process::Command;
 
-use super::{Failure, FailureKind};
+use super::{Environment, Failure, FailureKind};
 use crate::config::{ServerSpec, cache_folder};
 use crate::workspace::Root;
 
@@ -17,9 +18,14 @@ pub struct Launch<'a> {
     pub spec: &'a ServerSpec,
     pub root: &'a Root,
     pub folder: &'a Path,
+    pub environment: &'a Environment,
 }
 
 impl Launch<'_> {
+    fn program_path(&self) -> OsString {
+        self.root.trust.program_path(self.environment.path())
+    }
+
     fn untrusted(&self, why: &str) -> Failure {
         Failure::new(FailureKind::Untrusted, format!("{} {why}, so it needs --trust", self.spec.name))
     }
@@ -29,9 +35,7 @@ impl Launch<'_> {
     pub fn programs(&self) -> Result<Vec<PathBuf>, Failure> {
         let mut found: Vec<(PathBuf, PathBuf)> = Vec::new();
         if let Some(name) = self.spec.command.first() {
-            for program in
-                which::which_in_all(name, Some(self.root.trust.program_path()), self.folder).into_iter().flatten()
-            {
+            for program in which::which_in_all(name, Some(self.program_path()), self.folder).into_iter().flatten() {
                 let real = dunce::canonicalize(&program).unwrap_or_else(|_| program.clone());
                 if !found.iter().any(|(_, known)| *known == real) {
                     found.push((program, real));
@@ -61,7 +65,7 @@ impl Launch<'_> {
             command.arg(self.expand(argument, Some(program))?);
         }
         let restraints = self.spec.untrusted.env.iter().filter(|_| !self.root.is_trusted);
-        command.env("PATH", self.root.trust.program_path());
+        command.env_clear().envs(self.environment.0.clone()).env("PATH", self.program_path());
         for (variable, value) in self.spec.env.iter().chain(restraints) {
             command.env(variable, self.expand(value, Some(program))?);
         }

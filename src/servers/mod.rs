@@ -1,6 +1,7 @@
 //! The LSP client: finding, running and supervising language servers, and translating what they say.
 
 mod connection;
+mod environment;
 pub mod framing;
 mod launch;
 mod open_documents;
@@ -10,6 +11,7 @@ mod project;
 mod replies;
 mod server;
 mod session;
+mod showing;
 mod slot;
 pub mod translate;
 
@@ -18,6 +20,7 @@ use std::time::{Duration, Instant};
 use serde::Serialize;
 use tokio_util::sync::CancellationToken;
 
+pub use environment::Environment;
 pub use pool::{Pool, ServerStatus};
 pub use project::Project;
 pub use replies::{Location, WorkspaceSymbol};

@@ -19,6 +19,8 @@ pub struct OpenDocument {
     pub text_hash: u64,
     /// Where its text ends, unless servers could count that differently.
     pub end: Option<Position>,
+    /// When the server was sent this text.
+    pub version: i32,
     pub last_used: i32,
     /// Something that it may include has changed, which clangd notices only in a document that is opened anew.
     pub is_dated: bool,

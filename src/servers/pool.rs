@@ -12,10 +12,10 @@ use tokio::runtime::{Handle, Runtime};
 use super::launch::Launch;
 use super::server::Server;
 use super::slot::{Slot, State};
-use super::{Failure, FailureKind, Project, ServerState, Session, WaitLimit};
+use super::{Environment, Failure, FailureKind, Project, ServerState, Session, WaitLimit};
 use crate::config::ServerSpec;
-use crate::lang::Language;
-use crate::workspace::{Change, ChangeKind, Root};
+use crate::lang::{Catalog, Language};
+use crate::workspace::{Change, ChangeKind, Root, RootId};
 
 const ROOM_POLL: Duration = Duration::from_millis(50);
 const CLOSING_TIME: Duration = Duration::from_secs(1);
@@ -30,33 +30,60 @@ pub struct ServerStatus {
     pub folder: Option<String>,
 }
 
+#[derive(PartialEq, Eq, Hash)]
+struct SlotKey {
+    root: RootId,
+    server: String,
+    folder: PathBuf,
+    toolchain: u64,
+}
+
 #[derive(Default)]
-pub struct Pool {
+struct Servers {
     /// Made at the first start, so a broker that runs no server has no thread for them.
     runtime: OnceLock<Runtime>,
-    /// By root, server name and project folder.
-    slots: DashMap<(PathBuf, String, PathBuf), Arc<Slot>>,
+    slots: DashMap<SlotKey, Arc<Slot>>,
     admitting: Mutex<()>,
 }
 
+/// The servers, as a client with one environment finds them.
+#[derive(Default)]
+pub struct Pool {
+    servers: Arc<Servers>,
+    environment: Arc<Environment>,
+}
+
 impl Pool {
+    pub fn for_client(&self, environment: Environment) -> Self {
+        Self { servers: self.servers.clone(), environment: Arc::new(environment) }
+    }
+
+    fn slot(&self, project: Project<'_>, spec: &Arc<ServerSpec>, folder: PathBuf) -> Arc<Slot> {
+        Arc::new(Slot::new(spec.clone(), project.root.clone(), folder, self.environment.clone()))
+    }
+
+    fn programs(&self, root: &Root, spec: &ServerSpec) -> Result<Vec<PathBuf>, Failure> {
+        Launch { spec, root, folder: &root.path, environment: &self.environment }.programs()
+    }
+
     fn runtime(&self) -> &Handle {
         let build = || {
             tokio::runtime::Builder::new_multi_thread().worker_threads(1).thread_name("servers").enable_all().build()
         };
-        self.runtime.get_or_init(|| build().expect("the system has room for one more thread")).handle()
+        self.servers.runtime.get_or_init(|| build().expect("the system has room for one more thread")).handle()
     }
 
     fn all(&self) -> Vec<Arc<Slot>> {
-        self.slots.iter().map(|slot| slot.clone()).collect()
+        self.servers.slots.iter().map(|slot| slot.clone()).collect()
     }
 
     /// One for each of the language's servers, in order of preference, but a running one first.
     fn candidates(&self, project: Project<'_>) -> Vec<Arc<Slot>> {
+        let toolchain = self.environment.fingerprint(&project.catalog.toolchain_variables);
         let slot = |spec: &Arc<ServerSpec>| {
             let folder = project.folder_for(spec);
-            let entry = self.slots.entry((project.root.path.clone(), spec.name.clone(), folder.clone()));
-            entry.or_insert_with(|| Arc::new(Slot::new(spec.clone(), project.root.clone(), folder))).clone()
+            let key = SlotKey { root: project.root.id, server: spec.name.clone(), folder: folder.clone(), toolchain };
+            self.servers.slots.entry(key).or_insert_with(|| self.slot(project, spec, folder)).clone()
         };
         let mut slots: Vec<_> = project.language.servers.iter().map(slot).collect();
         slots.sort_by_cached_key(|slot| !slot.is_active());
@@ -65,7 +92,7 @@ impl Pool {
 
     /// Starts it if it is due. Returns false while the cap on servers is in the way.
     fn admit(&self, slot: &Arc<Slot>, max_servers: usize) -> bool {
-        let _alone = self.admitting.lock();
+        let _alone = self.servers.admitting.lock();
         let Some(programs) = slot.is_due().then(|| slot.find_programs()).flatten() else { return true };
         let active: Vec<_> = self.all().into_iter().filter(|slot| slot.is_active()).collect();
         if active.len() < max_servers {
@@ -77,7 +104,7 @@ impl Pool {
 
     fn stop_least_used(&self) {
         let unused_since = |slot: Arc<Slot>| match slot.state() {
-            State::Running(server) if server.documents.try_lock().is_ok() => Some((*server.last_used.lock(), slot)),
+            State::Running(server) if !server.is_in_use() => Some((*server.last_used.lock(), slot)),
             _ => None,
         };
         if let Some((_, slot)) = self.all().into_iter().filter_map(unused_since).min_by_key(|(since, _)| *since) {
@@ -162,9 +189,13 @@ impl Pool {
         self.candidates(project).iter().any(|slot| matches!(slot.state(), State::Running(server) if server.is_loaded()))
     }
 
+    pub fn is_started(&self, project: Project<'_>) -> bool {
+        self.candidates(project).iter().any(|slot| slot.is_active())
+    }
+
     /// Whether one of the language's servers is installed and allowed.
     pub fn could_start(&self, root: &Root, language: &Language) -> bool {
-        language.servers.iter().any(|spec| Launch { spec, root, folder: &root.path }.programs().is_ok())
+        language.servers.iter().any(|spec| self.programs(root, spec).is_ok())
     }
 
     /// Starts the language's server in the background, unless it is running or cannot.
@@ -172,7 +203,7 @@ impl Pool {
         self.acquire(project, false, &WaitLimit::default()).map(drop)
     }
 
-    /// Runs `work` with the language's server to itself; a second time, with a new one, if the first dies under it.
+    /// Runs `work` with the language's server; a second time, with a new one, if the first dies under it.
     pub fn with_session<T>(
         &self,
         project: Project<'_>,
@@ -182,7 +213,7 @@ impl Pool {
     ) -> Result<T, Failure> {
         let mut attempt = || {
             let server = self.acquire(project, waits, wait_limit)?;
-            work(&mut Session::begin(&server, project, self.runtime(), wait_limit)?)
+            Session::run(&server, project, self.runtime(), wait_limit, &mut work)
         };
         match attempt() {
             Err(failure) if failure.kind == FailureKind::Closed && waits => attempt(),
@@ -192,7 +223,7 @@ impl Pool {
 
     /// Each server hears of them at the start of its next session.
     pub fn note_changes(&self, root: &Root, changes: &[Change]) {
-        for slot in self.all().iter().filter(|slot| slot.root.path == root.path) {
+        for slot in self.all().iter().filter(|slot| slot.root.id == root.id) {
             let State::Running(server) = slot.state() else { continue };
             let mut untold = server.untold.lock();
             for change in changes {
@@ -205,7 +236,7 @@ impl Pool {
     }
 
     /// One entry for each project that the server was wanted for; or else one that says whether it could start.
-    pub fn status(&self, root: &Root, spec: &ServerSpec) -> Vec<ServerStatus> {
+    pub fn status(&self, root: &Root, catalog: &Catalog, spec: &ServerSpec) -> Vec<ServerStatus> {
         let describe = |state: State, folder: Option<&Path>| {
             let (state, pid, error) = match state {
                 State::Stopped => (ServerState::Stopped, None, None),
@@ -217,12 +248,14 @@ impl Pool {
             let folder = folder.map(|folder| folder.to_string_lossy().into_owned());
             ServerStatus { name: spec.name.clone(), state, pid, error, folder }
         };
-        let mut slots = self.all();
-        slots.retain(|slot| slot.root.path == root.path && slot.spec.name == spec.name);
+        let toolchain = self.environment.fingerprint(&catalog.toolchain_variables);
+        let is_own = |key: &SlotKey| key.root == root.id && key.server == spec.name && key.toolchain == toolchain;
+        let mut slots: Vec<_> =
+            self.servers.slots.iter().filter(|slot| is_own(slot.key())).map(|slot| slot.clone()).collect();
         slots.retain(|slot| !matches!(slot.state(), State::Stopped));
         slots.sort_by(|a, b| a.folder.cmp(&b.folder));
         if slots.is_empty() {
-            let failure = Launch { spec, root, folder: &root.path }.programs().err();
+            let failure = self.programs(root, spec).err();
             return vec![describe(
                 failure.map_or(State::Stopped, |failure| State::Down { failure, retry_at: Instant::now() }),
                 None,
@@ -233,7 +266,7 @@ impl Pool {
 
     /// Starts exactly this server, waits until it is ready, and stops it. Returns its trouble, if it has any.
     pub fn try_out(&self, project: Project<'_>, spec: &Arc<ServerSpec>) -> Result<Option<String>, Failure> {
-        let slot = Arc::new(Slot::new(spec.clone(), project.root.clone(), project.folder_for(spec)));
+        let slot = self.slot(project, spec, project.folder_for(spec));
         let outcome = self.acquire_from(&slot, usize::MAX, true, &WaitLimit::default()).map(|server| server.trouble());
         slot.stop();
         self.wait_until_stopped(&[slot]);
@@ -243,7 +276,7 @@ impl Pool {
     /// Stops the servers of the roots that `is_closing`.
     pub fn close(&self, is_closing: impl Fn(&Root) -> bool) {
         let slots: Vec<_> = self.all().into_iter().filter(|slot| is_closing(&slot.root)).collect();
-        self.slots.retain(|_, slot| !is_closing(&slot.root));
+        self.servers.slots.retain(|_, slot| !is_closing(&slot.root));
         slots.iter().for_each(|slot| slot.stop());
         self.wait_until_stopped(&slots);
     }
@@ -259,7 +292,7 @@ impl Pool {
     }
 }
 
-impl Drop for Pool {
+impl Drop for Servers {
     fn drop(&mut self) {
         // The last owner may be an async task, where a runtime cannot be waited for.
         self.runtime.take().into_iter().for_each(Runtime::shutdown_background);

@@ -43,8 +43,9 @@ pub struct Server {
     pub pid: Option<u32>,
     pub encoding: Encoding,
     pub synchronisation: Synchronisation,
-    /// Whoever holds this decides what texts the server sees.
-    pub documents: tokio::sync::Mutex<OpenDocuments>,
+    /// Every session holds this, and one that shows a text that a file does not have holds it alone.
+    pub turn: tokio::sync::RwLock<()>,
+    pub documents: Mutex<OpenDocuments>,
     /// What has changed in the workspace since the last session.
     pub untold: Mutex<BTreeMap<RelativePath, ChangeKind>>,
     pub last_used: Mutex<Instant>,
@@ -136,12 +137,17 @@ impl Server {
             connection,
             pid,
             encoding: encoding.and_then(Encoding::from_lsp).unwrap_or_default(),
-            documents: tokio::sync::Mutex::default(),
+            turn: tokio::sync::RwLock::default(),
+            documents: Mutex::default(),
             untold: Mutex::default(),
             last_used: Mutex::new(Instant::now()),
             started_at,
             timeouts: AtomicU32::new(0),
         })
+    }
+
+    pub fn is_in_use(&self) -> bool {
+        self.turn.try_write().is_err()
     }
 
     pub fn is_loaded(&self) -> bool {

@@ -1,33 +1,34 @@
-//! Exclusive use of a server, so that every answer is about the text that its question was about.
+//! One call's use of a server, in which every answer is about the text that its question was about.
+//!
+//! Sessions run side by side while they show files as they are. One that shows any other text has the server alone.
 
-use std::collections::BTreeSet;
-use std::path::Path;
+use std::cell::Cell;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use futures::{StreamExt, TryStreamExt};
-use lsp_types::notification::{
-    DidChangeTextDocument, DidChangeWatchedFiles, DidCloseTextDocument, DidOpenTextDocument,
-};
 use lsp_types::request::{
     DocumentSymbolRequest, GotoDefinition, GotoImplementation, HoverRequest, References, Request,
     WorkspaceSymbolRequest,
 };
 use serde_json::{Value, json};
 use tokio::runtime::Handle;
-use tokio::sync::MutexGuard;
+use tokio::sync::{RwLockReadGuard, RwLockWriteGuard};
 
-use super::open_documents::{OpenDocument, OpenDocuments};
 use super::replies::{self, Location, Symbol, WorkspaceSymbol};
-use super::server::{Server, Synchronisation};
+use super::server::Server;
+use super::showing::Showing;
 use super::{Failure, FailureKind, Project, WaitLimit};
-use crate::model::{Encoding, Position, Text};
-use crate::workspace::{ChangeKind, Stamp, uri};
+use crate::model::Text;
+use crate::workspace::{RelativePath, uri};
 
-const MAX_OPEN_DOCUMENTS: usize = 48;
-/// Servers read changed files in the background, or not at all; up to this many are handed to them outright.
-const MAX_CHANGES_SHOWN: usize = 16;
 const REQUESTS_IN_FLIGHT: usize = 8;
+/// After this many in which a document changed under its question, a call has the server alone.
+const SHARED_ATTEMPTS: usize = 2;
+/// A session that waits to be alone keeps new ones out for this long at a time. Any longer, and one slow request would
+/// hold them all up through it.
+const BARRING_TIME: Duration = Duration::from_millis(100);
 
 /// A text that the server has been given as a file's content.
 #[derive(Clone)]
@@ -43,35 +44,66 @@ pub enum Lookup {
     Implementation,
 }
 
+enum Turn<'a> {
+    Shared { _guard: RwLockReadGuard<'a, ()> },
+    Alone { _guard: RwLockWriteGuard<'a, ()> },
+}
+
+/// Why a shared session has to be run again.
+#[derive(Clone, Copy)]
+enum Setback {
+    Overtaken,
+    MustBeAlone,
+}
+
 pub struct Session<'a> {
     server: &'a Server,
     project: Project<'a>,
     runtime: &'a Handle,
     wait_limit: &'a WaitLimit,
-    documents: MutexGuard<'a, OpenDocuments>,
+    turn: Turn<'a>,
+    /// The version of each document that it has shown.
+    shown: Vec<(PathBuf, i32)>,
     /// Files that were shown with a text that they do not have.
-    pretended: Vec<String>,
+    pretended: Vec<RelativePath>,
+    setback: Cell<Option<Setback>>,
     is_settled: bool,
 }
 
+async fn take_turn(server: &Server, is_alone: bool) -> Turn<'_> {
+    if !is_alone {
+        return Turn::Shared { _guard: server.turn.read().await };
+    }
+    loop {
+        if let Ok(_guard) = tokio::time::timeout(BARRING_TIME, server.turn.write()).await {
+            return Turn::Alone { _guard };
+        }
+    }
+}
+
 impl<'a> Session<'a> {
-    pub(super) fn begin(
+    pub(super) fn run<T>(
         server: &'a Server,
         project: Project<'a>,
         runtime: &'a Handle,
         wait_limit: &'a WaitLimit,
-    ) -> Result<Self, Failure> {
-        let turn = wait_limit.wait_for(
-            &server.spec.name,
-            "busy with other calls",
-            server.spec.timeout(),
-            server.documents.lock(),
-        );
-        let documents = runtime.block_on(turn)?;
-        let mut session =
-            Self { server, project, runtime, wait_limit, documents, pretended: Vec::new(), is_settled: false };
-        session.catch_up();
-        Ok(session)
+        mut work: impl FnMut(&mut Session<'_>) -> Result<T, Failure>,
+    ) -> Result<T, Failure> {
+        let mut shared_attempts = SHARED_ATTEMPTS;
+        loop {
+            let turn = take_turn(server, shared_attempts == 0);
+            let turn = wait_limit.wait_for(&server.spec.name, "busy with other calls", server.spec.timeout(), turn);
+            let (turn, (shown, pretended, setback, is_settled)) = (runtime.block_on(turn)?, Default::default());
+            let mut session =
+                Self { server, project, runtime, wait_limit, turn, shown, pretended, setback, is_settled };
+            session.showing().catch_up();
+            let outcome = work(&mut session);
+            match session.setback.get() {
+                None => return outcome,
+                Some(Setback::Overtaken) => shared_attempts -= 1,
+                Some(Setback::MustBeAlone) => shared_attempts = 0,
+            }
+        }
     }
 
     pub fn server_name(&self) -> &'a str {
@@ -82,86 +114,36 @@ impl<'a> Session<'a> {
         self.server.trouble()
     }
 
-    fn catch_up(&mut self) {
-        let (root, untold) = (self.project.root, std::mem::take(&mut *self.server.untold.lock()));
-        if !untold.is_empty() {
-            self.documents.by_path.values_mut().for_each(|document| document.is_dated = true);
-            let number = |kind: ChangeKind| match kind {
-                ChangeKind::Created => 1,
-                ChangeKind::Modified => 2,
-                ChangeKind::Deleted => 3,
-            };
-            let events = untold
-                .iter()
-                .map(|(path, kind)| json!({"uri": uri::from_path(&root.absolute(path)), "type": number(*kind)}));
-            self.server.connection.notify::<DidChangeWatchedFiles>(json!({"changes": events.collect::<Value>()}));
-        }
-        for path in untold.keys() {
-            if untold.len() <= MAX_CHANGES_SHOWN || self.documents.by_path.contains_key(&root.absolute(path)) {
-                self.show_present(path);
-            }
-        }
-        root.buffers().iter().for_each(|(path, _)| self.show_present(path));
+    fn showing(&self) -> Showing<'a> {
+        Showing::begin(self.server, self.project)
     }
 
-    /// Shows the file as it is now if it is this server's, or closes it if it is gone.
-    fn show_present(&mut self, path: &str) {
-        let Project { root, catalog, .. } = self.project;
-        let language = catalog.language_of(path, || root.read_opening(path));
-        let language =
-            language.filter(|language| language.servers.iter().any(|spec| spec.name == self.server.spec.name));
-        match language.and_then(|language| Some((language, root.read(path).ok()?))) {
-            Some((language, text)) => drop(self.show(&root.absolute(path), language.id_for(path), &text)),
-            None => self.close(&root.absolute(path)),
-        }
-    }
-
-    fn close(&mut self, path: &Path) {
-        if self.documents.by_path.remove(path).is_some() {
-            self.server
-                .connection
-                .notify::<DidCloseTextDocument>(json!({"textDocument": {"uri": uri::from_path(path)}}));
-        }
-    }
-
+    /// A text that the file does not have is shown until the session ends, under the file's real URI. Under any other
+    /// the server would not know the file's project, and would see its symbols twice.
     pub fn show(&mut self, path: &Path, language_id: &str, text: &Arc<Text>) -> Shown {
-        let content = || text.for_parsing();
-        let change = |open: &OpenDocument| match (self.server.synchronisation, open.end) {
-            (Synchronisation::WholeText, _) => Some(json!({"text": content()})),
-            (Synchronisation::Ranges, Some(end)) => {
-                Some(json!({"range": {"start": {"line": 0, "character": 0}, "end": end}, "text": content()}))
+        let (root, mut showing) = (self.project.root, self.showing());
+        let is_open = showing.document(path).is_some_and(|open| open.text_hash == text.hash());
+        let has_other_text = |file: &RelativePath| !root.read(file).is_ok_and(|present| present.hash() == text.hash());
+        match (root.relative(path).filter(|file| !is_open && has_other_text(file)), &self.turn) {
+            (Some(_), Turn::Shared { .. }) => self.setback.set(Some(Setback::MustBeAlone)),
+            (pretended, _) => {
+                self.pretended.extend(pretended);
+                self.shown.retain(|(earlier, _)| earlier != path);
+                self.shown.push((path.to_owned(), showing.show(path, language_id, text)));
             }
-            _ => None,
-        };
-        let earlier = self.documents.by_path.get(path);
-        let is_current = earlier.is_some_and(|open| open.text_hash == text.hash() && !open.is_dated);
-        let change = earlier.filter(|open| open.text_hash != text.hash()).and_then(change);
-        let end = earlier.filter(|_| is_current).map_or_else(|| end_of(text, self.server.encoding), |open| open.end);
-        // Any server takes a document that is closed and opened again.
-        if !is_current && change.is_none() {
-            self.close(path);
         }
-        self.documents.clock += 1;
-        let (uri, version, connection) = (uri::from_path(path), self.documents.clock, &self.server.connection);
-        let open = OpenDocument { text_hash: text.hash(), end, last_used: version, is_dated: false };
-        self.documents.by_path.insert(path.to_owned(), open);
-        match change {
-            _ if is_current => {}
-            Some(change) => connection.notify::<DidChangeTextDocument>(
-                json!({"textDocument": {"uri": uri, "version": version}, "contentChanges": [change]}),
-            ),
-            None => connection.notify::<DidOpenTextDocument>(
-                json!({"textDocument": {"uri": uri, "languageId": language_id, "version": version, "text": content()}}),
-            ),
-        }
-        Shown { uri, text: text.clone() }
+        Shown { uri: uri::from_path(path), text: text.clone() }
     }
 
-    /// Shows another text under a file's real URI, until the session ends. Under any other URI the server would not
-    /// know the file's project, and would see its symbols twice.
-    pub fn pretend(&mut self, path: &str, language_id: &str, text: &Arc<Text>) -> Shown {
-        self.pretended.push(path.to_owned());
-        self.show(&self.project.root.absolute(path), language_id, text)
+    /// Fails if the server lacks a text that this session has shown.
+    fn check_texts(&self) -> Result<(), Failure> {
+        let showing = self.showing();
+        let is_kept =
+            |(path, version): &(PathBuf, i32)| showing.document(path).is_some_and(|open| open.version == *version);
+        if self.setback.get().is_none() && matches!(self.turn, Turn::Shared { .. }) && !self.shown.iter().all(is_kept) {
+            self.setback.set(Some(Setback::Overtaken));
+        }
+        self.setback.get().map_or(Ok(()), |_| Err(Failure::new(FailureKind::NotYet, "the session is run again")))
     }
 
     /// Sends several requests at once, and reads each reply with `read`.
@@ -170,8 +152,10 @@ impl<'a> Session<'a> {
         requests: Vec<Value>,
         read: impl Fn(usize, Value) -> serde_json::Result<T>,
     ) -> Result<Vec<T>, Failure> {
+        self.check_texts()?;
         let asking = futures::stream::iter(requests).map(|params| self.server.request::<R>(params, self.wait_limit));
-        let replies: Vec<Value> = self.runtime.block_on(asking.buffered(REQUESTS_IN_FLIGHT).try_collect())?;
+        let replies = self.runtime.block_on(asking.buffered(REQUESTS_IN_FLIGHT).try_collect::<Vec<Value>>());
+        let replies = self.check_texts().and(replies)?;
         let malformed = |error| {
             Failure::new(
                 FailureKind::Failed,
@@ -218,29 +202,11 @@ impl<'a> Session<'a> {
     pub fn look_up(&mut self, lookup: Lookup, shown: &Shown, offsets: &[usize]) -> Result<Vec<Vec<Location>>, Failure> {
         self.settle(shown)?;
         let answers = self.locate(lookup, shown, offsets)?;
-        if self.tell_of_unwatched_changes(answers.iter().flatten()) {
+        if self.showing().tell_of_unwatched_changes(answers.iter().flatten()) {
             self.locate(lookup, shown, offsets)
         } else {
             Ok(answers)
         }
-    }
-
-    /// Nobody watches what git ignores or what lies outside the root, so a server may have answered from an old text.
-    /// Returns whether any of these files has changed since the server could have heard of it.
-    fn tell_of_unwatched_changes<'l>(&mut self, locations: impl Iterator<Item = &'l Location>) -> bool {
-        let mut events = Vec::new();
-        for path in locations.map(|location| &location.path).collect::<BTreeSet<_>>() {
-            let Some(stamp) = Stamp::at(path).filter(|stamp| stamp.is_after(self.server.started_at)) else { continue };
-            if !self.documents.by_path.contains_key(path)
-                && self.documents.told.insert(path.clone(), stamp) != Some(stamp)
-            {
-                events.push(json!({"uri": uri::from_path(path), "type": 2}));
-            }
-        }
-        if !events.is_empty() {
-            self.server.connection.notify::<DidChangeWatchedFiles>(json!({"changes": events}));
-        }
-        !events.is_empty()
     }
 
     fn locate(&self, lookup: Lookup, shown: &Shown, offsets: &[usize]) -> Result<Vec<Vec<Location>>, Failure> {
@@ -263,25 +229,11 @@ impl<'a> Session<'a> {
     }
 }
 
-fn end_of(text: &Text, encoding: Encoding) -> Option<Position> {
-    // Against the protocol, some servers end a line at these too.
-    let is_plain = !text.as_str().contains(['\u{b}', '\u{c}', '\u{85}', '\u{2028}', '\u{2029}']);
-    is_plain.then(|| text.position(text.len(), encoding))
-}
-
 impl Drop for Session<'_> {
     fn drop(&mut self) {
-        for path in std::mem::take(&mut self.pretended) {
-            self.show_present(&path);
-        }
-        let root = self.project.root;
-        let is_buffer = |path: &Path| root.relative(path).is_some_and(|path| root.has_buffer(&path));
-        let mut closable: Vec<_> =
-            self.documents.by_path.iter().map(|(path, open)| (open.last_used, path.clone())).collect();
-        closable.retain(|(_, path)| !is_buffer(path));
-        closable.sort();
-        let excess = closable.len().saturating_sub(MAX_OPEN_DOCUMENTS);
-        closable[..excess].iter().for_each(|(_, path)| self.close(path));
+        let mut showing = self.showing();
+        self.pretended.iter().for_each(|path| showing.show_present(path));
+        showing.close_least_used();
         *self.server.last_used.lock() = Instant::now();
     }
 }

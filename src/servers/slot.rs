@@ -12,7 +12,7 @@ use tokio_util::sync::CancellationToken;
 use super::launch::Launch;
 use super::process::Process;
 use super::server::Server;
-use super::{Failure, FailureKind};
+use super::{Environment, Failure, FailureKind};
 use crate::config::ServerSpec;
 use crate::workspace::Root;
 
@@ -37,17 +37,19 @@ pub struct Slot {
     pub spec: Arc<ServerSpec>,
     pub root: Arc<Root>,
     pub folder: PathBuf,
+    environment: Arc<Environment>,
     pub state: watch::Sender<State>,
     failures: AtomicU32,
     stop: parking_lot::Mutex<CancellationToken>,
 }
 
 impl Slot {
-    pub fn new(spec: Arc<ServerSpec>, root: Arc<Root>, folder: PathBuf) -> Self {
+    pub fn new(spec: Arc<ServerSpec>, root: Arc<Root>, folder: PathBuf, environment: Arc<Environment>) -> Self {
         Self {
             spec,
             root,
             folder,
+            environment,
             state: watch::Sender::new(State::Stopped),
             failures: AtomicU32::new(0),
             stop: Default::default(),
@@ -71,7 +73,7 @@ impl Slot {
     }
 
     fn launch(&self) -> Launch<'_> {
-        Launch { spec: &self.spec, root: &self.root, folder: &self.folder }
+        Launch { spec: &self.spec, root: &self.root, folder: &self.folder, environment: &self.environment }
     }
 
     /// The programs to try, or `None` after noting why there are none.
@@ -159,8 +161,9 @@ async fn idleness(server: &Server) {
     loop {
         let deadline = *server.last_used.lock() + server.spec.idle_time();
         tokio::time::sleep_until(deadline.into()).await;
-        let _unused = server.documents.lock().await;
-        if server.last_used.lock().elapsed() >= server.spec.idle_time() {
+        if server.is_in_use() {
+            *server.last_used.lock() = Instant::now();
+        } else if server.last_used.lock().elapsed() >= server.spec.idle_time() {
             return;
         }
     }

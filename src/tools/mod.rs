@@ -146,7 +146,7 @@ pub fn named(name: &str) -> Result<&'static Row> {
 }
 
 /// What a reply is sent as, and so what the budget is for.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Format {
     Json,
     Text,
@@ -196,8 +196,13 @@ impl Toolbox {
         Ok(Reply::new(output, coverage, diagnostics, |reply| size(reply) <= self.budget))
     }
 
+    pub fn pen(&self, reader: Reader) -> Pen {
+        let roots = self.broker.repos();
+        Pen::new(reader, roots.first().filter(|_| roots.len() == 1).map(|only| only.root.path.clone()))
+    }
+
     pub fn text_of(&self, answer: &dyn Answer) -> String {
-        answer.to_text(self.broker.repos().len() > 1)
+        answer.to_text(self.pen(Reader::Model))
     }
 
     fn size_of(&self, answer: &dyn Answer) -> usize {
@@ -240,8 +245,12 @@ mod tests {
 
     #[test]
     fn a_panic_becomes_the_call_s_error() {
-        let toolbox = Toolbox::new(Broker::new(Default::default()).unwrap(), DEFAULT_BUDGET, Format::Json);
+        let toolbox = Toolbox::new(
+            Broker::join(&crate::broker::Shared::new(Default::default(), false), Default::default()),
+            DEFAULT_BUDGET,
+            Format::Json,
+        );
         let error = toolbox.ask::<Faulty>(Ok(PageArgs::default()), &Caller::default()).err().unwrap();
-        assert!(error.to_text(false).starts_with("error (internal_error): symbroker met a bug: out of bounds"));
+        assert!(toolbox.text_of(&error).starts_with("error (internal_error): symbroker met a bug: out of bounds"));
     }
 }

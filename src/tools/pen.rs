@@ -1,7 +1,7 @@
 //! Writes lines for a model or for a terminal. Only the latter gets colour, and neither gets a forged line.
 
 use std::fmt::{Display, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anstyle::{AnsiColor, Style};
 
@@ -22,8 +22,8 @@ pub enum Reader {
 
 pub struct Pen {
     pub reader: Reader,
-    /// Whether a relative path would be ambiguous.
-    pub has_several_roots: bool,
+    /// What a relative path is read from, where the client has one root.
+    only_root: Option<PathBuf>,
     written: String,
 }
 
@@ -66,8 +66,8 @@ pub fn qualified(container: Option<&str>, name: &str) -> String {
 }
 
 impl Pen {
-    pub fn new(reader: Reader, has_several_roots: bool) -> Self {
-        Self { reader, has_several_roots, written: String::new() }
+    pub fn new(reader: Reader, only_root: Option<PathBuf>) -> Self {
+        Self { reader, only_root, written: String::new() }
     }
 
     pub fn write(&mut self, style: Style, text: impl Display) -> &mut Self {
@@ -80,10 +80,15 @@ impl Pen {
         self.write(PLAIN, text)
     }
 
-    /// With its root in front, where there are several.
     pub fn path(&mut self, style: Style, root: &str, path: &str) -> &mut Self {
-        let whole = self.has_several_roots.then(|| Path::new(root).join(path));
-        self.write(style, whole.as_deref().unwrap_or(Path::new(path)).display())
+        self.shortest_path(style, path, &Path::new(root).join(path).to_string_lossy())
+    }
+
+    /// The relative one only where the client would read it as this file.
+    pub fn shortest_path(&mut self, style: Style, relative: &str, absolute: &str) -> &mut Self {
+        let is_same =
+            self.only_root.as_ref().is_some_and(|root| Path::new(&*root.join(relative).to_string_lossy()) == absolute);
+        self.write(style, if is_same { relative } else { absolute })
     }
 
     /// On a terminal, the exit status and silence say so.

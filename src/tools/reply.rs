@@ -42,8 +42,7 @@ pub trait Answer: Send {
     }
 
     /// The answer, and then every warning.
-    fn to_text(&self, has_several_roots: bool) -> String {
-        let mut pen = Pen::new(Reader::Model, has_several_roots);
+    fn to_text(&self, mut pen: Pen) -> String {
         self.render(&mut pen);
         self.render_remarks(&mut pen);
         let mut text = pen.finish();

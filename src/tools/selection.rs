@@ -1,5 +1,7 @@
 //! The arguments that name one symbol, and those that narrow a search.
 
+use std::sync::Arc;
+
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -19,7 +21,7 @@ pub struct Selection {
 }
 
 impl Selection {
-    pub fn selector(&self, broker: &Broker) -> Result<Selector<'_>> {
+    pub fn selector(&self, broker: &Arc<Broker>) -> Result<Selector<'_>> {
         let repo = self.repo.as_deref();
         let file = self.file_path.as_deref().map(|path| broker.locate(repo, path));
         let file = file.transpose().map_err(|error| error.about("filePath"))?;
@@ -38,7 +40,7 @@ pub struct Filter {
 }
 
 impl Filter {
-    pub fn scopes(&self, broker: &Broker) -> Result<Vec<Scope>> {
+    pub fn scopes(&self, broker: &Arc<Broker>) -> Result<Vec<Scope>> {
         broker.scopes(self.repo.as_deref(), self.path.as_deref(), self.language.as_deref())
     }
 }

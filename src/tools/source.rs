@@ -223,9 +223,10 @@ fn full_name(part: &Part) -> String {
 impl Output for Source {
     fn render(&self, pen: &mut Pen) {
         for part in self.declarations.iter() {
-            let (first, path) =
-                (part.content_span.start_line, if pen.has_several_roots { &*part.file_path } else { &part.path });
-            pen.write(PATH, path).plain(":").write(GOOD, line_range(first, first + part.line_count - 1));
+            let first = part.content_span.start_line;
+            pen.shortest_path(PATH, &part.path, &part.file_path)
+                .plain(":")
+                .write(GOOD, line_range(first, first + part.line_count - 1));
             pen.plain(" ").write(BOLD, self.full_name.trim_end_matches("()"));
             if self.declaration_count > 1 {
                 pen.write(DIM, format_args!(" (part {} of {})", part.declaration_index + 1, self.declaration_count));

@@ -5,10 +5,13 @@ use super::page::{Extent, Page};
 use super::pen::{PLAIN, Pen, WARNING};
 use super::reply::Output;
 use super::{Request, Tool};
-use crate::broker::{RepoStatus, repo_status};
+use crate::broker::{RepoStatus, count, repo_status};
 use crate::model::{Outline, Result};
 use crate::servers::{ServerState, ServerStatus};
 use crate::workspace::RelativePath;
+
+/// `git worktree list` has them all.
+const MAX_WORKTREES: usize = 20;
 
 #[derive(Deserialize, JsonSchema)]
 pub struct Args {
@@ -22,6 +25,9 @@ pub struct Report {
     repos: Vec<RepoReport>,
     index: IndexReport,
     servers: Vec<ServerStatus>,
+    /// The broker's.
+    pid: u32,
+    clients: usize,
     skipped_files: Page<SkippedFile>,
 }
 
@@ -33,6 +39,8 @@ struct RepoReport {
     trusted: bool,
     watched: bool,
     not_watched_because: Option<String>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    worktrees: Vec<String>,
 }
 
 #[derive(Serialize)]
@@ -86,25 +94,42 @@ impl Tool for Status {
                 trusted: root.is_trusted,
                 watched,
                 not_watched_because,
+                worktrees: status
+                    .worktrees
+                    .iter()
+                    .take(MAX_WORKTREES)
+                    .map(|folder| folder.to_string_lossy().into())
+                    .collect(),
             });
         }
         let skipped_files = Page::new(request, args.skip.unwrap_or_default()..usize::MAX, skipped.len(), |index| {
             let (path, reason, repo) = skipped[index].clone();
             SkippedFile { path, reason, repo }
         });
-        Ok(Report { repos, index, servers, skipped_files })
+        Ok(Report {
+            repos,
+            index,
+            servers,
+            pid: std::process::id(),
+            clients: snapshot.broker.client_count(),
+            skipped_files,
+        })
     }
 }
 
 impl Output for Report {
     fn render(&self, pen: &mut Pen) {
-        for RepoReport { slug, path, trusted, .. } in &self.repos {
+        for RepoReport { slug, path, trusted, worktrees, .. } in &self.repos {
             pen.plain(format_args!("repo {slug}: {path}, {}", if *trusted { "trusted" } else { "not trusted" }))
                 .end_line();
+            if !worktrees.is_empty() {
+                pen.indent(1).plain(format_args!("other worktrees, for `repo`: {}", worktrees.join(", "))).end_line();
+            }
         }
         let IndexReport { complete, files, symbols, pending_files } = self.index;
         let state = if complete { "complete" } else { "still building" };
         pen.plain(format_args!("index: {state}, {files} files, {symbols} symbols, {pending_files} pending")).end_line();
+        pen.plain(format_args!("broker: process {}, {}", self.pid, count(self.clients, "client"))).end_line();
         for state in [
             ServerState::Ready,
             ServerState::Starting,

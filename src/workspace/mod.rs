@@ -24,10 +24,10 @@ pub use decode::{StatedEncoding, decode_as, guess};
 pub use filter::PathFilter;
 pub use paths::{
     RelativePath, folder_of, folders_above, followed, git_top_level, is_under, is_version_control, joined,
-    parent_folder,
+    parent_folder, real_path,
 };
 pub use read::read_external;
-pub use root::{Origin, Root};
+pub use root::{Origin, Root, RootId, slug_for};
 pub use skip::{Hidden, Skip};
 pub use stamp::Stamp;
 pub use tracker::{Change, ChangeKind, Tracker};

@@ -47,7 +47,7 @@ pub fn git_top_level(folder: &Path) -> Option<&Path> {
 }
 
 /// `path` with every link resolved, as far as it exists. A link that dangles still says where it points.
-pub(super) fn real_path(path: &Path) -> PathBuf {
+pub fn real_path(path: &Path) -> PathBuf {
     const MAX_LINKS: usize = 40;
     if let Ok(real) = dunce::canonicalize(path) {
         return real;

@@ -52,7 +52,7 @@ pub(super) fn open(path: &Path) -> io::Result<File> {
     options.read(true).open(path)
 }
 
-/// Reads a file outside every root. Only a path that a language server named may be passed.
+/// Reads a file outside every root. Only a path that a language server or an editor named may be passed.
 pub fn read_external(path: &Path, stated: StatedEncoding) -> Result<Text> {
     let name = path.to_string_lossy();
     let (bytes, _) = read_whole(&name, || open(path).map_err(|error| unreadable(&name, &error)))?;

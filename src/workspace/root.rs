@@ -4,12 +4,14 @@ use std::fs::File;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::time::Instant;
 
 use dashmap::DashMap;
 use parking_lot::Mutex;
 
 use super::decode::{check_size, decode};
-use super::git::Git;
+use super::git::{Git, Worktree};
 use super::paths::real_path;
 use super::read::{self, unreadable};
 use super::{Hidden, RelativePath, Stamp, StatedEncoding, Trust, folders_above};
@@ -26,33 +28,37 @@ pub enum Origin {
     Disk(Option<Stamp>),
 }
 
+/// One folder can be open as several roots: under other slugs, or without editors' texts.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct RootId(u64);
+
 pub struct Root {
+    pub id: RootId,
     pub slug: String,
     /// Canonical.
     pub path: PathBuf,
+    /// The git worktree that it lies in.
+    pub worktree: Option<Worktree>,
     pub is_trusted: bool,
     pub trust: Arc<Trust>,
     encoding_rule_of: Box<EncodingRuleOf>,
     buffers: DashMap<RelativePath, Arc<Text>>,
     edited_buffers: Mutex<Vec<RelativePath>>,
+    buffers_changed_at: Mutex<Option<Instant>>,
 }
 
 impl Root {
-    pub fn open(
-        folder: &Path,
-        slug: Option<&str>,
-        trust: Arc<Trust>,
-        is_trusted: impl Fn(&Path) -> bool,
-    ) -> Result<Self> {
+    pub fn open(folder: &Path, slug: Option<&str>, trust: Arc<Trust>, is_trusted: bool) -> Result<Self> {
         let refused = |why: String| Error::invalid("root", format!("cannot use {} as a root: {why}", folder.display()));
         let path = dunce::canonicalize(folder).map_err(|error| refused(error.to_string()))?;
         path.read_dir().map_err(|error| refused(error.to_string()))?;
-        let folder_name = path.file_name().map_or("root".into(), |name| name.to_string_lossy());
-        let slug = slug_of(slug.unwrap_or(&folder_name));
-        let is_trusted = is_trusted(&path);
+        let (slug, worktree) = (slug_for(&path, slug), Worktree::all_around(&path).next());
         trust.register(&path, is_trusted);
         let encoding_rule_of = Box::new(|_: &str, _: &[u8]| None);
+        static OPENED: AtomicU64 = AtomicU64::new(0);
         Ok(Self {
+            id: RootId(OPENED.fetch_add(1, Ordering::Relaxed)),
+            worktree,
             slug,
             is_trusted,
             trust,
@@ -60,6 +66,7 @@ impl Root {
             encoding_rule_of,
             buffers: DashMap::new(),
             edited_buffers: Mutex::default(),
+            buffers_changed_at: Mutex::default(),
         })
     }
 
@@ -178,10 +185,13 @@ impl Root {
 
     /// Lays an editor's text over the file, or with `None` takes it away.
     pub fn set_buffer(&self, path: RelativePath, text: Option<Arc<Text>>) {
+        let mut changed_at = self.buffers_changed_at.lock();
         match text {
             Some(text) => drop(self.buffers.insert(path.clone(), text)),
-            None => drop(self.buffers.remove(&path)),
+            None if self.buffers.remove(&path).is_none() => return,
+            None => {}
         }
+        *changed_at = Some(Instant::now());
         let mut edited = self.edited_buffers.lock();
         if !edited.contains(&path) {
             edited.push(path);
@@ -190,6 +200,16 @@ impl Root {
 
     pub fn buffers(&self) -> Vec<(RelativePath, Arc<Text>)> {
         self.buffers.iter().map(|entry| (entry.key().clone(), entry.value().clone())).collect()
+    }
+
+    /// Whether a read since then could have given an editor's text.
+    pub fn has_had_buffers_since(&self, time: Instant) -> bool {
+        let changed_at = self.buffers_changed_at.lock();
+        changed_at.is_some_and(|changed_at| changed_at >= time) || !self.buffers.is_empty()
+    }
+
+    pub fn is_in_linked_worktree(&self) -> bool {
+        self.worktree.as_ref().is_some_and(|worktree| worktree.is_linked)
     }
 
     pub fn has_buffer(&self, path: &str) -> bool {
@@ -209,6 +229,11 @@ impl Root {
     pub fn nearest_folder<'a>(&self, path: &'a str, mut is_marked: impl FnMut(&Path) -> bool) -> Option<&'a str> {
         folders_above(path).find(|folder| is_marked(&self.absolute(folder)))
     }
+}
+
+/// The one that was `chosen`, or else the folder's name.
+pub fn slug_for(folder: &Path, chosen: Option<&str>) -> String {
+    slug_of(chosen.unwrap_or(&folder.file_name().map_or("root".into(), |name| name.to_string_lossy())))
 }
 
 fn slug_of(name: &str) -> String {

@@ -42,15 +42,15 @@ pub struct Tracker {
 
 impl Tracker {
     /// Knows no file until the first [`poll`](Self::poll).
-    pub fn new(root: Arc<Root>, wants_watcher: bool) -> Self {
+    pub fn new(root: Arc<Root>, reason_not_to_watch: Option<&str>) -> Self {
         Self {
             root,
             files: BTreeMap::new(),
             skipped: BTreeMap::new(),
             absent: Vec::new(),
             checkouts: Checkouts::new(),
-            wants_watcher,
-            watcher: Err("the process serves one command".to_owned()),
+            wants_watcher: reason_not_to_watch.is_none(),
+            watcher: Err(reason_not_to_watch.unwrap_or("it has not been listed yet").to_owned()),
             listed_folder: None,
             polled_at: None,
         }
@@ -223,10 +223,10 @@ mod tests {
     fn a_watched_root_is_listed_only_once() {
         let folder = tempfile::tempdir().unwrap();
         assert!(std::process::Command::new("git").args(["init", "-q"]).arg(folder.path()).status().unwrap().success());
-        let root = Arc::new(Root::open(folder.path(), None, Arc::default(), |_| true).unwrap());
+        let root = Arc::new(Root::open(folder.path(), None, Arc::default(), true).unwrap());
         // A buffer has no stamp, so every listing reports it.
         root.set_buffer("a.py".into(), Some(Arc::new(Text::new(""))));
-        let mut tracker = Tracker::new(root, true);
+        let mut tracker = Tracker::new(root, None);
         assert_eq!([0; 2].map(|_| tracker.poll(Instant::now()).len()), [1, 0]);
     }
 }

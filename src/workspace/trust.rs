@@ -1,6 +1,7 @@
 //! Where one broker's programs may come from.
 
-use std::ffi::OsString;
+use std::collections::BTreeMap;
+use std::ffi::{OsStr, OsString};
 use std::path::{Path, PathBuf};
 
 use parking_lot::RwLock;
@@ -10,12 +11,12 @@ use super::paths::real_path;
 /// Shared by a broker's roots, since a program for one of them can lie in another.
 #[derive(Default)]
 pub struct Trust {
-    roots: RwLock<Vec<(PathBuf, bool)>>,
+    roots: RwLock<BTreeMap<PathBuf, bool>>,
 }
 
 impl Trust {
     pub(super) fn register(&self, root: &Path, is_trusted: bool) {
-        self.roots.write().push((root.to_owned(), is_trusted));
+        self.roots.write().insert(root.to_owned(), is_trusted);
     }
 
     /// Whether the innermost root that holds `path` is not trusted.
@@ -26,11 +27,10 @@ impl Trust {
         innermost.is_some_and(|(_, is_trusted)| !is_trusted)
     }
 
-    /// `PATH` without the folders that depend on the working directory, and without those that are off limits.
-    pub fn program_path(&self) -> OsString {
-        let path = std::env::var_os("PATH").unwrap_or_default();
+    /// A `PATH` without the folders that depend on the working directory, and without those that are off limits.
+    pub fn program_path(&self, path: &OsStr) -> OsString {
         let is_allowed = |folder: &PathBuf| folder.is_absolute() && !self.is_off_limits(&real_path(folder));
-        std::env::join_paths(std::env::split_paths(&path).filter(is_allowed)).unwrap_or_default()
+        std::env::join_paths(std::env::split_paths(path).filter(is_allowed)).unwrap_or_default()
     }
 }
 

@@ -107,10 +107,7 @@ fn hovers(
     entries: &[&Entry],
     place: fn(&Entry) -> Option<&Site>,
 ) -> Result<Vec<Option<String>>, Failure> {
-    let show = |document: &Document| {
-        let file = &document.file;
-        (file.path.clone(), session.pretend(&file.path, file.language.id_for(&file.path), &document.text))
-    };
+    let show = |document: &Document| (document.file.path.clone(), document.show(session));
     let shown: BTreeMap<_, _> = files.iter().filter_map(|file| side(file)).map(show).collect();
     let hover = |entry: &&Entry| match place(entry).and_then(|place| Some((shown.get(&place.path)?, place.name_offset)))
     {

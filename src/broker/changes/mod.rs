@@ -91,10 +91,11 @@ pub fn changes_in(
 ) -> Result<Arc<ChangeSet>> {
     let diffs = inputs::gather(snapshot, repo, input)?;
     let mut hasher = xxhash_rust::xxh3::Xxh3::new();
-    (&repo.root.path, backends.choice, &diffs).hash(&mut hasher);
+    (repo.root.id, backends.choice, &diffs).hash(&mut hasher);
     let fingerprint = hasher.finish();
     let known = backends
         .broker
+        .shared
         .comparisons
         .lock()
         .iter()
@@ -108,7 +109,7 @@ pub fn changes_in(
         }
         None => Arc::new(compare_loaded(snapshot, backends, repo, loading::load(repo, diffs)?)?),
     };
-    let mut kept = backends.broker.comparisons.lock();
+    let mut kept = backends.broker.shared.comparisons.lock();
     kept.retain(|(known, _)| *known != fingerprint);
     kept.insert(0, (fingerprint, set.clone()));
     kept.truncate(COMPARISONS_KEPT);

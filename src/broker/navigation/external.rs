@@ -92,7 +92,7 @@ pub(super) fn external_document(
         (path.to_string_lossy(), Arc::new(read_external(path, language.definition.files.stated_encoding)?));
     let language =
         repo.catalog.language_of(&name, || None).filter(|own| own.shares_symbols_with(language)).unwrap_or(language);
-    let outlines = &backends.broker.externals.outlines;
+    let outlines = &backends.broker.shared.externals.outlines;
     let known = outlines.get(path).map(|outline| outline.clone()).filter(|outline| outline.text_hash == text.hash());
     let outline = match (known, language.definition.grammar.map(|choose| choose(&name, text.as_str()))) {
         (Some(outline), _) => outline,
@@ -125,8 +125,12 @@ pub fn external_symbol(backends: &Backends<'_>, key: &str) -> Result<Symbol> {
         Error::new(ErrorCode::SymbolNotFound, why)
             .suggest("Call find_definition on a use of it, and pass the key that it gives.")
     };
-    let permit =
-        backends.broker.externals.permit(key).ok_or_else(|| unknown("no server has named this as a definition"))?;
+    let permit = backends
+        .broker
+        .shared
+        .externals
+        .permit(key)
+        .ok_or_else(|| unknown("no server has named this as a definition"))?;
     let repos = backends.broker.repos_named(None)?;
     let served = repos.iter().find_map(|repo| Some((repo, repo.catalog.languages.get(&permit.language)?)));
     let (repo, language) = served.ok_or_else(|| unknown("its language is no longer configured"))?;

@@ -71,13 +71,13 @@ pub(super) fn targets_of(
     found
         .iter()
         .filter(|target| target.document.is_external)
-        .for_each(|target| backends.broker.externals.remember(target));
+        .for_each(|target| backends.broker.shared.externals.remember(target));
     found
 }
 
 /// What git ignores, such as `node_modules`, is as external as what lies outside the roots.
 pub(super) fn in_workspace(broker: &Broker, from: &Document, path: &Path) -> Option<(Arc<Repo>, RelativePath)> {
-    let repos = std::iter::once(from.repo.clone()).chain(broker.repos());
+    let repos = std::iter::once(from.repo.clone()).chain(broker.repos_with(&from.repo));
     let mut inside = repos.filter_map(|repo| repo.root.relative(path).map(|path| (repo, path)));
     inside.find(|(repo, path)| *path == from.file.path || repo.index.has(path))
 }

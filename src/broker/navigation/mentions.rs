@@ -30,7 +30,7 @@ pub(super) fn mentions_of(
     // A file that cannot be read for them takes nothing away from the uses.
     let aside = backends.aside(Backend::Syntax);
     let mut by_file = Vec::new();
-    for repo in backends.broker.repos() {
+    for repo in backends.broker.repos_with(&home.repo) {
         let files = files_spelling(snapshot, &aside, &repo, name, |file| {
             !part.declaration().is_local() || file.path == home.file.path
         });

@@ -39,7 +39,7 @@ pub fn references_of(
 
     backends.ledger.answered_by(Outline::SYNTAX);
     let world_of = |repo| RootWorld::new(snapshot, backends, repo, language, Focus::Word(name));
-    let (repos, world) = (backends.broker.repos(), world_of(&home.repo));
+    let (repos, world) = (backends.broker.repos_with(&home.repo), world_of(&home.repo));
     let sources = Sources::new(&world, language);
     let referent = referent_of(&sources, &query);
     if referent.is_none() {

@@ -16,6 +16,7 @@ use crate::broker::{Backend, Backends, Coverage, Part, Snapshot, Symbol, count};
 use crate::index::Moment;
 use crate::model::{Declaration, Kind, Result};
 use crate::resolve::Basis;
+use crate::workspace::RootId;
 
 const SEARCHES_KEPT: usize = 4;
 
@@ -45,7 +46,7 @@ pub struct Related {
 }
 
 /// All that an answer depends on. Each root has a new moment after any write.
-type Question = (String, RelationQuery, Backend, Vec<(String, Moment)>);
+type Question = (String, RelationQuery, Backend, Vec<(RootId, Moment)>);
 
 /// The latest first.
 #[derive(Default)]
@@ -59,8 +60,10 @@ pub fn related_to(
     query: RelationQuery,
     may_reuse: bool,
 ) -> Result<Arc<Related>> {
-    let moments = backends.broker.repos().iter().map(|repo| (repo.root.slug.clone(), snapshot.refresh(repo))).collect();
-    let (question, Searches(kept)) = ((symbol.key.clone(), query, backends.choice, moments), &backends.broker.searches);
+    let repos = backends.broker.repos_with(&symbol.parts[0].document.repo);
+    let moments = repos.iter().map(|repo| (repo.root.id, snapshot.refresh(repo))).collect();
+    let (question, Searches(kept)) =
+        ((symbol.key.clone(), query, backends.choice, moments), &backends.broker.shared.searches);
     if let Some((_, related)) = kept.lock().iter().find(|(known, _)| may_reuse && *known == question) {
         backends.ledger.count(|effort| &effort.cache_hits);
         backends.ledger.take_on(&related.coverage);
@@ -72,7 +75,9 @@ pub fn related_to(
     backends.caller.check_cancelled()?;
     let related = Arc::new(Related { references, mentions, coverage: backends.ledger.coverage() });
     let mut kept = kept.lock();
-    kept.retain(|(known, _)| *known != question && known.3 == question.3);
+    let is_outdated =
+        |(root, moment): &(RootId, Moment)| question.3.iter().any(|now| now.0 == *root && now.1 > *moment);
+    kept.retain(|(known, _)| *known != question && !known.3.iter().any(is_outdated));
     kept.insert(0, (question, related.clone()));
     kept.truncate(SEARCHES_KEPT);
     Ok(related)

@@ -14,8 +14,9 @@ use tower_lsp::lsp_types::{
 };
 use tower_service::Service;
 
-use super::editor::Editor;
+use super::documents::Documents;
 use super::input::UNREADABLE;
+use crate::frontends::socket::wire::Notice;
 use crate::workspace::uri;
 
 #[derive(Default)]
@@ -26,7 +27,7 @@ pub struct Ending {
 
 pub struct InOrder<S> {
     pub inner: S,
-    pub editor: Arc<Editor>,
+    pub documents: Arc<Documents>,
     pub ending: Arc<Ending>,
 }
 
@@ -37,25 +38,24 @@ impl<S> InOrder<S> {
                 let DidOpenTextDocumentParams { text_document } = from_value(params)?;
                 let whole =
                     TextDocumentContentChangeEvent { range: None, range_length: None, text: text_document.text };
-                self.editor.edit(text_document.uri, vec![whole]);
+                self.documents.edit(text_document.uri, vec![whole]);
             }
             "textDocument/didChange" => {
                 let DidChangeTextDocumentParams { text_document, content_changes } = from_value(params)?;
-                self.editor.edit(text_document.uri, content_changes);
+                self.documents.edit(text_document.uri, content_changes);
             }
             "textDocument/didSave" => {
-                self.editor.save(&from_value::<DidSaveTextDocumentParams>(params)?.text_document.uri)
+                self.documents.save(&from_value::<DidSaveTextDocumentParams>(params)?.text_document.uri)
             }
             "textDocument/didClose" => {
-                self.editor.close(&from_value::<DidCloseTextDocumentParams>(params)?.text_document.uri)
+                self.documents.close(&from_value::<DidCloseTextDocumentParams>(params)?.text_document.uri)
             }
             "workspace/didChangeWorkspaceFolders" => {
                 let DidChangeWorkspaceFoldersParams { event } = from_value(params)?;
-                for folder in event.removed.iter().filter_map(|folder| uri::to_path(folder.uri.as_str())) {
-                    self.editor.broker.remove_root(&folder);
-                }
-                for folder in event.added.iter().filter_map(|folder| uri::to_path(folder.uri.as_str())) {
-                    self.editor.add_folder(&folder).unwrap_or_else(|error| tracing::warn!("{error}"));
+                for (folders, is_open) in [(event.removed, false), (event.added, true)] {
+                    for folder in folders.iter().filter_map(|folder| uri::to_path(folder.uri.as_str())) {
+                        self.documents.link.tell(Notice::Folder { path: folder.into(), is_open });
+                    }
                 }
             }
             _ => {}
@@ -75,7 +75,7 @@ impl<S: Service<Request, Response = Option<Response>>> Service<Request> for InOr
 
     fn call(&mut self, request: Request) -> Self::Future {
         let (method, id, mut params) = request.into_parts();
-        let is_initialized = self.editor.capabilities.get().is_some();
+        let is_initialized = self.documents.capabilities.get().is_some();
         match &*method {
             UNREADABLE => {
                 let error = params.and_then(|params| from_value(params).ok());

@@ -8,23 +8,20 @@ use std::time::Duration;
 use tokio::sync::Notify;
 use tower_lsp::Client;
 
-use super::editor::Editor;
+use super::documents::Documents;
 use crate::workspace::{Stamp, git};
 
 const INTERVAL: Duration = Duration::from_secs(1);
 
-fn states(editor: &Editor) -> HashMap<PathBuf, String> {
-    let heads =
-        editor.broker.repos().into_iter().map(|repo| (repo.root.path.clone(), git::head_state(&repo.root.path)));
-    let files = editor.open_paths().into_iter().map(|path| (format!("{:?}", Stamp::at(&path)), path));
-    heads.map(|(path, head)| (path, head.unwrap_or_default())).chain(files.map(|(stamp, path)| (path, stamp))).collect()
+fn states(documents: &Documents) -> HashMap<PathBuf, (Option<Stamp>, Option<String>)> {
+    documents.open_paths().into_iter().map(|path| (path.clone(), (Stamp::at(&path), git::head_state(&path)))).collect()
 }
 
 /// Looks at intervals while any document is open, and whenever one is `opened`.
-pub async fn keep_current(client: Client, editor: Arc<Editor>, opened: Arc<Notify>) {
+pub async fn keep_current(client: Client, documents: Arc<Documents>, opened: Arc<Notify>) {
     let mut known = HashMap::new();
     loop {
-        let now = states(&editor);
+        let now = states(&documents);
         if now.iter().any(|(path, state)| known.get(path).is_some_and(|earlier| earlier != state)) {
             // tower-lsp panics at a reply that nobody waits for, and an editor may send none.
             let client = client.clone();
@@ -32,7 +29,7 @@ pub async fn keep_current(client: Client, editor: Arc<Editor>, opened: Arc<Notif
         }
         known = now;
         tokio::select! {
-            () = tokio::time::sleep(INTERVAL), if !editor.open_paths().is_empty() => {}
+            () = tokio::time::sleep(INTERVAL), if !documents.open_paths().is_empty() => {}
             () = opened.notified() => {}
         }
     }

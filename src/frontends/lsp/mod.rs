@@ -1,59 +1,67 @@
-//! The broker as a language server. tower-lsp's own version of lsp-types stays within this folder.
+//! The broker as a language server. tower-lsp's own version of lsp-types is used only here and in `host/editor`.
 
-mod editor;
+mod documents;
 mod in_order;
 mod input;
 mod lens_refresh;
-mod navigation;
 mod progress;
-mod symbols;
 
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::atomic::Ordering;
 use std::time::Duration;
 
+use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 use tokio::sync::Notify;
-use tokio_util::sync::CancellationToken;
 use tower_lsp::jsonrpc::{self, ErrorCode};
 use tower_lsp::lsp_types::request::{GotoImplementationParams, GotoImplementationResponse};
 use tower_lsp::lsp_types::*;
 use tower_lsp::{Client, LanguageServer, LspService, Server};
 
-use super::bridge::run_blocking;
 use super::default_root::default_root;
+use super::host::editor::navigation;
+use super::host::editor::positions::{capability, encoding};
+use super::host::editor::questions::{Answered, Question, misread};
+use super::host::editor::symbols::COMMAND_PREFIX;
+use super::mcp::Tools;
+use super::socket::wire::{Call, Notice, to_value};
 use crate::broker::navigation::Relation;
-use crate::broker::{Backends, Caller, Snapshot};
 use crate::limits::MAX_CONCURRENT_CALLS;
 use crate::model::{self, Error};
-use crate::tools::{self, Toolbox, either, without_panics};
+use crate::tools;
 use crate::workspace::uri;
-use editor::Editor;
+use documents::Documents;
 use in_order::{Ending, InOrder};
 
-const COMMAND_PREFIX: &str = "symbroker.";
 const REQUEST_FAILED: i64 = -32803;
 /// For the reply to `shutdown`, where `exit` came close behind it.
 const LAST_WORDS: Duration = Duration::from_millis(50);
 
 struct Handler {
     client: Client,
-    editor: Arc<Editor>,
-    toolbox: Toolbox,
+    documents: Arc<Documents>,
+    tools: Tools,
+    /// Whether any was named on the command line.
+    has_roots: bool,
     opened: Arc<Notify>,
 }
 
 /// Returns the exit status that LSP asks for: 0 only after `shutdown`.
-pub async fn serve(toolbox: Toolbox) -> u8 {
-    let (editor, ending) = (Arc::new(Editor::new(toolbox.broker.clone())), Arc::new(Ending::default()));
-    let (inner, socket) =
-        LspService::new(|client| Handler { client, editor: editor.clone(), toolbox, opened: Arc::default() });
+pub async fn serve(tools: Tools, has_roots: bool) -> u8 {
+    let (documents, ending) = (Arc::new(Documents::new(tools.link.clone())), Arc::new(Ending::default()));
+    let (inner, socket) = LspService::new(|client| Handler {
+        client,
+        documents: documents.clone(),
+        tools,
+        has_roots,
+        opened: Arc::default(),
+    });
     // Room to spare, so that a cancellation is never queued behind the calls that it is to end.
     let server =
         Server::new(input::from_stdin(), tokio::io::stdout(), socket).concurrency_level(32 * MAX_CONCURRENT_CALLS);
     tokio::select! {
-        () = server.serve(InOrder { inner, editor, ending: ending.clone() }) => {}
+        () = server.serve(InOrder { inner, documents, ending: ending.clone() }) => {}
         () = async { ending.exit.notified().await; tokio::time::sleep(LAST_WORDS).await } => {}
     }
     u8::from(!ending.was_shut_down.load(Ordering::Relaxed))
@@ -81,7 +89,6 @@ fn folders_in(params: &Value) -> Vec<PathBuf> {
 }
 
 impl Handler {
-    /// A folder that cannot be a root costs only itself.
     async fn known_places(&self, found: model::Result<navigation::Places>) -> jsonrpc::Result<Option<Vec<Location>>> {
         if let Ok(navigation::Places { by_name: by_name @ 1.., .. }) = found {
             let places = crate::broker::count(by_name, "more place");
@@ -91,45 +98,48 @@ impl Handler {
         found.map(|found| Some(found.locations)).or_else(unserved)
     }
 
-    async fn open_folder(&self, folder: model::Result<PathBuf>) {
-        if let Err(error) = folder.and_then(|folder| self.editor.add_folder(&folder)) {
-            let message = format!("symbroker: {error}. {}", error.suggestions.join(" "));
-            self.client.show_message(MessageType::WARNING, message.trim_end()).await;
-        }
+    /// Returns whether it is now a root. One that cannot be costs only itself.
+    async fn open_folder(&self, folder: model::Result<PathBuf>) -> bool {
+        let opening = async {
+            let told = Call::Tell(Notice::Folder { path: folder?.into(), is_open: true });
+            serde_json::from_value(self.tools.link.call(async {}, told, |_| async {}).await?).map_err(misread)?
+        };
+        let Err::<(), Error>(error) = opening.await else { return true };
+        let message = format!("symbroker: {error}. {}", error.suggestions.join(" "));
+        self.client.show_message(MessageType::WARNING, message.trim_end()).await;
+        false
     }
 
-    /// What the answer could not see goes to the editor's log.
-    async fn answer<T: Send + 'static>(
-        &self,
-        asked: WorkDoneProgressParams,
-        work: impl FnOnce(&Editor, &Snapshot<'_>, &Backends<'_>) -> model::Result<T> + Send + 'static,
-    ) -> model::Result<T> {
-        let may_create = self.editor.capability("window/workDoneProgress") == true;
+    fn can(&self, path: &str) -> bool {
+        capability(self.documents.capabilities.get(), path) == true
+    }
+
+    async fn call(&self, asked: WorkDoneProgressParams, call: Call) -> model::Result<Value> {
         let (reports, received) = tokio::sync::mpsc::channel(1);
-        let has_own_token = asked.work_done_token.is_some();
+        let (has_own_token, may_create) = (asked.work_done_token.is_some(), self.can("window/workDoneProgress"));
         let showing = tokio::spawn(progress::show(self.client.clone(), asked.work_done_token, may_create, received));
-        let editor = self.editor.clone();
-        let work = move |caller: &Caller| {
-            let (snapshot, backends) =
-                (Snapshot::new(&editor.broker, None), Backends::new(&editor.broker, None, caller));
-            (without_panics(|| work(&editor, &snapshot, &backends)), backends.ledger.coverage())
-        };
         // A report that the editor is not ready for is superseded by the next.
-        let (outcome, coverage) = run_blocking(&CancellationToken::new(), async {}, work, move |progress| {
+        let report = move |progress| {
             drop(reports.try_send(progress));
             std::future::ready(())
-        })
-        .await;
+        };
+        let reply = self.tools.link.call(async {}, call, report).await;
         // A request's own token is valid only until its reply.
         if has_own_token && let Err(error) = showing.await {
             tracing::debug!("progress was not ended: {error}");
         }
-        for note in coverage.notes {
-            self.client
-                .log_message(if coverage.complete { MessageType::INFO } else { MessageType::WARNING }, note)
-                .await;
+        reply
+    }
+
+    /// What the answer could not see goes to the editor's log.
+    async fn ask<T: DeserializeOwned>(&self, asked: WorkDoneProgressParams, question: Question) -> model::Result<T> {
+        let reply = self.call(asked, Call::Editor(to_value(question))).await?;
+        let Answered { outcome, notes, is_complete } =
+            serde_json::from_value::<Answered<Value>>(reply).map_err(misread)?;
+        for note in notes {
+            self.client.log_message(if is_complete { MessageType::INFO } else { MessageType::WARNING }, note).await;
         }
-        outcome
+        serde_json::from_value(outcome?).map_err(misread)
     }
 }
 
@@ -138,13 +148,15 @@ impl LanguageServer for Handler {
     async fn initialize(&self, params: InitializeParams) -> jsonrpc::Result<InitializeResult> {
         // `InOrder` has put the real parameters there.
         let params = params.initialization_options.unwrap_or_default();
+        let mut has_roots = self.has_roots;
         for folder in folders_in(&params) {
-            self.open_folder(Ok(folder)).await;
+            has_roots |= self.open_folder(Ok(folder)).await;
         }
-        if self.editor.broker.repos().is_empty() {
+        if !has_roots {
             self.open_folder(default_root()).await;
         }
-        self.editor.capabilities.get_or_init(|| params["capabilities"].clone());
+        let offered = self.documents.capabilities.get_or_init(|| params["capabilities"].clone());
+        self.tools.link.tell(Notice::Capabilities(offered.clone()));
         let commands = tools::ALL.iter().map(|tool| format!("{COMMAND_PREFIX}{}", tool.name)).collect();
         let folders =
             WorkspaceFoldersServerCapabilities { supported: Some(true), change_notifications: Some(OneOf::Left(true)) };
@@ -155,7 +167,7 @@ impl LanguageServer for Handler {
             ..Default::default()
         };
         let capabilities = ServerCapabilities {
-            position_encoding: Some(self.editor.encoding().1),
+            position_encoding: Some(encoding(Some(offered)).1),
             text_document_sync: Some(sync.into()),
             document_symbol_provider: Some(OneOf::Left(true)),
             workspace_symbol_provider: Some(OneOf::Left(true)),
@@ -174,8 +186,8 @@ impl LanguageServer for Handler {
     }
 
     async fn initialized(&self, _: InitializedParams) {
-        if self.editor.capability("workspace/codeLens/refreshSupport") == true {
-            tokio::spawn(lens_refresh::keep_current(self.client.clone(), self.editor.clone(), self.opened.clone()));
+        if self.can("workspace/codeLens/refreshSupport") {
+            tokio::spawn(lens_refresh::keep_current(self.client.clone(), self.documents.clone(), self.opened.clone()));
         }
     }
 
@@ -193,24 +205,21 @@ impl LanguageServer for Handler {
     async fn did_change_workspace_folders(&self, _: DidChangeWorkspaceFoldersParams) {}
 
     async fn document_symbol(&self, params: DocumentSymbolParams) -> jsonrpc::Result<Option<DocumentSymbolResponse>> {
-        let work = move |editor: &Editor, snapshot: &Snapshot<'_>, backends: &Backends<'_>| {
-            symbols::of_document(editor, snapshot, backends, &params.text_document.uri)
-        };
-        self.answer(params.work_done_progress_params, work).await.map(Some).or_else(unserved)
+        let question = Question::DocumentSymbols(params.text_document.uri);
+        self.ask(params.work_done_progress_params, question).await.map(Some).or_else(unserved)
     }
 
     async fn symbol(&self, params: WorkspaceSymbolParams) -> jsonrpc::Result<Option<Vec<SymbolInformation>>> {
-        let work = move |editor: &Editor, snapshot: &Snapshot<'_>, backends: &Backends<'_>| {
-            symbols::of_workspace(editor, snapshot, backends, &params.query)
-        };
-        self.answer(params.work_done_progress_params, work).await.map(Some).or_else(unserved)
+        let question = Question::WorkspaceSymbols(params.query);
+        self.ask(params.work_done_progress_params, question).await.map(Some).or_else(unserved)
     }
 
     async fn goto_definition(&self, params: GotoDefinitionParams) -> jsonrpc::Result<Option<GotoDefinitionResponse>> {
-        let work = move |editor: &Editor, snapshot: &Snapshot<'_>, backends: &Backends<'_>| {
-            navigation::definition(editor, snapshot, backends, &params.text_document_position_params)
-        };
-        self.answer(params.work_done_progress_params, work).await.map(|found| Some(found.into())).or_else(unserved)
+        let question = Question::Definition(params.text_document_position_params);
+        self.ask(params.work_done_progress_params, question)
+            .await
+            .map(|found: Vec<Location>| Some(found.into()))
+            .or_else(unserved)
     }
 
     async fn goto_implementation(
@@ -218,33 +227,25 @@ impl LanguageServer for Handler {
         params: GotoImplementationParams,
     ) -> jsonrpc::Result<Option<GotoImplementationResponse>> {
         let at = params.text_document_position_params;
-        let work = move |editor: &Editor, snapshot: &Snapshot<'_>, backends: &Backends<'_>| {
-            navigation::related(editor, snapshot, backends, &at, Relation::Implementations, false)
-        };
-        Ok(self.known_places(self.answer(params.work_done_progress_params, work).await).await?.map(Into::into))
+        let question = Question::Related { at, relation: Relation::Implementations, with_declaration: false };
+        Ok(self.known_places(self.ask(params.work_done_progress_params, question).await).await?.map(Into::into))
     }
 
     async fn references(&self, params: ReferenceParams) -> jsonrpc::Result<Option<Vec<Location>>> {
         let (at, with_declaration) = (params.text_document_position, params.context.include_declaration);
-        let work = move |editor: &Editor, snapshot: &Snapshot<'_>, backends: &Backends<'_>| {
-            navigation::related(editor, snapshot, backends, &at, Relation::References, with_declaration)
-        };
-        self.known_places(self.answer(params.work_done_progress_params, work).await).await
+        let question = Question::Related { at, relation: Relation::References, with_declaration };
+        self.known_places(self.ask(params.work_done_progress_params, question).await).await
     }
 
     async fn hover(&self, params: HoverParams) -> jsonrpc::Result<Option<Hover>> {
-        let work = move |editor: &Editor, snapshot: &Snapshot<'_>, backends: &Backends<'_>| {
-            navigation::hover(editor, snapshot, backends, &params.text_document_position_params)
-        };
-        self.answer(params.work_done_progress_params, work).await.or_else(unserved)
+        let question = Question::Hover(params.text_document_position_params);
+        self.ask(params.work_done_progress_params, question).await.or_else(unserved)
     }
 
     async fn code_lens(&self, params: CodeLensParams) -> jsonrpc::Result<Option<Vec<CodeLens>>> {
-        let work = move |editor: &Editor, snapshot: &Snapshot<'_>, backends: &Backends<'_>| {
-            symbols::lenses(editor, snapshot, backends, &params.text_document.uri)
-        };
+        let question = Question::Lenses(params.text_document.uri);
         // Editors ask for these unbidden, in every file, and would show an error at each keystroke.
-        Ok(match self.answer(params.work_done_progress_params, work).await {
+        Ok(match self.ask(params.work_done_progress_params, question).await {
             Ok(lenses) => Some(lenses),
             Err(error) => {
                 self.client.log_message(MessageType::INFO, format!("No lenses: {error}.")).await;
@@ -260,10 +261,7 @@ impl LanguageServer for Handler {
         let tool = tool.ok_or_else(|| {
             jsonrpc::Error::invalid_params(format!("{} is no command, or has more than one argument", params.command))
         })?;
-        let (toolbox, arguments) = (self.toolbox.clone(), params.arguments.pop().unwrap_or_default());
-        let work = move |_: &Editor, _: &Snapshot<'_>, backends: &Backends<'_>| {
-            Ok(either(&toolbox.call(tool.name, arguments, backends.caller)).to_json())
-        };
-        self.answer(params.work_done_progress_params, work).await.map(Some).or_else(unserved)
+        let call = self.tools.call_of(tool.name, params.arguments.pop().unwrap_or_default());
+        Ok(Some(self.tools.content_of(self.call(params.work_done_progress_params, call).await).0))
     }
 }

@@ -15,11 +15,10 @@ use subtle::ConstantTimeEq;
 
 use super::cancellation::{CallId, LABEL_HEADER, RunningCalls, new_label};
 use super::listener::BoundedListener;
-use super::{Connection, Handler, too_large};
+use super::{Connection, Handler, Tools, too_large};
 use crate::limits::MAX_REQUEST_BYTES;
 use crate::model::{Error, Result};
 use crate::servers::framing::parse_json;
-use crate::tools::Toolbox;
 
 const TOKEN_VARIABLE: &str = "SYMBROKER_TOKEN";
 
@@ -68,7 +67,7 @@ impl Endpoint {
         Ok(Self { listener, token: token.map(Arc::from), origins: hosts.iter().map(origin).collect(), hosts })
     }
 
-    pub async fn serve(self, toolbox: Toolbox) -> io::Result<()> {
+    pub async fn serve(self, tools: Tools) -> io::Result<()> {
         let config = StreamableHttpServerConfig::default()
             .with_legacy_session_mode(false)
             .with_json_response(true)
@@ -77,7 +76,7 @@ impl Endpoint {
             .enforce_origin_validation()
             .with_max_request_body_bytes(MAX_REQUEST_BYTES);
         let calls = Arc::new(RunningCalls::default());
-        let handler = Handler { toolbox, connection: Connection::Http(calls.clone()) };
+        let handler = Handler { tools, connection: Connection::Http(calls.clone()) };
         let service =
             StreamableHttpService::new(move || Ok(handler.clone()), Arc::new(NeverSessionManager::default()), config);
         let token = self.token;

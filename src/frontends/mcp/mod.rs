@@ -16,10 +16,12 @@ use rmcp::{ErrorData, RoleServer, ServerHandler};
 use serde_json::{Value, json};
 use tokio::sync::SemaphorePermit;
 
-use super::bridge::run_blocking;
-use crate::broker::{Caller, Progress};
+use super::link::Link;
+use super::socket::wire::Call;
+use crate::broker::Progress;
 use crate::limits::MAX_REQUEST_BYTES;
-use crate::tools::{self, Format, Toolbox, either};
+use crate::model::{self, Error};
+use crate::tools::{self, Answer, ErrorReply, Format, Pen, Reader};
 use cancellation::{CallId, RunningCalls};
 use stdio::Outbox;
 
@@ -28,9 +30,35 @@ const INSTRUCTIONS: &str = "Work with this codebase as symbols, not lines: searc
     Answers are always current. A symbolKey from any tool works in every other, and survives edits. \
     When a reply says that it is incomplete, its notes say what is missing and what to do.";
 
+/// The broker's tools, with the budget and the format of one client's replies.
+#[derive(Clone)]
+pub struct Tools {
+    pub link: Link,
+    pub budget: usize,
+    pub format: Format,
+}
+
+impl Tools {
+    pub fn call_of(&self, name: &str, arguments: Value) -> Call {
+        Call::Tool { name: name.to_owned(), arguments, budget: self.budget, format: self.format }
+    }
+
+    /// The tool's reply or an error object, and whether it is the latter.
+    pub fn content_of(&self, reply: model::Result<Value>) -> (Value, bool) {
+        let failed = |error| {
+            let error = ErrorReply::within(self.budget, error);
+            match self.format {
+                Format::Json => error.to_json(),
+                Format::Text => error.to_text(Pen::new(Reader::Model, None)).into(),
+            }
+        };
+        reply.map_or_else(|error| (failed(error), true), |mut pair| (pair[0].take(), pair[1] == true))
+    }
+}
+
 #[derive(Clone)]
 struct Handler {
-    toolbox: Toolbox,
+    tools: Tools,
     connection: Connection,
 }
 
@@ -62,12 +90,13 @@ fn too_large(id: Value) -> Value {
     refusal(id, ErrorCode::INVALID_REQUEST, why)
 }
 
-fn answer(toolbox: &Toolbox, tool: &str, arguments: Value, caller: &Caller) -> CallToolResult {
-    let outcome = toolbox.call(tool, arguments, caller);
-    let json = (toolbox.format == Format::Json).then(|| either(&outcome).to_json());
-    let content =
-        vec![ContentBlock::text(json.as_ref().map_or_else(|| toolbox.text_of(either(&outcome)), Value::to_string))];
-    let mut result = if outcome.is_ok() { CallToolResult::success(content) } else { CallToolResult::error(content) };
+fn result_of((reply, is_error): (Value, bool)) -> CallToolResult {
+    let (text, json) = match reply {
+        Value::String(text) => (text, None),
+        json => (json.to_string(), Some(json)),
+    };
+    let content = vec![ContentBlock::text(text)];
+    let mut result = if is_error { CallToolResult::error(content) } else { CallToolResult::success(content) };
     result.structured_content = json;
     result
 }
@@ -106,7 +135,7 @@ impl ServerHandler for Handler {
         {
             calls.add(CallId::new(&http.headers, json!(context.id)), context.ct.clone());
         }
-        let (toolbox, token, peer) = (self.toolbox.clone(), context.meta.get_progress_token(), &context.peer);
+        let (token, peer) = (context.meta.get_progress_token(), &context.peer);
         // MCP wants a number that only grows, and a call has several phases, each with its own count.
         let mut reports = 0.0;
         let report = |progress: Progress| {
@@ -122,9 +151,9 @@ impl ServerHandler for Handler {
                 }
             }
         };
-        let work = move |caller: &Caller| {
-            answer(&toolbox, &request.name, request.arguments.map(Value::Object).unwrap_or_default(), caller)
-        };
-        Ok(run_blocking(&context.ct, self.connection.seat(), work, report).await.into())
+        let call = self.tools.call_of(&request.name, request.arguments.map(Value::Object).unwrap_or_default());
+        let reply = context.ct.run_until_cancelled(self.tools.link.call(self.connection.seat(), call, report)).await;
+        let reply = reply.unwrap_or_else(|| Err(Error::new(model::ErrorCode::Cancelled, "the call was cancelled")));
+        Ok(result_of(self.tools.content_of(reply)).into())
     }
 }

@@ -14,10 +14,9 @@ use serde_json::Value;
 use tokio::io::{AsyncBufRead, AsyncBufReadExt, AsyncReadExt, AsyncWriteExt, BufReader};
 use tokio::sync::{Semaphore, SemaphorePermit, mpsc, watch};
 
-use super::{Connection, Handler, refusal, too_large};
+use super::{Connection, Handler, Tools, refusal, too_large};
 use crate::limits::{MAX_CONCURRENT_CALLS, MAX_REQUEST_BYTES, MAX_UNREAD_REPLY_BYTES, MAX_WAITING_REQUEST_BYTES};
 use crate::servers::framing::parse_json;
-use crate::tools::Toolbox;
 
 /// About what a waiting request takes besides its text.
 const REQUEST_OVERHEAD_BYTES: usize = 8 << 10;
@@ -95,10 +94,10 @@ impl Transport<RoleServer> for Stdio {
     }
 }
 
-pub async fn serve(toolbox: Toolbox) -> io::Result<()> {
+pub async fn serve(tools: Tools) -> io::Result<()> {
     let (outbox, (received, inbox)) = (Outbox::open(), mpsc::channel(1));
     tokio::spawn(read_requests(received, outbox.clone()));
-    let handler = Handler { toolbox, connection: Connection::Stdio(outbox.clone()) };
+    let handler = Handler { tools, connection: Connection::Stdio(outbox.clone()) };
     let outcome = match handler.serve(Stdio { inbox, outbox: outbox.clone() }).await {
         Ok(running) => running.waiting().await.map(drop).map_err(io::Error::other),
         Err(ServerInitializeError::ConnectionClosed(_)) => Ok(()),

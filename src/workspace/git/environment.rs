@@ -1,5 +1,7 @@
 //! What a git process inherits. A hook that calls us has variables set for one repository, which need not be this one.
 
+use std::collections::BTreeMap;
+use std::hash::Hash;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::sync::LazyLock;
@@ -58,4 +60,29 @@ pub fn prepare(command: &mut Command, top: &Path, overrides: &[(String, &str)]) 
             command.arg("-c").arg(format!("{name}={value}"));
         }
     }
+}
+
+/// Equal in processes to which git gives the same answers. `None` in a hook, whose variables hold for it alone.
+pub fn circumstances() -> Option<impl Hash> {
+    const READ_BY_GIT: [&str; 11] = [
+        "HOME",
+        "XDG_CONFIG_HOME",
+        "GIT_CONFIG_GLOBAL",
+        "GIT_CONFIG_SYSTEM",
+        "GIT_CONFIG_NOSYSTEM",
+        "GIT_CONFIG_KEY_",
+        "GIT_CONFIG_VALUE_",
+        "GIT_ATTR_",
+        "GIT_CEILING_DIRECTORIES",
+        "GIT_NO_REPLACE_OBJECTS",
+        "GIT_REPLACE_REF_BASE",
+    ];
+    if OF_ONE_REPOSITORY.iter().chain([&INDEX]).any(|name| std::env::var_os(name).is_some()) {
+        return None;
+    }
+    let is_read =
+        |name: &str| READ_BY_GIT.iter().any(|read| name == *read || (read.ends_with('_') && name.starts_with(read)));
+    let variables: BTreeMap<_, _> =
+        std::env::vars_os().filter(|(name, _)| name.to_str().is_some_and(is_read)).collect();
+    Some((variables, which::which("git").ok().map(|program| real_path(&program))))
 }

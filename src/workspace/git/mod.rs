@@ -14,6 +14,7 @@ use std::process::{Command, Stdio};
 
 pub use conversions::{Conversion, Filter};
 pub use diff::{Comparison, Content, Entry, Mode, Version};
+pub use environment::circumstances;
 pub use files::Tracked;
 pub use worktrees::{Worktree, repository_of};
 
@@ -87,7 +88,8 @@ impl Git {
     /// `folder` may lie below the repository's top; paths are then relative to it.
     pub(super) fn at(folder: &Path, trust: &Trust) -> Result<Self> {
         top_of(folder)?;
-        let program = which::which_in("git", Some(trust.program_path()), folder);
+        let path = trust.program_path(&std::env::var_os("PATH").unwrap_or_default());
+        let program = which::which_in("git", Some(path), folder);
         Self::run_by(program.map_err(|_| failed("git is not installed"))?, folder)
     }
 

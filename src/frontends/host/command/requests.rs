@@ -5,8 +5,8 @@ use std::sync::Arc;
 
 use serde_json::Value;
 
-use super::definition::{self, Changed, Output};
 use crate::broker::Broker;
+use crate::frontends::command_line::{self, Changed, Command, Output};
 use crate::limits::MAX_REQUEST_BYTES;
 use crate::model::{Error, Result, Text};
 use crate::tools::{Filter, PageArgs, Selection, changed_symbols, find_definition};
@@ -18,20 +18,23 @@ pub fn page(output: &Output) -> PageArgs {
     PageArgs { skip: output.skip, take: (!output.json).then_some(u32::MAX as usize) }
 }
 
-pub fn filter(definition::Filter { path, language }: &definition::Filter, output: &Output, broker: &Broker) -> Filter {
+pub fn filter(
+    command_line::Filter { path, language }: &command_line::Filter,
+    output: &Output,
+    broker: &Arc<Broker>,
+) -> Filter {
     Filter {
-        path: path.as_deref().map(|path| from_here(path, broker)),
+        path: path.as_deref().map(|path| from_here(path, output, broker)),
         language: language.clone(),
         repo: output.repo.clone(),
     }
 }
 
 /// A shell completes paths from the current folder, so that reading comes first.
-pub fn from_here(path: &str, broker: &Broker) -> String {
-    let real = dunce::canonicalize(path)
-        .ok()
-        .filter(|real| broker.repos().iter().any(|repo| real.starts_with(&repo.root.path)));
-    real.and_then(|real| real.into_os_string().into_string().ok()).unwrap_or_else(|| path.to_owned())
+pub fn from_here(path: &str, output: &Output, broker: &Arc<Broker>) -> String {
+    let real = dunce::canonicalize(broker.working_folder().join(path)).ok().filter(|_| !path.is_empty());
+    let real = real.and_then(|real| real.into_os_string().into_string().ok());
+    real.filter(|real| broker.locate(output.repo.as_deref(), real).is_ok()).unwrap_or_else(|| path.to_owned())
 }
 
 /// Takes a final `:NUMBER` off.
@@ -40,11 +43,11 @@ fn numbered(text: &str) -> Option<(&str, usize)> {
 }
 
 pub fn selection(
-    definition::Selection { symbol, file }: &definition::Selection,
+    command_line::Selection { symbol, file }: &command_line::Selection,
     output: &Output,
-    broker: &Broker,
+    broker: &Arc<Broker>,
 ) -> Selection {
-    let (symbol, file_path) = (symbol.trim(), file.as_deref().map(|file| from_here(file, broker)));
+    let (symbol, file_path) = (symbol.trim(), file.as_deref().map(|file| from_here(file, output, broker)));
     let in_file = Selection { file_path, repo: output.repo.clone(), ..Selection::default() };
     match numbered(symbol) {
         _ if symbol.starts_with("sb ") || symbol.starts_with("local ") => {
@@ -52,13 +55,13 @@ pub fn selection(
         }
         Some(place) => {
             let (path, line) = numbered(place.0).unwrap_or(place);
-            Selection { file_path: Some(from_here(path, broker)), line: Some(line), ..in_file }
+            Selection { file_path: Some(from_here(path, output, broker)), line: Some(line), ..in_file }
         }
         None => Selection { name: Some(symbol.to_owned()), ..in_file },
     }
 }
 
-pub fn position(words: &[String], output: &Output, broker: &Broker) -> Result<find_definition::Args> {
+pub fn position(words: &[String], output: &Output, broker: &Arc<Broker>) -> Result<find_definition::Args> {
     let joined = words.join(":");
     let read = joined.rsplit_once(':').and_then(|(place, last)| Some((numbered(place)?, last)));
     let ((path, line), last) =
@@ -66,7 +69,7 @@ pub fn position(words: &[String], output: &Output, broker: &Broker) -> Result<fi
     let column = last.parse().ok();
     let name = column.is_none().then(|| last.to_owned());
     Ok(find_definition::Args {
-        path: from_here(path, broker),
+        path: from_here(path, output, broker),
         line,
         name,
         column,
@@ -78,6 +81,7 @@ pub fn position(words: &[String], output: &Output, broker: &Broker) -> Result<fi
 pub fn change(
     Changed { range, staged, unstaged, callers, .. }: &Changed,
     output: &Output,
+    stdin: &[u8],
 ) -> Result<changed_symbols::Args> {
     let range = range.as_deref().unwrap_or_default();
     let between = [("...", Mode::Branch), ("..", Mode::Direct)]
@@ -95,7 +99,7 @@ pub fn change(
         Comparison { mode, base_ref: Some(base.to_owned()), head_ref: Some(head.to_owned()), include_untracked: None };
     Ok(changed_symbols::Args {
         git: (range != "-").then_some(git),
-        piped_diff: (range == "-").then(|| stdin("diff")).transpose()?.map(Arc::from),
+        piped_diff: (range == "-").then(|| stdin.into()),
         include_callers: *callers,
         repo: output.repo.clone(),
         page: page(output),
@@ -104,13 +108,19 @@ pub fn change(
 }
 
 /// Those of `symbroker call`.
-pub fn json(arguments: &str) -> Result<Value> {
-    let written = if arguments == "-" { decode_as(encoding_rs::UTF_8, &stdin("JSON")?) } else { Text::new(arguments) };
+pub fn json(arguments: &str, stdin: &[u8]) -> Result<Value> {
+    let written = if arguments == "-" { decode_as(encoding_rs::UTF_8, stdin) } else { Text::new(arguments) };
     serde_json::from_str(written.as_str())
         .map_err(|error| Error::invalid("JSON", format!("the arguments are not JSON: {error}")))
 }
 
-fn stdin(parameter: &str) -> Result<Vec<u8>> {
+/// Empty for a command that reads none.
+pub fn stdin_of(command: &Command) -> Result<Vec<u8>> {
+    let parameter = match command {
+        Command::Changed { changed: Changed { range: Some(range), staged: false, .. }, .. } if range == "-" => "diff",
+        Command::Call { arguments, .. } if arguments == "-" => "JSON",
+        _ => return Ok(Vec::new()),
+    };
     let mut bytes = Vec::new();
     match std::io::stdin().take(MAX_REQUEST_BYTES as u64 + 1).read_to_end(&mut bytes) {
         Ok(..=MAX_REQUEST_BYTES) => Ok(bytes),

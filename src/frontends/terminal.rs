@@ -8,6 +8,7 @@ use indicatif::{ProgressBar, ProgressStyle};
 use serde::Serialize;
 use tracing_subscriber::filter::LevelFilter;
 
+use super::socket::address::LOG_VARIABLE;
 use crate::broker::{Caller, Progress};
 use crate::tools::pen::{escaped, escaped_lines, is_hazard};
 
@@ -28,9 +29,8 @@ pub fn print_error(text: &str) {
 }
 
 /// JSON escapes only the first block of control characters.
-pub fn json(value: &impl Serialize) -> String {
-    let written =
-        if io::stdout().is_terminal() { serde_json::to_string_pretty(value) } else { serde_json::to_string(value) };
+pub fn json(value: &impl Serialize, is_on_terminal: bool) -> String {
+    let written = if is_on_terminal { serde_json::to_string_pretty(value) } else { serde_json::to_string(value) };
     let written = written.expect("a reply has only strings for keys");
     let mut safe = String::with_capacity(written.len() + 1);
     for character in written.chars() {
@@ -71,11 +71,12 @@ pub fn with_progress<T>(work: impl FnOnce(&Caller) -> T) -> T {
     outcome
 }
 
-struct Log;
+struct Log<Sink>(Sink);
 
-impl Write for Log {
+impl<Sink: Fn(String)> Write for &Log<Sink> {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        io::stderr().write_all(escaped_lines(&String::from_utf8_lossy(bytes)).as_bytes()).map(|()| bytes.len())
+        self.0(escaped_lines(&String::from_utf8_lossy(bytes)));
+        Ok(bytes.len())
     }
 
     fn flush(&mut self) -> io::Result<()> {
@@ -84,9 +85,9 @@ impl Write for Log {
 }
 
 /// A command's reply carries its own warnings, so only a server logs them by default.
-pub fn start_logging(is_resident: bool) {
-    let chosen = std::env::var("SYMBROKER_LOG").ok().and_then(|level| level.parse().ok());
+pub fn start_logging(is_resident: bool, sink: impl Fn(String) + Send + Sync + 'static) {
+    let chosen = std::env::var(LOG_VARIABLE).ok().and_then(|level| level.parse().ok());
     let level = chosen.unwrap_or(if is_resident { LevelFilter::WARN } else { LevelFilter::ERROR });
-    tracing_subscriber::fmt().with_max_level(level).with_writer(|| Log).log_internal_errors(false).init();
+    tracing_subscriber::fmt().with_max_level(level).with_writer(Arc::new(Log(sink))).log_internal_errors(false).init();
     std::panic::set_hook(Box::new(|panic| tracing::error!("{panic}")));
 }

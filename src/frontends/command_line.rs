@@ -62,6 +62,12 @@ pub struct Common {
     /// Let servers run what the roots contain, and read their .symbroker/servers.toml
     #[arg(long, global = true)]
     pub trust: bool,
+    /// Work alone, and use no broker that other agents, editors or commands use
+    #[arg(long, global = true)]
+    pub no_share: bool,
+    /// Look at every file at each call, for a disk whose changes are not announced
+    #[arg(long, global = true)]
+    pub no_watch: bool,
     /// The most characters in a reply [default: 60000; 25000 with --format text; none for a terminal]
     #[arg(long, global = true, value_name = "N", value_parser = clap::value_parser!(u32).range(500..))]
     pub max_response_chars: Option<u32>,
@@ -75,8 +81,8 @@ pub struct Output {
     /// Start after this many results
     #[arg(long, value_name = "N")]
     pub skip: Option<usize>,
-    /// The slug of the root to use, where there are several
-    #[arg(long, value_name = "SLUG")]
+    /// The root to use where there are several, or another worktree: its slug or its path
+    #[arg(long, value_name = "SLUG|DIR")]
     pub repo: Option<String>,
 }
 

@@ -1,8 +1,9 @@
 //! The requests about the name at a position.
 
+use serde::{Deserialize, Serialize};
 use tower_lsp::lsp_types::{Hover, HoverContents, Location, MarkupContent, MarkupKind, TextDocumentPositionParams};
 
-use super::editor::Editor;
+use super::Editor;
 use crate::broker::navigation::{Definition, Relation, RelationQuery, definitions_of, meaning_of, uses_of_local};
 use crate::broker::{Backends, Document, Reference, Selector, Snapshot, Symbol, facts_of, related_to, select_symbol};
 use crate::model::{Result, Span, word_at};
@@ -38,7 +39,7 @@ pub fn definition(
 }
 
 /// The places that are known to bear on the symbol, and how many others only share its name.
-#[derive(Default)]
+#[derive(Default, Serialize, Deserialize)]
 pub struct Places {
     pub locations: Vec<Location>,
     pub by_name: usize,
@@ -56,7 +57,8 @@ pub fn related(
     let Some(meant) = meaning_of(snapshot, backends, &document, word)? else { return Ok(Places::default()) };
     let mut found: Vec<Reference> = match meant.part() {
         Some(part) => {
-            let selector = Selector { key: Some(&meant.key), ..Selector::default() };
+            let selector =
+                Selector { key: Some(&meant.key), repo: meant.document.repo.root.path.to_str(), ..Selector::default() };
             let symbol = if meant.document.is_external {
                 Symbol { key: meant.key.clone(), parts: vec![part] }
             } else {

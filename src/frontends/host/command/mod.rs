@@ -1,14 +1,19 @@
-//! The commands that answer a question: each calls its tool, prints the reply, and has an exit status.
+//! The commands that answer a question: each calls its tool, and gives what to print and an exit status.
+
+mod doctor;
+pub mod requests;
 
 use std::sync::Arc;
 
+use clap::Parser;
 use serde::Serialize;
 use serde_json::Value;
 
-use super::definition::{Changed, Command, Common};
-use super::{ANSWERED, FAILED, NOTHING_MATCHED, doctor, print, requests, terminal};
 use crate::broker::{Backends, Broker, Caller, Snapshot, check_up};
-use crate::model::{ErrorCode, Result};
+use crate::frontends::command_line::{Changed, Cli, Command, Common};
+use crate::frontends::socket::wire::{Invocation, Printed};
+use crate::frontends::terminal;
+use crate::model::{Error, ErrorCode, Result};
 use crate::tools::changed_symbols::{self, ChangedSymbols, to_markdown};
 use crate::tools::document_symbols::{self, DocumentSymbols};
 use crate::tools::find_definition::FindDefinition;
@@ -17,18 +22,32 @@ use crate::tools::get_source::{self, GetSource};
 use crate::tools::search_symbol::{self, SearchSymbol};
 use crate::tools::search_text::{self, SearchText};
 use crate::tools::{
-    Answer, DEFAULT_BUDGET, Format, Pen, Reader, SourceOptions, Tool, Toolbox, checked, either, without_panics,
+    Answer, DEFAULT_BUDGET, ErrorReply, Format, Pen, Reader, SourceOptions, Tool, Toolbox, checked, either,
 };
+
+pub const ANSWERED: u8 = 0;
+const NOTHING_MATCHED: u8 = 1;
+pub const FAILED: u8 = 2;
 
 struct Printer<'a> {
     broker: &'a Arc<Broker>,
     common: &'a Common,
+    caller: &'a Caller,
+    is_on_terminal: bool,
     prints_json: bool,
 }
 
-pub fn answer(broker: &Arc<Broker>, command: &Command, common: &Common) -> Result<u8> {
-    let printer = |prints_json: bool| Printer { broker, common, prints_json };
-    match command {
+pub fn failure(error: Error) -> Printed {
+    let mut pen = Pen::new(Reader::Person, None);
+    ErrorReply::from(error).render(&mut pen);
+    Printed { stderr: pen.finish(), status: FAILED, ..Printed::default() }
+}
+
+pub fn answer(broker: &Arc<Broker>, invocation: &Invocation, caller: &Caller) -> Result<Printed> {
+    let &Invocation { ref words, ref stdin, is_on_terminal } = invocation;
+    let Cli { command, common } = &Cli::try_parse_from(words).expect("the command's own process has parsed them");
+    let printer = |prints_json: bool| Printer { broker, common, caller, is_on_terminal, prints_json };
+    Ok(match command {
         Command::Search { name, mode, kind, max_results, filter, output } => {
             printer(output.json).ask::<SearchSymbol>(&search_symbol::Args {
                 name: name.clone(),
@@ -40,7 +59,7 @@ pub fn answer(broker: &Arc<Broker>, command: &Command, common: &Common) -> Resul
             })
         }
         Command::Outline { path, output } => {
-            let (path, page) = (requests::from_here(path, broker), requests::page(output));
+            let (path, page) = (requests::from_here(path, output, broker), requests::page(output));
             printer(output.json).ask::<DocumentSymbols>(&document_symbols::Args {
                 path,
                 repo: output.repo.clone(),
@@ -61,7 +80,7 @@ pub fn answer(broker: &Arc<Broker>, command: &Command, common: &Common) -> Resul
             printer(output.json).ask::<GetSource>(&get_source::Args { selection, revision: revision.clone(), options })
         }
         Command::Changed { changed, output } => {
-            printer(output.json).review(changed, requests::change(changed, output)?)
+            printer(output.json).review(changed, requests::change(changed, output, stdin)?)
         }
         Command::Definition { place, output } => {
             printer(output.json).ask::<FindDefinition>(&requests::position(place, output, broker)?)
@@ -84,12 +103,12 @@ pub fn answer(broker: &Arc<Broker>, command: &Command, common: &Common) -> Resul
                 page,
             })
         }
-        Command::Call { tool, arguments } => printer(true).call(tool, requests::json(arguments)?),
+        Command::Call { tool, arguments } => printer(true).call(tool, requests::json(arguments, stdin)?),
         Command::Doctor { json } => printer(*json).doctor(),
         Command::Mcp(_) | Command::Lsp { .. } | Command::Completions { .. } | Command::Man => {
             unreachable!("these ask nothing")
         }
-    }
+    })
 }
 
 fn status_of(answer: &dyn Answer) -> u8 {
@@ -113,64 +132,64 @@ impl Printer<'_> {
     }
 
     fn pen(&self) -> Pen {
-        Pen::new(Reader::Person, self.broker.repos().len() > 1)
+        self.toolbox(self.budget()).pen(Reader::Person)
     }
 
-    fn show(&self, answer: &dyn Answer) -> Result<u8> {
+    fn show(&self, answer: &dyn Answer) -> Printed {
+        let status = status_of(answer);
         if self.prints_json {
-            print(&terminal::json(&answer.to_json()))?;
-        } else {
-            let (mut out, mut remarks) = (self.pen(), self.pen());
-            answer.render(if answer.coverage().is_some() { &mut out } else { &mut remarks });
-            answer.render_remarks(&mut remarks);
-            print(&out.finish())?;
-            terminal::print_error(&remarks.finish());
+            return Printed {
+                stdout: terminal::json(&answer.to_json(), self.is_on_terminal),
+                status,
+                ..Printed::default()
+            };
         }
-        Ok(status_of(answer))
+        let (mut out, mut remarks) = (self.pen(), self.pen());
+        answer.render(if answer.coverage().is_some() { &mut out } else { &mut remarks });
+        answer.render_remarks(&mut remarks);
+        Printed { stdout: out.finish(), stderr: remarks.finish(), status }
     }
 
-    fn ask<T: Tool<Args: Serialize>>(&self, args: &T::Args) -> Result<u8> {
-        match terminal::with_progress(|caller| self.toolbox(self.budget()).ask::<T>(checked::<T>(args), caller)) {
+    fn ask<T: Tool<Args: Serialize>>(&self, args: &T::Args) -> Printed {
+        match self.toolbox(self.budget()).ask::<T>(checked::<T>(args), self.caller) {
             Ok(reply) => self.show(&reply),
-            Err(error) if error.error_code == ErrorCode::SymbolNotFound => self.show(&error).map(|_| NOTHING_MATCHED),
+            Err(error) if error.error_code == ErrorCode::SymbolNotFound => {
+                Printed { status: NOTHING_MATCHED, ..self.show(&error) }
+            }
             Err(error) => self.show(&error),
         }
     }
 
-    fn call(&self, tool: &str, arguments: Value) -> Result<u8> {
-        self.show(either(&terminal::with_progress(|caller| self.toolbox(self.budget()).call(tool, arguments, caller))))
+    fn call(&self, tool: &str, arguments: Value) -> Printed {
+        self.show(either(&self.toolbox(self.budget()).call(tool, arguments, self.caller)))
     }
 
-    fn review(&self, Changed { markdown, fail_on, .. }: &Changed, args: changed_symbols::Args) -> Result<u8> {
+    fn review(&self, Changed { markdown, fail_on, .. }: &Changed, args: changed_symbols::Args) -> Printed {
         let args = checked::<ChangedSymbols>(&args)
             .map(|checked| changed_symbols::Args { piped_diff: args.piped_diff, ..checked });
         // A comment chooses for itself what to leave out.
         let toolbox = self.toolbox(if *markdown { usize::MAX } else { self.budget() });
-        let reply = match terminal::with_progress(|caller| toolbox.ask::<ChangedSymbols>(args, caller)) {
+        let reply = match toolbox.ask::<ChangedSymbols>(args, self.caller) {
             Ok(reply) => reply,
             Err(error) => return self.show(&error),
         };
-        if *markdown {
-            print(&to_markdown(&reply, self.budget()))?;
-        } else {
-            self.show(&reply)?;
-        }
         let summary = &reply.output.summary;
-        if !fail_on.is_empty() && summary.uncompared_source_file_count > 0 {
-            return Ok(FAILED);
+        let status = match !fail_on.is_empty() && summary.uncompared_source_file_count > 0 {
+            true => FAILED,
+            false => u8::from(fail_on.iter().any(|class| summary.by_change[class] > 0)),
+        };
+        match markdown {
+            true => Printed { stdout: to_markdown(&reply, self.budget()), status, ..Printed::default() },
+            false => Printed { status, ..self.show(&reply) },
         }
-        Ok(u8::from(fail_on.iter().any(|class| summary.by_change[class] > 0)))
     }
 
-    fn doctor(&self) -> Result<u8> {
-        let check = |caller: &Caller| {
-            let (snapshot, backends) = (Snapshot::new(self.broker, None), Backends::new(self.broker, None, caller));
-            without_panics(|| {
-                Ok(self.broker.repos().iter().flat_map(|repo| check_up(&snapshot, &backends, repo)).collect())
-            })
-        };
-        let (report, mut pen) = (doctor::Report { languages: terminal::with_progress(check)? }, self.pen());
+    fn doctor(&self) -> Printed {
+        let (snapshot, backends) = (Snapshot::new(self.broker, None), Backends::new(self.broker, None, self.caller));
+        let languages = self.broker.repos().iter().flat_map(|repo| check_up(&snapshot, &backends, repo)).collect();
+        let (report, mut pen) = (doctor::Report { languages }, self.pen());
         doctor::render(&mut pen, &report);
-        print(&if self.prints_json { terminal::json(&report) } else { pen.finish() }).map(|()| ANSWERED)
+        let stdout = if self.prints_json { terminal::json(&report, self.is_on_terminal) } else { pen.finish() };
+        Printed { stdout, ..Printed::default() }
     }
 }

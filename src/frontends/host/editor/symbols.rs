@@ -6,8 +6,8 @@ use tower_lsp::lsp_types::{
     CodeLens, Command, DocumentSymbol, DocumentSymbolResponse, SymbolInformation, SymbolKind, Url,
 };
 
-use super::COMMAND_PREFIX;
-use super::editor::{Editor, Positions};
+use super::Editor;
+use super::positions::Positions;
 use crate::broker::changes::Input;
 use crate::broker::{Backends, Document, Snapshot, changes_in, involve_server, note_problems, search_symbols};
 use crate::index::{MatchMode, NameQuery, best_first};
@@ -15,6 +15,7 @@ use crate::model::{Declaration, Kind, Result, Span};
 use crate::tools::Tool;
 use crate::tools::changed_symbols::{ChangedSymbols, qualifiers};
 
+pub const COMMAND_PREFIX: &str = "symbroker.";
 const MAX_WORKSPACE_SYMBOLS: usize = 200;
 
 fn symbol_kind(kind: Kind) -> SymbolKind {

@@ -1,0 +1,42 @@
+//! The unsaved texts of all editors.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use crate::model::Text;
+use crate::workspace::Root;
+use crate::workspace::git::Worktree;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) struct ClientId(pub u64);
+
+/// Where several editors have changed a file, the last to do so comes last, and its text stands.
+#[derive(Default)]
+pub(super) struct Buffers(BTreeMap<PathBuf, Vec<(ClientId, Arc<Text>)>>);
+
+impl Buffers {
+    pub fn set(&mut self, client: ClientId, path: &Path, text: Option<Arc<Text>>) {
+        let mut texts = self.0.remove(path).unwrap_or_default();
+        texts.retain(|(owner, _)| *owner != client);
+        texts.extend(text.map(|text| (client, text)));
+        self.0.extend((!texts.is_empty()).then(|| (path.to_owned(), texts)));
+    }
+
+    pub fn paths_of(&self, client: ClientId) -> Vec<PathBuf> {
+        let own = self.0.iter().filter(|(_, texts)| texts.iter().any(|(owner, _)| *owner == client));
+        own.map(|(path, _)| path.clone()).collect()
+    }
+
+    pub fn lay_all_over(&self, root: &Root) {
+        self.0.keys().for_each(|path| self.lay_over(root, path));
+    }
+
+    pub fn lay_over(&self, root: &Root, path: &Path) {
+        let Some(relative) = root.relative(path) else { return };
+        let is_nested = |other: Worktree| root.worktree.as_ref().is_some_and(|own| own.is_beside(&other));
+        let mut inner = Worktree::all_around(path).take_while(|worktree| !root.path.starts_with(&worktree.top));
+        let text = self.0.get(path).and_then(|texts| texts.last()).filter(|_| !inner.any(is_nested));
+        root.set_buffer(relative, text.map(|(_, text)| text.clone()));
+    }
+}

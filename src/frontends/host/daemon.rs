@@ -1,0 +1,110 @@
+//! A broker in a process of its own. A client starts it, and it ends with the last one.
+
+use std::io;
+use std::process::{ExitCode, Stdio};
+use std::sync::Arc;
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+use tokio::io::AsyncWriteExt;
+use tokio::process::{Child, Command};
+use tokio::task::{JoinSet, spawn_blocking};
+
+use super::running::{on_executor, until_terminated};
+use super::{Connection, Host};
+use crate::broker::{Settings, Shared};
+use crate::config::build_identity;
+use crate::frontends::socket::Listener;
+use crate::frontends::socket::address::Address;
+use crate::frontends::terminal::start_logging;
+
+/// Its one argument.
+pub const WORD: &str = "shared-broker";
+/// Whoever started it may have gone, or have found another.
+const FIRST_CLIENT_WITHIN: Duration = Duration::from_millis(1500);
+const IDLE_ROOTS_CHECKED_EVERY: Duration = Duration::from_secs(60);
+/// Accepting fails when the process is out of descriptors, and would at once fail again.
+const PAUSE_AFTER_FAILURE: Duration = Duration::from_millis(50);
+
+/// What it reads from its stdin.
+#[derive(Serialize, Deserialize)]
+struct Brief {
+    build: u64,
+    address: Address,
+    settings: Settings,
+}
+
+/// It exits with success also where another has the address.
+pub async fn start(address: &Address, settings: &Settings) -> io::Result<Child> {
+    let program = std::env::current_exe()?;
+    let mut command = Command::new(&program);
+    // It must hold neither a client's pipes nor its folder, and no signal for a client's group is for it.
+    command.arg(WORD).stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::null());
+    command.current_dir(program.ancestors().last().unwrap_or(&program));
+    #[cfg(unix)]
+    command.process_group(0);
+    #[cfg(windows)]
+    {
+        const CREATE_NEW_PROCESS_GROUP: u32 = 0x200;
+        const CREATE_NO_WINDOW: u32 = 0x800_0000;
+        command.creation_flags(CREATE_NEW_PROCESS_GROUP | CREATE_NO_WINDOW);
+    }
+    let mut child = command.spawn()?;
+    let brief = Brief { build: build_identity(), address: address.clone(), settings: settings.clone() };
+    child.stdin.take().expect("it is piped").write_all(&serde_json::to_vec(&brief)?).await?;
+    Ok(child)
+}
+
+pub fn run() -> ExitCode {
+    let serving = || {
+        let Brief { build, address, settings } = serde_json::from_reader(io::stdin().lock())?;
+        if build != build_identity() {
+            return Err(io::Error::other("the program has been replaced since its client started"));
+        }
+        on_executor(async {
+            let Some(listener) = Listener::claim(&address)? else { return Ok(()) };
+            let host = Host::new(Shared::new(settings, true));
+            let log = host.log.clone();
+            start_logging(true, move |line| drop(log.send(line)));
+            let last = until_terminated(accept_until_unused(listener, &host)).await;
+            spawn_blocking(move || host.shared.close()).await?;
+            // The last client waits for its connection to end.
+            drop(last);
+            Ok(())
+        })?
+    };
+    serving().map_or(ExitCode::FAILURE, |()| ExitCode::SUCCESS)
+}
+
+/// Returns the last client's connection.
+async fn accept_until_unused(listener: Listener, host: &Arc<Host>) -> Option<Connection> {
+    let mut clients = JoinSet::new();
+    loop {
+        let patience = if clients.is_empty() { FIRST_CLIENT_WITHIN } else { IDLE_ROOTS_CHECKED_EVERY };
+        let gone = tokio::select! {
+            accepted = listener.accept() => {
+                match accepted {
+                    Ok(stream) => {
+                        let (host, mut connection) = (host.clone(), Connection::over(stream));
+                        clients.spawn(async move {
+                            host.attend(&mut connection).await;
+                            connection
+                        });
+                    }
+                    Err(error) => {
+                        tracing::warn!("a client was not accepted: {error}");
+                        tokio::time::sleep(PAUSE_AFTER_FAILURE).await;
+                    }
+                }
+                continue;
+            }
+            Some(gone) = clients.join_next() => gone.ok(),
+            () = tokio::time::sleep(patience) => None,
+        };
+        if clients.is_empty() {
+            return gone;
+        }
+        let shared = host.shared.clone();
+        spawn_blocking(move || (shared.close_idle(), drop(gone)));
+    }
+}
