@@ -26,6 +26,33 @@ impl Sentinels {
     }
 }
 
+/// What git tracks at any depth below one folder.
+pub struct TrackedBelow<'a> {
+    entries: &'a [(RelativePath, Tracked)],
+    prefix_length: usize,
+}
+
+impl<'a> TrackedBelow<'a> {
+    fn within(&self, inner: &str) -> Self {
+        let prefix = [inner, "/"].concat();
+        let later = &self.entries
+            [self.entries.partition_point(|(path, _)| path.as_bytes()[self.prefix_length..] < *prefix.as_bytes())..];
+        let count =
+            later.partition_point(|(path, _)| path.as_bytes()[self.prefix_length..].starts_with(prefix.as_bytes()));
+        Self { entries: &later[..count], prefix_length: self.prefix_length + prefix.len() }
+    }
+
+    pub fn has_folder(&self, name: &str) -> bool {
+        !self.within(name).entries.is_empty()
+    }
+
+    pub fn path_of(&self, name: &str) -> Option<&'a RelativePath> {
+        let found =
+            self.entries.binary_search_by(|(path, _)| path.as_bytes()[self.prefix_length..].cmp(name.as_bytes()));
+        found.ok().map(|position| &self.entries[position].0)
+    }
+}
+
 /// The root, a submodule or a nested repository. All paths here are the root's.
 #[derive(Default)]
 pub struct Checkout {
@@ -60,8 +87,7 @@ impl Checkout {
         let git = Git::at(absolute, &root.trust)?;
         self.index = Sentinels::new(git.index_files());
         self.rules = Sentinels::new(if is_watched { git.rule_files() } else { Vec::new() });
-        let tracked = git.tracked()?.into_iter().map(|(path, kind)| (joined(&self.folder, &path).into(), kind));
-        self.tracked = tracked.collect();
+        self.tracked = git.tracked(&self.folder)?;
         self.tracked.sort();
         self.tracked.dedup();
         // Whoever names an ignored folder as a root wants what is in it.
@@ -108,14 +134,13 @@ impl Checkout {
         unlike.map(|(path, _)| outermost(path)).collect()
     }
 
-    pub fn tracks(&self, path: &str) -> bool {
-        self.tracked.binary_search_by(|(known, _)| (**known).cmp(path)).is_ok()
+    pub fn tracked_in(&self, folder: &str) -> TrackedBelow<'_> {
+        let all = TrackedBelow { entries: &self.tracked, prefix_length: 0 };
+        if folder.is_empty() { all } else { all.within(folder) }
     }
 
     pub fn tracks_below(&self, folder: &str) -> bool {
-        let prefix = format!("{folder}/");
-        let next = self.tracked.get(self.tracked.partition_point(|(known, _)| **known < *prefix));
-        next.is_some_and(|(known, _)| known.starts_with(&prefix))
+        !self.tracked_in(folder).entries.is_empty()
     }
 
     /// For each untracked path, given with whether it is a folder: whether it is ignored.

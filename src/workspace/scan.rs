@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::ffi::OsString;
-use std::fs::Metadata;
+use std::fs::{DirEntry, Metadata};
 use std::io;
 use std::ops::Bound;
 use std::path::Path;
@@ -19,11 +19,28 @@ use super::{RelativePath, Root, Stamp, folders_above, git_top_level, is_version_
 
 const WORTH_THREADS: usize = 32;
 
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Listed {
-    /// The stamp is `None` where it cannot vouch for the content.
+/// What a name in a folder stands for. That it is a folder is known without asking the system about it.
+#[derive(Clone, Copy)]
+enum Node {
+    Folder,
     File(Option<Stamp>),
-    Skipped(Skip),
+    Link,
+    Special,
+}
+
+impl Node {
+    fn of(metadata: &Metadata) -> Self {
+        match metadata.file_type() {
+            kind if kind.is_dir() => Self::Folder,
+            kind if kind.is_file() => Self::File(Stamp::settled(metadata)),
+            kind if kind.is_symlink() => Self::Link,
+            _ => Self::Special,
+        }
+    }
+
+    fn is_folder(self) -> bool {
+        matches!(self, Self::Folder)
+    }
 }
 
 /// The paths to list, each with all that lies below it. The empty path is the whole root.
@@ -53,22 +70,23 @@ pub type Checkouts = BTreeMap<String, Arc<Checkout>>;
 struct Entry {
     path: RelativePath,
     has_valid_name: bool,
-    metadata: Metadata,
-    checkout: Arc<Checkout>,
+    node: Node,
 }
 
 #[derive(Default)]
 pub struct Findings {
-    pub listed: Vec<(RelativePath, Listed)>,
+    /// The stamp is `None` where it cannot vouch for the content.
+    pub files: Vec<(RelativePath, Option<Stamp>)>,
+    pub skipped: Vec<(RelativePath, Skip)>,
     /// Those that the walk went through.
     pub checkouts: Vec<Arc<Checkout>>,
     unread_folders: Vec<(RelativePath, Arc<Checkout>)>,
-    untracked: Vec<Entry>,
+    untracked: Vec<(Entry, Arc<Checkout>)>,
 }
 
 impl Findings {
     fn skip(&mut self, path: RelativePath, reason: &str, may_hide: Hidden, is_folder: bool) {
-        self.listed.push((path, Listed::Skipped(Skip { reason: reason.to_owned(), may_hide, is_folder })));
+        self.skipped.push((path, Skip { reason: reason.to_owned(), may_hide, is_folder }));
     }
 }
 
@@ -89,7 +107,8 @@ impl Scan<'_> {
         // Asking git takes a process, so the untracked paths wait until nothing else is left.
         while !all.unread_folders.is_empty() {
             for found in self.read_folders(&std::mem::take(&mut all.unread_folders)) {
-                all.listed.extend(found.listed);
+                all.files.extend(found.files);
+                all.skipped.extend(found.skipped);
                 all.checkouts.extend(found.checkouts);
                 all.unread_folders.extend(found.unread_folders);
                 all.untracked.extend(found.untracked);
@@ -119,7 +138,7 @@ impl Scan<'_> {
     fn read_folder(&self, folder: &RelativePath, mut checkout: Arc<Checkout>) -> Findings {
         let (absolute, mut found) = (self.root.absolute(folder), Findings::default());
         self.watcher.inspect(|watcher| watcher.watch(&absolute, folder));
-        let entries = match self.entries_of(folder, &absolute) {
+        let mut entries = match self.entries_of(folder, &absolute) {
             Ok(entries) => entries,
             Err(error) if error.kind() == io::ErrorKind::NotFound && !folder.is_empty() => return found,
             Err(error) => {
@@ -137,63 +156,77 @@ impl Scan<'_> {
             checkout = self.checkout_at(folder);
             found.checkouts.push(checkout.clone());
         }
-        for (name, metadata) in entries {
+        // Sorted here, on many threads, the folders' files are runs that are quick to merge.
+        entries.sort_unstable_by(|a, b| a.0.cmp(&b.0));
+        let tracked = checkout.tracked_in(folder);
+        for (name, node) in entries {
             let spelled = name.to_string_lossy();
             if is_version_control(&spelled) {
                 continue;
             }
-            let path: RelativePath = joined(folder, &spelled).into();
-            let is_tracked = checkout.tracks(&path) || (metadata.is_dir() && checkout.tracks_below(&path));
-            let entry = Entry { path, has_valid_name: name.to_str().is_some(), metadata, checkout: checkout.clone() };
-            if is_tracked { self.admit(entry, &mut found) } else { found.untracked.push(entry) }
+            let known = tracked.path_of(&spelled);
+            let is_tracked = known.is_some() || (node.is_folder() && tracked.has_folder(&spelled));
+            let path = known.cloned().unwrap_or_else(|| joined(folder, &spelled).into());
+            let entry = Entry { path, has_valid_name: name.to_str().is_some(), node };
+            if is_tracked {
+                self.admit(entry, &checkout, &mut found)
+            } else {
+                found.untracked.push((entry, checkout.clone()))
+            }
         }
         found
     }
 
     /// Those that lie in the area or lead to it, and `.git`. What has just gone is left out.
-    fn entries_of(&self, folder: &str, absolute: &Path) -> io::Result<Vec<(OsString, Metadata)>> {
+    fn entries_of(&self, folder: &str, absolute: &Path) -> io::Result<Vec<(OsString, Node)>> {
         let described = |name: OsString, metadata: io::Result<Metadata>| match metadata {
             Err(error) if error.kind() == io::ErrorKind::NotFound => None,
-            metadata => Some(metadata.map(|metadata| (name, metadata))),
+            metadata => Some(metadata.map(|metadata| (name, Node::of(&metadata)))),
         };
         if self.area.covers(folder) {
-            let entries = absolute.read_dir()?.collect::<io::Result<Vec<_>>>()?;
-            return entries.iter().filter_map(|entry| described(entry.file_name(), entry.metadata())).collect();
+            let listed = |entry: io::Result<DirEntry>| match entry {
+                Ok(entry) if entry.file_type().is_ok_and(|kind| kind.is_dir()) => {
+                    Some(Ok((entry.file_name(), Node::Folder)))
+                }
+                Ok(entry) => described(entry.file_name(), entry.metadata()),
+                Err(error) => Some(Err(error)),
+            };
+            return absolute.read_dir()?.filter_map(listed).collect();
         }
         let names = self.area.ways_in(folder).into_iter().chain([".git"]);
         names.filter_map(|name| described(name.into(), absolute.join(name).symlink_metadata())).collect()
     }
 
     fn admit_untracked(&self, found: &mut Findings) {
-        let mut by_checkout: BTreeMap<String, Vec<Entry>> = BTreeMap::new();
-        for entry in std::mem::take(&mut found.untracked) {
-            by_checkout.entry(entry.checkout.folder.clone()).or_default().push(entry);
+        let mut by_checkout: BTreeMap<String, (Arc<Checkout>, Vec<Entry>)> = BTreeMap::new();
+        for (entry, checkout) in std::mem::take(&mut found.untracked) {
+            by_checkout.entry(checkout.folder.clone()).or_insert((checkout, Vec::new())).1.push(entry);
         }
-        for entries in by_checkout.into_values() {
-            let paths: Vec<_> = entries.iter().map(|entry| (&*entry.path, entry.metadata.is_dir())).collect();
-            let verdicts = entries[0].checkout.ignores(self.root, &paths);
+        for (checkout, entries) in by_checkout.into_values() {
+            let paths: Vec<_> = entries.iter().map(|entry| (&*entry.path, entry.node.is_folder())).collect();
+            let verdicts = checkout.ignores(self.root, &paths);
             let kept = entries.into_iter().zip(verdicts).filter(|(_, is_ignored)| !is_ignored);
-            kept.for_each(|(entry, _)| self.admit(entry, found));
+            kept.for_each(|(entry, _)| self.admit(entry, &checkout, found));
         }
     }
 
-    fn admit(&self, Entry { path, has_valid_name, metadata, checkout }: Entry, found: &mut Findings) {
-        if !has_valid_name {
-            let may_hide = if metadata.is_dir() { Hidden::Code } else { self.root.may_hide(&path) };
-            found.skip(path, "its name is not valid UTF-8", may_hide, metadata.is_dir());
-        } else if metadata.is_dir() {
-            found.unread_folders.push((path, checkout));
-        } else if metadata.is_file() {
-            found.listed.push((path, Listed::File(Stamp::settled(&metadata))));
-        } else if !metadata.is_symlink() {
-            found.skip(path, "not a regular file", Hidden::Nothing, false);
-        } else {
-            let link = self.root.absolute(&path);
-            match link.metadata() {
-                Err(_) => found.skip(path, "a link that dangles or loops", Hidden::Nothing, false),
-                // Its target is listed under its own path.
-                Ok(_) if real_path(&link).starts_with(&self.root.path) => {}
-                Ok(target) => found.skip(path, "a link that leaves the root", Hidden::Nothing, target.is_dir()),
+    fn admit(&self, Entry { path, has_valid_name, node }: Entry, checkout: &Arc<Checkout>, found: &mut Findings) {
+        match node {
+            _ if !has_valid_name => {
+                let may_hide = if node.is_folder() { Hidden::Code } else { self.root.may_hide(&path) };
+                found.skip(path, "its name is not valid UTF-8", may_hide, node.is_folder());
+            }
+            Node::Folder => found.unread_folders.push((path, checkout.clone())),
+            Node::File(stamp) => found.files.push((path, stamp)),
+            Node::Special => found.skip(path, "not a regular file", Hidden::Nothing, false),
+            Node::Link => {
+                let link = self.root.absolute(&path);
+                match link.metadata() {
+                    Err(_) => found.skip(path, "a link that dangles or loops", Hidden::Nothing, false),
+                    // Its target is listed under its own path.
+                    Ok(_) if real_path(&link).starts_with(&self.root.path) => {}
+                    Ok(target) => found.skip(path, "a link that leaves the root", Hidden::Nothing, target.is_dir()),
+                }
             }
         }
     }

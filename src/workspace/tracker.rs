@@ -5,9 +5,9 @@ use std::ops::Bound;
 use std::sync::Arc;
 use std::time::Instant;
 
-use super::scan::{Area, Checkouts, Listed, Scan};
+use super::scan::{Area, Checkouts, Scan};
 use super::watcher::{Event, Watcher};
-use super::{Checkout, RelativePath, Root, Skip, Stamp, parent_folder};
+use super::{Checkout, RelativePath, Root, Skip, Stamp, is_under, parent_folder};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum ChangeKind {
@@ -103,7 +103,7 @@ impl Tracker {
         let mut changes = Vec::new();
         if !area.0.is_empty() {
             let listed = self.list(&area);
-            self.replace(&area, listed, &mut changes);
+            changes = self.replace(&area, listed);
         }
         for path in written {
             if let Some(stamp) = self.files.get_mut(&path) {
@@ -166,46 +166,71 @@ impl Tracker {
         }
     }
 
-    fn list(&mut self, area: &Area) -> BTreeMap<RelativePath, Listed> {
+    /// The files in order. It notes what is skipped.
+    fn list(&mut self, area: &Area) -> Vec<(RelativePath, Option<Stamp>)> {
         let root = &self.root;
         let found = Scan { root, area, watcher: self.watcher.as_ref().ok(), known: &self.checkouts }.run();
         self.checkouts.retain(|folder, _| !area.covers(folder));
         self.checkouts.extend(found.checkouts.into_iter().map(|checkout| (checkout.folder.clone(), checkout)));
         self.absent = self.checkouts.values().flat_map(|checkout| checkout.absent(root)).collect();
-        let mut listed: BTreeMap<_, _> = found.listed.into_iter().collect();
+        self.skipped.retain(|path, _| !area.covers(path));
+        self.skipped.extend(found.skipped);
+        let mut files = found.files;
+        files.sort_by(|a, b| a.0.cmp(&b.0));
         for (path, _) in root.buffers().into_iter().filter(|(path, _)| area.covers(path)) {
-            // A file that is on disk and not listed is ignored, open or not.
-            if listed.contains_key(&path) || !root.absolute(&path).exists() {
-                listed.insert(path, Listed::File(None));
+            match files.binary_search_by(|(listed, _)| listed.cmp(&path)) {
+                Ok(position) => files[position].1 = None,
+                // A file that is on disk and not listed is ignored, open or not.
+                Err(_) if self.skipped.remove(&path).is_none() && root.absolute(&path).exists() => {}
+                Err(position) => files.insert(position, (path, None)),
             }
         }
-        listed
+        files
     }
 
-    fn replace(&mut self, area: &Area, listed: BTreeMap<RelativePath, Listed>, changes: &mut Vec<Change>) {
-        self.skipped.retain(|path, _| !area.covers(path));
-        for top in &area.0 {
+    /// Those that were known, in order.
+    fn files_within(&self, area: &Area) -> Vec<(&RelativePath, &Option<Stamp>)> {
+        let below = |top: &'_ String| {
             let from_top = self.files.range::<str, _>((Bound::Included(top.as_str()), Bound::Unbounded));
-            let inside = from_top.map(|(path, _)| path).take_while(|path| path.starts_with(top.as_str()));
-            let is_gone =
-                |path: &&RelativePath| area.covers(path) && !matches!(listed.get(*path), Some(Listed::File(_)));
-            for path in inside.filter(is_gone).cloned().collect::<Vec<_>>() {
-                self.files.remove(&path);
-                changes.push(Change { path, kind: ChangeKind::Deleted, stamp: None });
+            from_top
+                .take_while(|(path, _)| path.starts_with(top.as_str()))
+                .filter(|(path, _)| is_under(path, top))
+                .collect::<Vec<_>>()
+        };
+        let outermost = area.0.iter().filter(|top| parent_folder(top).is_none_or(|parent| !area.covers(parent)));
+        let mut files: Vec<_> = outermost.flat_map(below).collect();
+        if area.0.len() > 1 {
+            files.sort_by_key(|(path, _)| *path);
+        }
+        files
+    }
+
+    fn replace(&mut self, area: &Area, listed: Vec<(RelativePath, Option<Stamp>)>) -> Vec<Change> {
+        let (mut known, mut changes) = (self.files_within(area).into_iter().peekable(), Vec::new());
+        let deleted =
+            |(path, _): (&RelativePath, _)| Change { path: path.clone(), kind: ChangeKind::Deleted, stamp: None };
+        for (path, stamp) in listed {
+            changes.extend(std::iter::from_fn(|| known.next_if(|(earlier, _)| **earlier < path)).map(deleted));
+            match known.next_if(|(same, _)| **same == path) {
+                None => changes.push(Change { path, kind: ChangeKind::Created, stamp }),
+                Some((_, old)) if *old != stamp || old.is_none() => {
+                    changes.push(Change { path, kind: ChangeKind::Modified, stamp })
+                }
+                Some(_) => {}
             }
         }
-        for (path, found) in listed {
-            match found {
-                Listed::Skipped(skip) => drop(self.skipped.insert(path, skip)),
-                Listed::File(stamp) => match self.files.insert(path.clone(), stamp) {
-                    None => changes.push(Change { path, kind: ChangeKind::Created, stamp }),
-                    Some(old) if old != stamp || old.is_none() => {
-                        changes.push(Change { path, kind: ChangeKind::Modified, stamp })
-                    }
-                    Some(_) => {}
-                },
-            }
+        changes.extend(known.map(deleted));
+        if self.files.is_empty() {
+            self.files = changes.iter().map(|change| (change.path.clone(), change.stamp)).collect();
+            return changes;
         }
+        for Change { path, kind, stamp } in &changes {
+            match kind {
+                ChangeKind::Deleted => self.files.remove(path),
+                _ => self.files.insert(path.clone(), *stamp),
+            };
+        }
+        changes
     }
 }
 

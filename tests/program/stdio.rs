@@ -44,6 +44,8 @@ fn a_client_that_does_not_read_holds_back_the_work_and_loses_no_reply() {
     use std::process::Stdio;
     const CALLS: usize = 1000;
     let project = Project::new(&format!("//- a.py\ndef big():\n{}", "    x = 1\n".repeat(4500)));
+    let mut other = project.start();
+    let broker = other.call("status", json!({}))["pid"].take();
     let mut command = project.program(&["mcp", "--backend", "syntax"]);
     let mut running = Running(command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap());
     let (mut input, output) = (running.0.stdin.take().unwrap(), running.0.stdout.take().unwrap());
@@ -56,7 +58,7 @@ fn a_client_that_does_not_read_holds_back_the_work_and_loses_no_reply() {
     }
     // Each call reads the file anew, so this counts the calls that have run.
     let calls_run = || {
-        let counters = std::fs::read_to_string(format!("/proc/{}/io", running.0.id())).unwrap();
+        let counters = std::fs::read_to_string(format!("/proc/{broker}/io")).unwrap();
         counters.split_whitespace().nth(1).unwrap().parse::<usize>().unwrap() / 45_000
     };
     eventually(|| {

@@ -184,12 +184,15 @@ impl Git {
         if !self.top.join(".gitmodules").exists() {
             return Ok(());
         }
-        for (path, _) in self.tracked()?.into_iter().filter(|(_, kind)| *kind == Tracked::Submodule) {
-            let folder = self.folder.join(&path);
+        for (path, _) in self.tracked("")?.into_iter().filter(|(_, kind)| *kind == Tracked::Submodule) {
+            let folder = self.folder.join(&*path);
             if folder.join(".git").exists() && !folder.is_symlink() {
                 let inner = Self::run_by(self.program.clone(), &folder)?.without_filters()?;
                 if !inner.run(&["status", "--porcelain", "--ignore-submodules=dirty"])?.is_empty() {
-                    entries.push(Entry::created(path, Content::Opaque("a submodule with uncommitted changes")));
+                    entries.push(Entry::created(
+                        path.to_string(),
+                        Content::Opaque("a submodule with uncommitted changes"),
+                    ));
                 }
             }
         }

@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use super::{Git, common_folder, environment, git_folder, records};
 use crate::model::Result;
+use crate::workspace::{RelativePath, joined};
 
 pub const SUBMODULE_MODE: &str = "160000";
 
@@ -16,18 +17,19 @@ pub enum Tracked {
 }
 
 impl Git {
-    /// What the index lists. A file in conflict comes once for each side.
-    pub fn tracked(&self) -> Result<Vec<(String, Tracked)>> {
-        let entry = |record: String| {
+    /// What the index lists, each with `folder` in front. A file in conflict comes once for each side.
+    pub fn tracked(&self, folder: &str) -> Result<Vec<(RelativePath, Tracked)>> {
+        let entry = |record: &str| {
             let (about, path) = record.split_once('\t')?;
             let kind = match about.split_once(' ')? {
                 ("S", _) => Tracked::Sparse,
                 (_, rest) if rest.starts_with(SUBMODULE_MODE) => Tracked::Submodule,
                 _ => Tracked::File,
             };
-            Some((path.to_owned(), kind))
+            Some((if folder.is_empty() { path.into() } else { joined(folder, path).into() }, kind))
         };
-        Ok(records(&self.run(&["ls-files", "-z", "-t", "--stage"])?).filter_map(entry).collect())
+        let listing = self.run(&["ls-files", "-z", "-t", "--stage"])?;
+        Ok(encoding_rs::UTF_8.decode_without_bom_handling(&listing).0.split('\0').filter_map(entry).collect())
     }
 
     /// For each path, whether it would be ignored if it were untracked.
