@@ -62,11 +62,16 @@ pub fn prepare(command: &mut Command, top: &Path, overrides: &[(String, &str)]) 
     }
 }
 
+/// Where git has the user's settings and ignore rules.
+pub fn user_folder() -> PathBuf {
+    let chosen = std::env::var_os("XDG_CONFIG_HOME").filter(|folder| !folder.is_empty()).map(PathBuf::from);
+    chosen.unwrap_or_else(|| dirs::home_dir().unwrap_or_default().join(".config")).join("git")
+}
+
 /// Equal in processes to which git gives the same answers. `None` in a hook, whose variables hold for it alone.
 pub fn circumstances() -> Option<impl Hash> {
-    const READ_BY_GIT: [&str; 11] = [
+    const READ_BY_GIT: [&str; 10] = [
         "HOME",
-        "XDG_CONFIG_HOME",
         "GIT_CONFIG_GLOBAL",
         "GIT_CONFIG_SYSTEM",
         "GIT_CONFIG_NOSYSTEM",
@@ -84,5 +89,5 @@ pub fn circumstances() -> Option<impl Hash> {
         |name: &str| READ_BY_GIT.iter().any(|read| name == *read || (read.ends_with('_') && name.starts_with(read)));
     let variables: BTreeMap<_, _> =
         std::env::vars_os().filter(|(name, _)| name.to_str().is_some_and(is_read)).collect();
-    Some((variables, which::which("git").ok().map(|program| real_path(&program))))
+    Some((variables, user_folder(), which::which("git").ok().map(|program| real_path(&program))))
 }

@@ -60,11 +60,9 @@ impl Git {
             let common = common_folder(&own);
             files.extend([common.join("info/exclude"), common.join("config"), own.join("config.worktree")]);
         }
-        let variable = |name: &str| std::env::var_os(name).filter(|value| !value.is_empty()).map(PathBuf::from);
-        let home = dirs::home_dir().unwrap_or_default();
-        let user = variable("XDG_CONFIG_HOME").unwrap_or_else(|| home.join(".config")).join("git");
-        files.extend([user.join("ignore"), user.join("config")]);
-        files.push(variable("GIT_CONFIG_GLOBAL").unwrap_or_else(|| home.join(".gitconfig")));
+        let (home, user) = (dirs::home_dir().unwrap_or_default(), environment::user_folder());
+        let global = std::env::var_os("GIT_CONFIG_GLOBAL").filter(|file| !file.is_empty());
+        files.extend([user.join("ignore"), user.join("config"), global.map_or(home.join(".gitconfig"), PathBuf::from)]);
         // Where git cannot read its settings, it fails at the listing too, and that is reported.
         let settings = self.run(&["config", "-z", "--show-origin", "--list"]).unwrap_or_default();
         let settings: Vec<String> = records(&settings).collect();
