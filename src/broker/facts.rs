@@ -5,7 +5,7 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use super::doubts::too_slow_to_parse;
-use super::{Backends, Document};
+use super::{Backends, Document, Repo};
 use crate::lang::{Language, LanguageDef};
 use crate::model::{Drafts, FileFacts, Outline, Result, Span, Text, guarded};
 use crate::syntax::{self, Code, Grammar};
@@ -44,13 +44,14 @@ impl FactsCache {
 
 /// They cover at least the functions' bodies that are `wanted`.
 pub fn facts_of(backends: &Backends<'_>, document: &Document, wanted: impl Fn(Span) -> bool) -> Result<Arc<FileFacts>> {
-    let Document { file, text, .. } = document;
-    facts_of_text(backends, &file.language, &file.path, text, Some(&file.outline), wanted)
+    let Document { repo, file, text, .. } = document;
+    facts_of_text(backends, repo, &file.language, &file.path, text, Some(&file.outline), wanted)
 }
 
 /// Without a grammar, the facts know the declarations only if they are given a server's `outline`.
 pub(super) fn facts_of_text(
     backends: &Backends<'_>,
+    repo: &Repo,
     language: &Language,
     path: &str,
     text: &Text,
@@ -64,7 +65,13 @@ pub(super) fn facts_of_text(
             Arc::new(syntax::flat_facts(text, outline.cloned().unwrap_or_else(empty), spelling, served.uses))
         });
     };
-    let known = backends.broker.shared.facts.lock().get(text, grammar);
+    let cache = &backends.broker.shared.facts;
+    let in_memory = cache.lock().get(text, grammar);
+    let known = in_memory.or_else(|| {
+        let stored = Arc::new(repo.index.stored_facts(path, language, outline?)?);
+        cache.lock().insert(text, grammar, stored.clone());
+        Some(stored)
+    });
     // The character before what is omitted is not read either.
     let is_unwanted = |gap: &Span| outline.is_some() && !wanted(Span::new(gap.start() - 1, gap.end()));
     if let Some(known) = known.as_ref().filter(|known| known.omitted.iter().all(is_unwanted)) {
@@ -85,7 +92,11 @@ pub(super) fn facts_of_text(
         excerpt.or_else(|| syntax::facts(text, grammar, outline.cloned()))
     };
     let facts = Arc::new(guarded(path, read)?.ok_or_else(|| too_slow_to_parse(path))?);
-    backends.broker.shared.facts.lock().insert(text, grammar, facts.clone());
+    cache.lock().insert(text, grammar, facts.clone());
+    // Where the parse has met a problem, the facts have an outline of their own.
+    if outline.is_some_and(|outline| Arc::ptr_eq(outline, &facts.outline)) {
+        repo.index.keep_facts(path, language, &facts);
+    }
     Ok(facts)
 }
 

@@ -186,10 +186,18 @@ impl Shared {
         self.pool.close(|root| idle.iter().any(|open| open.repo.root.id == root.id));
     }
 
+    /// Saves what calls have learnt meanwhile. It blocks.
+    pub fn save(&self) {
+        self.repos().iter().for_each(|repo| repo.index.save(1));
+    }
+
+    fn repos(&self) -> Vec<Arc<Repo>> {
+        self.roots.lock().iter().map(|open| open.repo.clone()).collect()
+    }
+
     /// Saves the indexes and stops the servers.
     pub fn close(&self) {
-        let repos: Vec<_> = self.roots.lock().iter().map(|open| open.repo.clone()).collect();
-        repos.iter().for_each(|repo| repo.index.close());
+        self.repos().iter().for_each(|repo| repo.index.close());
         self.pool.close(|_| true);
     }
 }

@@ -3,8 +3,8 @@
 use std::collections::BTreeMap;
 use std::sync::{Arc, OnceLock};
 
-use super::store::{FileState, Store, StoredFilter};
-use super::words::{WordFilter, WordHash};
+use super::store::{Attachment, FileState, Store};
+use super::words::{WordHash, filter_of};
 use crate::lang::Language;
 use crate::model::ErrorCode;
 use crate::workspace::{Origin, RelativePath, Root, Stamp};
@@ -14,17 +14,12 @@ const NO_TEXT: u64 = 0;
 
 pub(super) type Listing = BTreeMap<RelativePath, Arc<ListedFile>>;
 
-enum Words {
-    Memory(WordFilter),
-    Stored(StoredFilter),
-}
-
 /// A write to the file makes a new entry, so a filter never outlives its text.
 pub struct ListedFile {
     pub path: RelativePath,
     pub language: Option<Arc<Language>>,
     stamp: Option<Stamp>,
-    words: OnceLock<Words>,
+    words: OnceLock<Attachment>,
 }
 
 impl ListedFile {
@@ -34,13 +29,7 @@ impl ListedFile {
 
     /// Whether it is known not to hold the word.
     pub fn lacks(&self, word: WordHash) -> bool {
-        match self.words.get() {
-            Some(Words::Memory(filter)) => !filter.may_hold(word),
-            Some(Words::Stored(filter)) => {
-                filter.block(|count| word.block(count)).is_some_and(|bits| !word.may_be_in(bits))
-            }
-            None => false,
-        }
+        self.words.get().is_some_and(|filter| !word.passes(filter.len(), |block| filter.get(block)))
     }
 
     /// It reads past a call's snapshot, whose text may be older than this entry.
@@ -52,10 +41,11 @@ impl ListedFile {
         }
     }
 
-    fn find_words(&self, root: &Root, store: &Store) -> Option<Words> {
+    /// A filter's key is its text's hash.
+    fn find_words(&self, root: &Root, store: &Store) -> Option<Attachment> {
         let state = |stamp| FileState { root, path: &self.path, language: self.language.as_deref(), stamp };
-        if let Some(filter) = store.text_of(state(self.stamp)).and_then(|text_hash| store.filter(text_hash)) {
-            return Some(Words::Stored(filter));
+        if let Some(filter) = store.text_of(state(self.stamp)).and_then(|text_hash| store.attachment(text_hash)) {
+            return Some(filter);
         }
         let (text, origin) = root.read_with_origin(&self.path);
         let text = match text {
@@ -63,16 +53,9 @@ impl ListedFile {
             text => text.ok(),
         };
         let text_hash = text.as_ref().map_or(NO_TEXT, |text| text.hash());
-        let (words, new) = match store.filter(text_hash) {
-            Some(filter) => (Words::Stored(filter), None),
-            None => {
-                let filter = text.map(|text| WordFilter::of(text.as_str())).unwrap_or_default();
-                (Words::Memory(filter.clone()), Some(filter))
-            }
-        };
-        if let Origin::Disk(stamp) = origin {
-            store.keep_filter(state(stamp), text_hash, new);
-        }
-        Some(words)
+        let filter = || text.map(|text| filter_of(text.as_str())).unwrap_or_default();
+        let Origin::Disk(stamp) = origin else { return Some(Attachment::Memory(filter().into())) };
+        store.keep_version(state(stamp), text_hash);
+        Some(store.attachment(text_hash).unwrap_or_else(|| store.attach(text_hash, text_hash, filter())))
     }
 }

@@ -18,7 +18,7 @@ use dashmap::DashMap;
 use parking_lot::{Mutex, RwLock, RwLockReadGuard};
 
 use crate::lang::{Catalog, KeyScope, Language};
-use crate::model::{Error, ErrorCode, Obstacle, Outline, Text};
+use crate::model::{Error, ErrorCode, FileFacts, Obstacle, Outline, Text};
 use crate::workspace::{Change, ChangeKind, Checkout, Hidden, Origin, RelativePath, Root, Skip, Tracker};
 pub use file::IndexedFile;
 pub use listing::ListedFile;
@@ -29,8 +29,6 @@ use store::{FileState, Held, outline_key};
 pub use table::{Job, Table};
 pub use words::WordHash;
 
-/// Outlines leave memory for the store in batches of this many.
-const FILES_PER_SEGMENT: usize = 2000;
 /// A larger merge would keep a process from ending.
 const MAX_BYTES_MERGED_AT_CLOSE: usize = 32 << 20;
 
@@ -188,6 +186,25 @@ impl Index {
         self.remembered.insert(path.clone(), outline.clone());
     }
 
+    /// The facts that were last made of the text that has this outline.
+    pub fn stored_facts(&self, path: &str, language: &Language, outline: &Arc<Outline>) -> Option<FileFacts> {
+        let stored = self.store.attachment(outline_key(path, language, outline.text_hash))?;
+        let mut facts: FileFacts = postcard::from_bytes(stored.get(0..stored.len())?).ok()?;
+        facts.outline = outline.clone();
+        Some(facts)
+    }
+
+    /// Only for a text whose outline is in the store, which an editor's or an earlier revision's is not.
+    pub fn keep_facts(&self, path: &str, language: &Language, facts: &FileFacts) {
+        let (text_hash, key) = (facts.outline.text_hash, outline_key(path, language, facts.outline.text_hash));
+        if self.store.outline(key).is_some_and(|held| held.declaration_count() == facts.outline.len())
+            && let Ok(encoded) = postcard::to_stdvec(facts)
+        {
+            self.store.attach(key, text_hash, encoded);
+            self.save_if_full();
+        }
+    }
+
     /// Does the job if its text has been outlined before, here or in another worktree, and otherwise returns the text.
     pub fn read_unless_known(&self, job: &Job) -> Option<Reading> {
         let (text, origin) = self.root.read_with_origin(&job.path);
@@ -208,7 +225,7 @@ impl Index {
             self.store.keep_outline(state, &job.language, &held);
         }
         self.table.write().install(job, held);
-        self.save(FILES_PER_SEGMENT);
+        self.save_if_full();
     }
 
     pub fn reject(&self, job: &Job, error: Error) {
@@ -274,6 +291,12 @@ impl Index {
 
     pub fn reason_to_sweep(&self) -> Option<String> {
         self.tracker.lock().reason_to_sweep().map(str::to_owned)
+    }
+
+    fn save_if_full(&self) {
+        if self.store.is_full() {
+            self.save(1);
+        }
     }
 
     /// Writes what the store lacks, if that is about at least this many files.

@@ -34,10 +34,7 @@ pub struct Slot {
 
 impl Slot {
     pub fn declaration_count(&self) -> usize {
-        match &self.held {
-            Held::Memory(outline) => outline.len(),
-            Held::Stored(stored) => stored.row.declarations,
-        }
+        self.held.declaration_count()
     }
 
     pub fn package(&self) -> &str {

@@ -1,13 +1,12 @@
 //! For each file, a summary of its words, which rules out most files without reading them.
+//!
+//! It is a Bloom filter of the runs of ASCII letters and digits in a text. Each run has all its bits in one block.
 
-use std::sync::Arc;
+use std::ops::Range;
 
 const WORDS_PER_BLOCK: usize = 3;
+const BLOCK_BYTES: usize = size_of::<u64>();
 const BITS_PER_WORD: u32 = 5;
-
-/// A Bloom filter of the runs of ASCII letters and digits in a text. Each run has all its bits in one block.
-#[derive(Clone, Default)]
-pub struct WordFilter(Arc<[u64]>);
 
 /// What a filter is asked with. It passes for every text in which the word stands.
 #[derive(Clone, Copy)]
@@ -27,12 +26,15 @@ impl WordHash {
         Self(xxhash_rust::xxh3::xxh3_64(run))
     }
 
-    pub(super) fn block(self, blocks: usize) -> usize {
+    fn block(self, blocks: usize) -> usize {
         (((self.0 >> 32) * blocks as u64) >> 32) as usize
     }
 
-    pub(super) fn may_be_in(self, block: u64) -> bool {
-        block & self.bits() == self.bits()
+    /// Asks a filter of this `length` for one block. One that cannot be read rules nothing out.
+    pub(super) fn passes<'a>(self, length: usize, read: impl FnOnce(Range<usize>) -> Option<&'a [u8]>) -> bool {
+        let start = self.block(length / BLOCK_BYTES) * BLOCK_BYTES;
+        let has_bits = |block: &[u8; BLOCK_BYTES]| u64::from_le_bytes(*block) & self.bits() == self.bits();
+        length > 0 && read(start..start + BLOCK_BYTES).and_then(<[u8]>::first_chunk).is_none_or(has_bits)
     }
 
     fn bits(self) -> u64 {
@@ -40,24 +42,14 @@ impl WordHash {
     }
 }
 
-impl WordFilter {
-    pub fn of(text: &str) -> Self {
-        let hashes: rustc_hash::FxHashSet<u64> = runs(text).map(|run| WordHash::of_run(run).0).collect();
-        let mut blocks = vec![0; hashes.len().div_ceil(WORDS_PER_BLOCK)];
-        for hash in hashes.into_iter().map(WordHash) {
-            let block = hash.block(blocks.len());
-            blocks[block] |= hash.bits();
-        }
-        Self(blocks.into())
+pub(super) fn filter_of(text: &str) -> Vec<u8> {
+    let hashes: rustc_hash::FxHashSet<u64> = runs(text).map(|run| WordHash::of_run(run).0).collect();
+    let mut blocks = vec![0; hashes.len().div_ceil(WORDS_PER_BLOCK)];
+    for hash in hashes.into_iter().map(WordHash) {
+        let block = hash.block(blocks.len());
+        blocks[block] |= hash.bits();
     }
-
-    pub fn may_hold(&self, word: WordHash) -> bool {
-        self.0.get(word.block(self.0.len())).is_some_and(|block| word.may_be_in(*block))
-    }
-
-    pub fn to_bytes(&self) -> Vec<u8> {
-        self.0.iter().flat_map(|block| block.to_le_bytes()).collect()
-    }
+    blocks.into_iter().flat_map(u64::to_le_bytes).collect()
 }
 
 #[cfg(test)]
@@ -67,14 +59,15 @@ mod tests {
     #[test]
     fn every_word_passes_and_few_others_do() {
         let text: String = (0..3000).map(|number| format!("“word_{number}”.#own{number}(")).collect();
-        let (filter, passes) =
-            (WordFilter::of(&text), |filter: &WordFilter, word: String| filter.may_hold(WordHash::of(&word).unwrap()));
+        let (filter, passes) = (filter_of(&text), |filter: &[u8], word: String| {
+            WordHash::of(&word).unwrap().passes(filter.len(), |block| filter.get(block))
+        });
         assert!(
             (0..3000)
                 .all(|number| passes(&filter, format!("word_{number}")) && passes(&filter, format!("#own{number}")))
         );
         assert!((3000..6000).filter(|number| passes(&filter, format!("word_{number}"))).count() < 30);
-        assert!(!passes(&WordFilter::of(""), "word".to_owned()));
+        assert!(!passes(&filter_of(""), "word".to_owned()));
         assert!(WordHash::of("größe").is_none() && WordHash::of("<=").is_none());
     }
 }

@@ -4,12 +4,16 @@ use std::ops::{Index, IndexMut};
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
+use serde::{Deserialize, Serialize};
 
 use super::{
     BindingId, Call, Function, FunctionId, Narrowing, Outline, ScopeId, Shape, ShapeId, Span, Term, TermId, UseId, Word,
 };
 
+#[derive(Serialize, Deserialize)]
 pub struct FileFacts {
+    /// It is stored by itself.
+    #[serde(skip)]
     pub outline: Arc<Outline>,
     /// The first is the whole file.
     pub scopes: Vec<LexicalScope>,
@@ -85,6 +89,7 @@ pub const DEFAULT_EXPORT: &str = "default";
 /// The name of what a module exports in its own place.
 pub const WHOLE_EXPORT: &str = "=";
 
+#[derive(Serialize, Deserialize)]
 pub struct LexicalScope {
     pub span: Span,
     pub kind: ScopeKind,
@@ -94,7 +99,7 @@ pub struct LexicalScope {
     pub globs: Vec<Glob>,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum ScopeKind {
     Block,
     /// What is hoisted stops here.
@@ -112,7 +117,7 @@ pub enum ScopeKind {
 }
 
 /// An import of all that a module or a type has.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Serialize, Deserialize)]
 pub struct Glob {
     pub of: TermId,
     pub takes_private: bool,
@@ -122,7 +127,7 @@ pub struct Glob {
 
 bitflags::bitflags! {
     /// A use can mean only what shares a space with it.
-    #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+    #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
     pub struct Space: u16 {
         const VALUE = 1;
         const TYPE = 1 << 1;
@@ -144,7 +149,7 @@ bitflags::bitflags! {
         const ACCESSOR = 1 << 10;
     }
 
-    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
     pub struct BindingTraits: u16 {
         const STATIC = 1;
         /// A glob does not import it.
@@ -173,6 +178,7 @@ bitflags::bitflags! {
 }
 
 /// A place that gives a name its meaning.
+#[derive(Serialize, Deserialize)]
 pub struct Binding {
     pub name: Span,
     /// What its uses spell.
@@ -192,7 +198,7 @@ pub struct Binding {
     pub value: TermId,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Role {
     Parameter,
     TypeParameter,
@@ -206,6 +212,7 @@ pub enum Role {
     Import,
 }
 
+#[derive(Serialize, Deserialize)]
 pub struct Use {
     pub name: Span,
     pub scope: ScopeId,
@@ -219,7 +226,7 @@ pub struct Use {
     pub is_annotation: bool,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum UseForm {
     Bare,
     /// It follows this receiver.

@@ -1,8 +1,10 @@
 //! How a file's facts refer to one another.
 
+use serde::{Deserialize, Serialize};
+
 macro_rules! ids {
     ($($id:ident),*) => {$(
-        #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+        #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
         pub struct $id(pub(super) u32);
 
         impl From<usize> for $id {
@@ -25,7 +27,7 @@ impl TermId {
 }
 
 /// A spelling, by its hash.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct Word(u64);
 
 impl Word {

@@ -115,6 +115,30 @@ pub struct Outline {
     pub(super) rows: Vec<Row>,
 }
 
+/// That of no text.
+impl Default for Outline {
+    fn default() -> Self {
+        let (origin, package, problems, doubtful_words, invocations, conditions, pool, rows) = Default::default();
+        Self {
+            text_hash: 0,
+            macro_context: 0,
+            origin,
+            generated_at: SystemTime::UNIX_EPOCH,
+            package,
+            is_generated: false,
+            is_guessed: false,
+            is_skimmed: false,
+            problems,
+            obstacle: Obstacle::Syntax,
+            doubtful_words,
+            invocations,
+            conditions,
+            pool,
+            rows,
+        }
+    }
+}
+
 impl Outline {
     /// The `origin` of an outline from an embedded grammar.
     pub const SYNTAX: &str = "syntax";

@@ -3,9 +3,25 @@
 //! A term stands for a value, and is there for the sake of that value's type. So an annotation is a term too: that of
 //! any value which has the type.
 
+use std::collections::BTreeSet;
+
+use parking_lot::Mutex;
+use serde::{Deserialize, Deserializer, Serialize};
+
 use super::{BindingId, FunctionId, ScopeId, ShapeId, Span, TermId, UseId, Word};
 
-#[derive(Debug)]
+type StandardName = &'static str;
+
+/// Each is spelled somewhere in this program, so there are only so many to keep.
+fn interned<'de, D: Deserializer<'de>>(deserializer: D) -> Result<StandardName, D::Error> {
+    static NAMES: Mutex<BTreeSet<StandardName>> = Mutex::new(BTreeSet::new());
+    let (name, mut names) = (<&str>::deserialize(deserializer)?, NAMES.lock());
+    let kept = names.get(name).copied().unwrap_or_else(|| String::leak(name.to_owned()));
+    names.insert(kept);
+    Ok(kept)
+}
+
+#[derive(Debug, Serialize, Deserialize)]
 pub enum Term {
     Unknown,
     /// `null`, or the result of what never returns.
@@ -13,7 +29,7 @@ pub enum Term {
     Use(UseId),
     Binding(BindingId),
     /// A name from the language's table of its standard library.
-    Standard(&'static str),
+    Standard(#[serde(deserialize_with = "interned")] StandardName),
     /// What the language's module rules make of this path.
     Module(Box<str>),
     /// A module within the file.
@@ -72,7 +88,7 @@ pub enum Term {
     Contextual,
 }
 
-#[derive(Debug)]
+#[derive(Debug, Serialize, Deserialize)]
 pub struct Call {
     pub callee: TermId,
     pub arguments: Vec<Argument>,
@@ -80,7 +96,7 @@ pub struct Call {
     pub end: usize,
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct Argument {
     pub value: TermId,
     pub label: Option<Word>,
@@ -97,6 +113,7 @@ impl From<TermId> for Argument {
 }
 
 /// A function, or the type of one.
+#[derive(Serialize, Deserialize)]
 pub struct Function {
     pub span: Span,
     pub type_parameters: Vec<BindingId>,
@@ -129,7 +146,7 @@ impl Function {
     }
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Serialize, Deserialize)]
 pub struct Parameter {
     pub binding: Option<BindingId>,
     /// For one that takes the rest, the type of each.
@@ -137,7 +154,7 @@ pub struct Parameter {
     pub takes: Takes,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Takes {
     One,
     OneOrNone,
@@ -145,7 +162,7 @@ pub enum Takes {
 }
 
 bitflags::bitflags! {
-    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
     pub struct ShapeTraits: u8 {
         /// Whatever has its members is of this type.
         const STRUCTURAL = 1;
@@ -164,6 +181,7 @@ bitflags::bitflags! {
 }
 
 /// Whatever has members: a class, an interface, an object literal, or a block that adds members to another type.
+#[derive(Serialize, Deserialize)]
 pub struct Shape {
     pub span: Span,
     /// Where it names its bases, or the type that it adds to.
@@ -190,6 +208,7 @@ impl Shape {
 }
 
 /// Within a span, a test has shown more of what is spelled as `subject` than its declaration says.
+#[derive(Serialize, Deserialize)]
 pub struct Narrowing {
     pub subject: Word,
     pub within: Span,

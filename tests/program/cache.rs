@@ -135,3 +135,17 @@ fn a_process_that_is_killed_while_it_writes_spoils_nothing() {
         assert!(found.lines().count() == 40 && found.matches(&format!("round_{round}_")).count() >= 40, "{found}");
     }
 }
+
+#[test]
+fn a_second_search_for_references_parses_only_what_has_changed() {
+    let project =
+        Project::new("//- a.py\nclass A:\n  def one(self): ...\n//- b.py\nfrom a import A\nfor x in [A()]: x.one()\n");
+    let uses = || {
+        let arguments = r#"{"name": "A.one", "backend": "syntax", "responseDetail": "full"}"#;
+        let reply: Value = serde_json::from_str(&project.run(&["call", "find_references", arguments]).stdout).unwrap();
+        (fields(&reply["references"], "path line basis"), reply["responseDiagnostics"]["filesParsed"] != 0)
+    };
+    assert_eq!([uses(), uses()], [true, false].map(|parses| (vec!["b.py 2 resolved".to_owned()], parses)));
+    project.write("a.py", "class A:\n  def one(self): ...\nclass B(A):\n  def two(self): self.one()\n");
+    assert_eq!(uses().0, ["a.py 4 resolved", "b.py 2 resolved"]);
+}

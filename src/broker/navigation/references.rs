@@ -130,7 +130,7 @@ fn verified_locations(
             document.as_ref().map_or((&home.file.language, None), |own| (&own.file.language, Some(&own.file.outline)));
         let spans: Vec<Span> =
             locations.iter().filter_map(|location| span_of(&backends.ledger, location, &text)).collect();
-        let facts = facts_of_text(backends, language, &path, &text, outline, |body| {
+        let facts = facts_of_text(backends, &repo, language, &path, &text, outline, |body| {
             spans.iter().any(|span| span.overlaps(body))
         });
         let Some(facts) = backends.ledger.or_skipped(&path, facts) else { continue };

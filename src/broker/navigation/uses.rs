@@ -114,7 +114,7 @@ pub(super) fn spelled_uses(
             break;
         }
         let Some(facts) =
-            backends.ledger.or_skipped(path, facts_of_text(backends, language, path, text, None, |_| true))
+            backends.ledger.or_skipped(path, facts_of_text(backends, repo, language, path, text, None, |_| true))
         else {
             continue;
         };

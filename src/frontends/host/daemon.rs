@@ -22,7 +22,6 @@ use crate::frontends::terminal::start_logging;
 pub const WORD: &str = "shared-broker";
 /// Whoever started it may have gone, or have found another.
 const FIRST_CLIENT_WITHIN: Duration = Duration::from_millis(1500);
-const IDLE_ROOTS_CHECKED_EVERY: Duration = Duration::from_secs(60);
 /// Accepting fails when the process is out of descriptors, and would at once fail again.
 const PAUSE_AFTER_FAILURE: Duration = Duration::from_millis(50);
 
@@ -80,7 +79,6 @@ pub fn run() -> ExitCode {
 async fn accept_until_unused(listener: Listener, host: &Arc<Host>) -> Option<Connection> {
     let mut clients = JoinSet::new();
     loop {
-        let patience = if clients.is_empty() { FIRST_CLIENT_WITHIN } else { IDLE_ROOTS_CHECKED_EVERY };
         let gone = tokio::select! {
             accepted = listener.accept() => {
                 match accepted {
@@ -99,7 +97,7 @@ async fn accept_until_unused(listener: Listener, host: &Arc<Host>) -> Option<Con
                 continue;
             }
             Some(gone) = clients.join_next() => gone.ok(),
-            () = tokio::time::sleep(patience) => None,
+            () = tokio::time::sleep(FIRST_CLIENT_WITHIN), if clients.is_empty() => None,
         };
         if clients.is_empty() {
             return gone;

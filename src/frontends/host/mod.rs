@@ -28,6 +28,7 @@ use running::run_blocking;
 
 /// After a broker has died, the next one waits this long for its editors, so that no answer lacks their texts.
 const EDITORS_RETURN_WITHIN: Duration = Duration::from_secs(1);
+const TIDIED_EVERY: Duration = Duration::from_secs(60);
 const LOG_LINES_KEPT: usize = 256;
 
 pub type Connection = Channel<ToBroker, ToClient>;
@@ -38,6 +39,15 @@ pub struct Host {
     pub log: broadcast::Sender<String>,
     residents: AtomicUsize,
     editors: watch::Sender<usize>,
+    _tidying: AbortOnDropHandle<()>,
+}
+
+async fn keep_tidy(shared: Arc<Shared>) {
+    loop {
+        tokio::time::sleep(TIDIED_EVERY).await;
+        let shared = shared.clone();
+        drop(spawn_blocking(move || (shared.close_idle(), shared.save())).await);
+    }
 }
 
 fn join(shared: &Arc<Shared>, client: &Client, options: Options) -> Result<Arc<Broker>> {
@@ -82,8 +92,9 @@ fn answer(editor: &Editor, call: Call, caller: &Caller) -> Value {
 
 impl Host {
     pub fn new(shared: Arc<Shared>) -> Arc<Self> {
-        let log = broadcast::Sender::new(LOG_LINES_KEPT);
-        Arc::new(Self { shared, log, residents: AtomicUsize::new(0), editors: watch::Sender::new(0) })
+        let (log, _tidying) =
+            (broadcast::Sender::new(LOG_LINES_KEPT), AbortOnDropHandle::new(tokio::spawn(keep_tidy(shared.clone()))));
+        Arc::new(Self { shared, log, _tidying, residents: AtomicUsize::new(0), editors: watch::Sender::new(0) })
     }
 
     /// Returns when the client has gone, or has said that it is going.

@@ -1,4 +1,4 @@
-//! What a segment holds, and where: outlines and word filters, then tables of 64-bit words, then its [`Contents`].
+//! What a segment holds, and where: outlines and attachments, then tables of 64-bit words, then its [`Contents`].
 
 use std::ops::Range;
 
@@ -13,8 +13,8 @@ pub struct Contents {
     pub versions: Range<usize>,
     /// Of [`OutlineRow`]s, by key.
     pub outlines: Range<usize>,
-    /// A text's hash, and the start and end of its filter. By hash.
-    pub filters: Range<usize>,
+    /// For each filter, and each file's facts: its key, its text's hash, and its start and end. By key.
+    pub attachments: Range<usize>,
     /// The start and end of a name's text and of its postings. By text.
     pub names: Range<usize>,
     /// The letters of each name.

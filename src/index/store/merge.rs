@@ -53,10 +53,12 @@ pub fn merge(segments: &[Arc<Segment>], is_listed: Option<&dyn Fn(&Version) -> b
         let (package, encoded) = (&contents.packages[row.package], blocks.get(row.bytes.clone()).unwrap_or_default());
         new_numbers[source].insert(number, writer.add_outline(row, package, encoded)?);
     }
-    let mut filtered = FxHashSet::default();
+    let mut attached = FxHashSet::default();
     for (segment, new_numbers) in segments.iter().zip(&new_numbers) {
-        for (text_hash, filter) in segment.filters().filter(|(hash, _)| is_used(*hash) && filtered.insert(*hash)) {
-            writer.add_filter(text_hash, filter)?;
+        for (key, text_hash, bytes) in
+            segment.attachments().filter(|(key, text, _)| is_used(*text) && attached.insert(*key))
+        {
+            writer.add_attachment(key, text_hash, bytes)?;
         }
         for name in segment.names_with_letters(0) {
             let renumbered =

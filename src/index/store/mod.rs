@@ -1,4 +1,4 @@
-//! Outlines and word filters by content, on disk, for all worktrees of a repository and all processes.
+//! Outlines, word filters and facts by content, on disk, for all worktrees of a repository and all processes.
 //!
 //! It is a folder of immutable segments. A change adds a small one, and small ones are merged. Losing any of it, or any
 //! fault in it, only costs time.
@@ -19,14 +19,16 @@ use parking_lot::{Mutex, RwLock};
 use rustc_hash::FxHashSet;
 use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
-use super::words::WordFilter;
 use crate::lang::Language;
 use crate::model::Outline;
 use crate::workspace::{RelativePath, Root, Stamp};
 use folder::Folder;
 use layout::Version;
-pub(super) use segment::{Segment, StoredFilter, StoredName, StoredOutline};
+pub(super) use segment::{Attachment, Segment, StoredName, StoredOutline};
 use unsaved::Unsaved;
+
+const OUTLINES_PER_SEGMENT: usize = 2000;
+const ATTACHED_BYTES_PER_SEGMENT: usize = 64 << 20;
 
 /// A file of a root, in the state that its stamp vouches for.
 #[derive(Clone, Copy)]
@@ -68,6 +70,13 @@ impl Held {
         match self {
             Self::Memory(outline) => Some(outline.clone()),
             Self::Stored(stored) => stored.decode(),
+        }
+    }
+
+    pub fn declaration_count(&self) -> usize {
+        match self {
+            Self::Memory(outline) => outline.len(),
+            Self::Stored(stored) => stored.row.declarations,
         }
     }
 
@@ -144,8 +153,17 @@ impl Store {
         unsaved.or_else(|| self.stored_outline(key).map(Held::Stored))
     }
 
-    pub(super) fn filter(&self, text_hash: u64) -> Option<StoredFilter> {
-        self.find(|segment| segment.filter(text_hash))
+    pub(super) fn attachment(&self, key: u64) -> Option<Attachment> {
+        let unsaved = self.unsaved.lock().attachments.get(&key).map(|(_, bytes)| Attachment::Memory(bytes.clone()));
+        unsaved.or_else(|| self.find(|segment| segment.attachment(key)))
+    }
+
+    /// It stays for as long as some file has the text.
+    pub(super) fn attach(&self, key: u64, text_hash: u64, bytes: Vec<u8>) -> Attachment {
+        let (bytes, mut unsaved) = (Arc::<[u8]>::from(bytes), self.unsaved.lock());
+        unsaved.attached_bytes += bytes.len();
+        unsaved.attachments.insert(key, (text_hash, bytes.clone()));
+        Attachment::Memory(bytes)
     }
 
     /// Notes that the file has this text, with whatever is new about the text.
@@ -167,22 +185,27 @@ impl Store {
         self.keep(state, held.text_hash(), |unsaved| unsaved.outlines.extend(new));
     }
 
-    /// Without a filter, the store has one already.
-    pub(super) fn keep_filter(&self, state: FileState<'_>, text_hash: u64, filter: Option<WordFilter>) {
-        self.keep(state, text_hash, |unsaved| unsaved.filters.extend(filter.map(|filter| (text_hash, filter))));
+    pub(super) fn keep_version(&self, state: FileState<'_>, text_hash: u64) {
+        self.keep(state, text_hash, |_| ());
     }
 
-    /// How many files' outlines or versions are in memory alone.
+    /// Whether so much is in memory alone that saving it cannot wait.
+    pub(super) fn is_full(&self) -> bool {
+        let unsaved = self.unsaved.lock();
+        unsaved.outlines.len() >= OUTLINES_PER_SEGMENT || unsaved.attached_bytes >= ATTACHED_BYTES_PER_SEGMENT
+    }
+
+    /// For how many files something is in memory alone.
     pub(super) fn unsaved_count(&self) -> usize {
         let unsaved = self.unsaved.lock();
-        unsaved.versions.len().max(unsaved.outlines.len())
+        unsaved.versions.len().max(unsaved.attachments.len())
     }
 
     /// Writes a segment, and merges what is due up to `merged_bytes`. `listed` gives every file that `root` has.
     pub(super) fn save(&self, merged_bytes: usize, root: &Root, listed: impl FnOnce() -> Vec<RelativePath>) {
         let writing = self.writing.lock();
         let unsaved = std::mem::take(&mut *self.unsaved.lock());
-        let Some(folder) = self.folder.as_ref().filter(|_| !unsaved.versions.is_empty()) else { return };
+        let Some(folder) = self.folder.as_ref().filter(|_| !unsaved.is_empty()) else { return };
         let written = folder.add(None, |file| unsaved.write(file));
         drop((unsaved, writing));
         let tidied = written.and_then(|()| self.merge(folder, merged_bytes, root, listed)).and_then(|()| folder.tidy());

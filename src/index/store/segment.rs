@@ -81,15 +81,15 @@ impl Segment {
         self.rows(&self.contents.outlines).map(OutlineRow::from_words)
     }
 
-    pub(super) fn filter(self: &Arc<Self>, text_hash: u64) -> Option<StoredFilter> {
-        let (_, [_, start, end]) = self.find(&self.contents.filters, text_hash)?;
-        Some(StoredFilter { segment: self.clone(), bytes: start as usize..end as usize })
+    pub(super) fn attachment(self: &Arc<Self>, key: u64) -> Option<Attachment> {
+        let (_, [_, _, start, end]) = self.find(&self.contents.attachments, key)?;
+        Some(Attachment::Stored(self.clone(), start as usize..end as usize))
     }
 
-    /// Each with its text's hash.
-    pub(super) fn filters(&self) -> impl Iterator<Item = (u64, &[u8])> {
-        let rows = self.rows(&self.contents.filters);
-        rows.map_while(|[text_hash, start, end]| Some((text_hash, self.blocks.get(start as usize..end as usize)?)))
+    /// Each with its key and its text's hash.
+    pub(super) fn attachments(&self) -> impl Iterator<Item = (u64, u64, &[u8])> {
+        let rows = self.rows(&self.contents.attachments);
+        rows.map_while(|[key, text, start, end]| Some((key, text, self.blocks.get(start as usize..end as usize)?)))
     }
 
     fn name_at(&self, number: usize) -> Option<StoredName<'_>> {
@@ -140,17 +140,25 @@ impl StoredOutline {
     }
 }
 
-pub struct StoredFilter {
-    segment: Arc<Segment>,
-    bytes: Range<usize>,
+/// Bytes that are kept with a text: its word filter, or its facts.
+#[derive(Clone)]
+pub enum Attachment {
+    Memory(Arc<[u8]>),
+    Stored(Arc<Segment>, Range<usize>),
 }
 
-impl StoredFilter {
-    /// The block that `choose` picks, given how many there are. An empty filter's has no bit set.
-    pub fn block(&self, choose: impl FnOnce(usize) -> usize) -> Option<u64> {
-        match self.bytes.len() / WORD_BYTES {
-            0 => Some(0),
-            count => self.segment.row(&self.bytes, choose(count)).map(|[block]| block),
+impl Attachment {
+    pub fn len(&self) -> usize {
+        match self {
+            Self::Memory(bytes) => bytes.len(),
+            Self::Stored(_, bytes) => bytes.len(),
+        }
+    }
+
+    pub fn get(&self, part: Range<usize>) -> Option<&[u8]> {
+        match self {
+            Self::Memory(bytes) => bytes.get(part),
+            Self::Stored(segment, bytes) => segment.blocks.get(bytes.start + part.start..bytes.start + part.end),
         }
     }
 }

@@ -12,7 +12,6 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::layout::{OutlineRow, StoredPosting, Version};
 use super::writer::SegmentWriter;
 use crate::index::names::searchable_names;
-use crate::index::words::WordFilter;
 use crate::lang::Language;
 use crate::model::Outline;
 
@@ -22,13 +21,18 @@ pub struct Unsaved {
     pub versions: FxHashMap<u64, Version>,
     /// By key.
     pub outlines: BTreeMap<u64, (Arc<Outline>, Arc<Language>)>,
-    /// By the text's hash.
-    pub filters: FxHashMap<u64, WordFilter>,
+    /// By key, each with its text's hash.
+    pub attachments: FxHashMap<u64, (u64, Arc<[u8]>)>,
+    pub attached_bytes: usize,
     pub roots: BTreeMap<u64, OsString>,
 }
 
 impl Unsaved {
-    /// Leaves out the texts that have been edited again meanwhile.
+    pub fn is_empty(&self) -> bool {
+        self.versions.is_empty() && self.attachments.is_empty()
+    }
+
+    /// Leaves out the outlines of texts that have been edited again meanwhile.
     pub fn write(&self, file: &File) -> io::Result<()> {
         let texts: FxHashSet<u64> = self.versions.values().map(|version| version.text_hash).collect();
         let mut writer = SegmentWriter::new(file);
@@ -50,8 +54,8 @@ impl Unsaved {
                 writer.postings.extend(searchable_names(declaration, language).map(|name| (Cow::Owned(name), posting)));
             }
         }
-        for (&text_hash, filter) in self.filters.iter().filter(|(text_hash, _)| texts.contains(text_hash)) {
-            writer.add_filter(text_hash, &filter.to_bytes())?;
+        for (&key, (text_hash, bytes)) in &self.attachments {
+            writer.add_attachment(key, *text_hash, bytes)?;
         }
         writer.finish()
     }

@@ -14,7 +14,7 @@ use crate::index::names::letter_mask;
 pub struct SegmentWriter<'a> {
     blocks: BlockWriter<'a>,
     outlines: Vec<OutlineRow>,
-    filters: Vec<[u64; 3]>,
+    attachments: Vec<[u64; 4]>,
     packages: BTreeMap<String, usize>,
     /// One for each file at most.
     pub versions: Vec<Version>,
@@ -24,8 +24,8 @@ pub struct SegmentWriter<'a> {
 
 impl<'a> SegmentWriter<'a> {
     pub fn new(file: &'a File) -> Self {
-        let (outlines, filters, packages, versions, postings, roots) = Default::default();
-        Self { blocks: BlockWriter::new(file), outlines, filters, packages, versions, postings, roots }
+        let (outlines, attachments, packages, versions, postings, roots) = Default::default();
+        Self { blocks: BlockWriter::new(file), outlines, attachments, packages, versions, postings, roots }
     }
 
     /// In the order of their keys. It places the bytes and the package itself, and returns the outline's number.
@@ -36,16 +36,16 @@ impl<'a> SegmentWriter<'a> {
         Ok(self.outlines.len() - 1)
     }
 
-    pub fn add_filter(&mut self, text_hash: u64, filter: &[u8]) -> io::Result<()> {
-        let bytes = self.blocks.append(filter)?;
-        self.filters.push([text_hash, bytes.start as u64, bytes.end as u64]);
+    pub fn add_attachment(&mut self, key: u64, text_hash: u64, bytes: &[u8]) -> io::Result<()> {
+        let bytes = self.blocks.append(bytes)?;
+        self.attachments.push([key, text_hash, bytes.start as u64, bytes.end as u64]);
         Ok(())
     }
 
     pub fn finish(self) -> io::Result<()> {
-        let Self { mut blocks, outlines, mut filters, packages, mut versions, mut postings, roots } = self;
+        let Self { mut blocks, outlines, mut attachments, packages, mut versions, mut postings, roots } = self;
         versions.sort_unstable_by_key(|version| version.file);
-        filters.sort_unstable();
+        attachments.sort_unstable();
         postings.sort_unstable();
         let by_name = || postings.chunk_by(|a, b| a.0 == b.0);
         let texts = by_name().map(|same| blocks.append(same[0].0.as_bytes())).collect::<io::Result<Vec<_>>>()?;
@@ -59,7 +59,7 @@ impl<'a> SegmentWriter<'a> {
             letters: append_table(&mut blocks, by_name().map(|same| [letter_mask(&same[0].0)]))?,
             versions: append_table(&mut blocks, versions.into_iter().map(Version::to_words))?,
             outlines: append_table(&mut blocks, outlines.iter().map(OutlineRow::to_words))?,
-            filters: append_table(&mut blocks, filters)?,
+            attachments: append_table(&mut blocks, attachments)?,
             packages: packages.into_iter().map(|(package, _)| package).collect(),
             roots: roots.into_iter().collect(),
         };
