@@ -122,6 +122,7 @@ fn main() {
                 ));
             }
             "textDocument/didOpen" => last_uri = message["params"]["textDocument"]["uri"].clone(),
+            "textDocument/references" if fault == "never-finds-references" => {}
             "textDocument/documentSymbol" => {
                 answer_symbols(fault, id, &last_uri, std::mem::replace(&mut asked_before, true))
             }

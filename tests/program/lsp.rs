@@ -1,103 +1,7 @@
 //! The editor's face, on the wire. `real/clients.rs` drives it with Neovim.
 
-use std::io::{BufRead, BufReader, Read, Write};
-use std::process::{ChildStdout, Stdio};
-
+use crate::editor::Editor;
 use crate::support::*;
-
-struct Editor {
-    process: Running,
-    output: BufReader<ChildStdout>,
-    root: String,
-    seen: Vec<Value>,
-}
-
-impl Editor {
-    fn start(project: &Project, backend: &str, capabilities: Value) -> (Self, Value) {
-        let root = lsp_types::Url::from_file_path(&project.root).unwrap();
-        Self::start_with(project, &["--backend", backend], json!({"rootUri": root, "capabilities": capabilities}))
-    }
-
-    fn start_with(project: &Project, options: &[&str], params: Value) -> (Self, Value) {
-        let mut command = project.program(&[&["lsp"], options].concat());
-        command.env("HOME", project.scratch.path());
-        let mut child =
-            command.current_dir(&project.scratch).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
-        let (output, root) = (
-            BufReader::new(child.stdout.take().unwrap()),
-            lsp_types::Url::from_file_path(&project.root).unwrap().to_string(),
-        );
-        let mut editor = Self { process: Running(child), output, root, seen: Vec::new() };
-        let offered = editor.request("initialize", params)["capabilities"].take();
-        editor.notify("initialized", json!({}));
-        (editor, offered)
-    }
-
-    fn send(&mut self, mut message: Value) {
-        message["jsonrpc"] = "2.0".into();
-        self.send_raw(&message.to_string());
-    }
-
-    fn send_raw(&mut self, body: &str) {
-        self.process
-            .0
-            .stdin
-            .as_mut()
-            .unwrap()
-            .write_all(format!("Content-Length: {}\r\n\r\n{body}", body.len()).as_bytes())
-            .unwrap();
-    }
-
-    fn notify(&mut self, method: &str, params: Value) {
-        self.send(json!({"method": method, "params": params}));
-    }
-
-    fn until(&mut self, is_wanted: impl Fn(&Value) -> bool) -> Value {
-        loop {
-            let mut header = String::new();
-            self.output.read_line(&mut header).unwrap();
-            let mut body = vec![0; 2 + header["Content-Length: ".len()..].trim().parse::<usize>().unwrap()];
-            self.output.read_exact(&mut body).unwrap();
-            match serde_json::from_slice(&body).unwrap() {
-                message if is_wanted(&message) => return message,
-                other => self.seen.push(other),
-            }
-        }
-    }
-
-    /// The result, or the error.
-    fn request(&mut self, method: &str, params: Value) -> Value {
-        self.send(json!({"id": "r", "method": method, "params": params}));
-        let response = self.until(|message| message["id"] == "r");
-        response.get("error").unwrap_or(&response["result"]).clone()
-    }
-
-    fn document(&self, path: &str) -> Value {
-        json!({"uri": format!("{}/{path}", self.root), "version": 1})
-    }
-
-    fn open(&mut self, path: &str, text: &str) {
-        let mut document = self.document(path);
-        (document["languageId"], document["text"]) = ("any".into(), text.into());
-        self.notify("textDocument/didOpen", json!({"textDocument": document}));
-    }
-
-    fn type_in(&mut self, path: &str, text: &str) {
-        self.notify(
-            "textDocument/didChange",
-            json!({"textDocument": self.document(path), "contentChanges": [{"text": text}]}),
-        );
-    }
-
-    fn at(&mut self, method: &str, path: &str, line: u32, character: u32) -> Value {
-        let params = json!({"textDocument": self.document(path), "position": {"line": line, "character": character}, "context": {"includeDeclaration": true}});
-        self.request(&format!("textDocument/{method}"), params)
-    }
-
-    fn names(&mut self, query: &str) -> Vec<String> {
-        fields(&self.request("workspace/symbol", json!({"query": query})), "name location/range/start/character")
-    }
-}
 
 const SHAPES: &str = "//- a.ts\n/** Has ``` in it. */\nexport class Shape {\n  area(): number { return 0; }\n}\nclass Disc extends Shape {}\nfunction use(s: Shape): void { s.area(); }\n";
 
@@ -274,8 +178,8 @@ fn nothing_that_an_editor_sends_ends_or_stops_it() {
         .map(|folder| json!({"uri": lsp_types::Url::from_file_path(folder).unwrap(), "name": "toy"}));
     let capabilities = json!({"textDocument": {"hover": {"contentFormat": ["asciidoc", "markdown"]}}, "window": 7});
     let params = json!({"rootUri": "", "workspaceFolders": folders, "trace": "compact", "capabilities": capabilities});
-    let (editor, _) =
-        &mut Editor::start_with(&project, &["--backend", "syntax", "--stdio", "--clientProcessId=1"], params);
+    let command = project.program(&["lsp", "--backend", "syntax", "--stdio", "--clientProcessId=1"]);
+    let (editor, _) = &mut Editor::start_with(&project, command, params);
     let document =
         json!({"uri": editor.document("a.py")["uri"], "languageId": "", "version": 1, "text": "'LONE'; kept = 1\n"});
     let opening = json!({"jsonrpc": "2.0", "method": "textDocument/didOpen", "params": {"textDocument": document}});
@@ -300,7 +204,9 @@ fn nothing_that_an_editor_sends_ends_or_stops_it() {
 #[test]
 fn an_editor_with_no_folder_is_told_why_there_is_no_root() {
     let project = Project::new("//- a.py\ndef a(): ...\n");
-    let (editor, _) = &mut Editor::start_with(&project, &[], json!({"rootUri": null, "capabilities": {}}));
+    let mut at_home = project.program(&["lsp"]);
+    at_home.env("HOME", project.scratch.path());
+    let (editor, _) = &mut Editor::start_with(&project, at_home, json!({"rootUri": null, "capabilities": {}}));
     assert_eq!(editor.at("documentSymbol", "a.py", 0, 0), Value::Null);
     assert_has(json!(editor.seen), "your home folder");
 }

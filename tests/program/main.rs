@@ -4,6 +4,7 @@ mod cache;
 mod changes;
 mod classes;
 mod cli;
+mod editor;
 mod encodings;
 #[cfg(unix)]
 mod faults;
@@ -22,7 +23,10 @@ mod properties;
 mod real;
 mod resolution;
 mod search;
+#[cfg(unix)]
+mod sharing;
 mod source;
 mod stdio;
 mod support;
 mod uses;
+mod worktrees;
