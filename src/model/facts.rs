@@ -32,8 +32,10 @@ pub struct FileFacts {
     pub loops: Vec<Span>,
     /// Documentation that stands at the start of a body.
     pub docstrings: Vec<Span>,
-    /// The bodies that were not read, in order. Nothing in them is among these facts.
+    /// What was not read, in order. Nothing in it is among these facts.
     pub omitted: Vec<Span>,
+    /// The names of the methods in that, sorted by word.
+    pub omitted_members: Vec<(Word, Span)>,
     bindings_by_name: Vec<BindingId>,
     bindings_by_position: Vec<BindingId>,
     uses_by_position: Vec<UseId>,
@@ -258,6 +260,7 @@ impl FileFacts {
             loops: Vec::new(),
             docstrings: Vec::new(),
             omitted: Vec::new(),
+            omitted_members: Vec::new(),
             bindings_by_name: Vec::new(),
             bindings_by_position: Vec::new(),
             uses_by_position: Vec::new(),

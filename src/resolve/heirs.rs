@@ -117,9 +117,7 @@ impl<'w> Resolver<'w> {
                     let meaning = self.bounded(|| self.implied(&value, member.spelling())).unwrap_or_default();
                     meaning.targets().filter_map(Found::binding).collect()
                 }
-                _ => {
-                    heir.source.facts.bindings_named(heir.members, member.word).iter().map(|&id| heir.to(id)).collect()
-                }
+                _ => self.sources.binding_all(heir.to(heir.members), member.word).bindings_named(member.word).collect(),
             };
             let overrides = own.into_iter().filter(|&one| {
                 one.declaration().is_some() && self.has_same_parameters_if_overloaded(one.into(), *member)

@@ -299,7 +299,7 @@ impl<'w> Resolver<'w> {
                 && (is_on_this_side || !self.rules.has_static_side)
                 && !(access == Access::ThroughType && one.space == Space::FIELD)
         };
-        let bindings = shape.source.facts.bindings_named(shape.members, asked.word).iter().map(|&id| shape.to(id));
+        let bindings = self.sources.binding_all(shape.to(shape.members), asked.word).bindings_named(asked.word);
         let meaning = |binding: At<'w, BindingId>| {
             if binding.role == Role::Import {
                 return self.follow(binding, asked.space);

@@ -98,7 +98,7 @@ impl<'w> Resolver<'w> {
         };
         match module {
             Module::Scope(scope) => {
-                let namesakes = scope.source.facts.bindings_named(scope.id, asked.word).iter().map(|&id| scope.to(id));
+                let namesakes = scope.bindings_named(asked.word);
                 let is_hidden =
                     !takes_private && namesakes.into_iter().all(|one| one.traits.contains(BindingTraits::PRIVATE));
                 let own = if is_hidden { Meaning::default() } else { self.bound_in(*scope, asked, None) };

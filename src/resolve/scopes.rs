@@ -247,7 +247,8 @@ impl<'w> Resolver<'w> {
         asked: Asked<'w>,
         from: Option<(usize, bool)>,
     ) -> Meaning<'w> {
-        let namesakes = scope.source.facts.bindings_named(scope.id, asked.word).iter().map(|&id| scope.to(id));
+        let scope = self.sources.binding_all(scope, asked.word);
+        let namesakes = scope.bindings_named(asked.word);
         // An attribute that a method assigns is no name in its class's body.
         let mut bindings: Vec<_> = namesakes.filter(|one| asked.admits(*one) && one.space != Space::FIELD).collect();
         let is_variable = |one: &At<'w, BindingId>| one.traits.contains(BindingTraits::ASSIGNED);

@@ -9,7 +9,8 @@ use rustc_hash::FxBuildHasher;
 
 use crate::lang::{Files, Language, LanguageDef, ResolutionRules};
 use crate::model::{
-    BindingId, Declaration, FileFacts, FunctionId, Outline, ScopeId, ShapeId, Span, TermId, Text, UseId,
+    BindingId, Declaration, FileFacts, FunctionId, LexicalScope, Outline, ScopeId, ShapeId, Span, TermId, Text, UseId,
+    Word,
 };
 use crate::syntax;
 use crate::workspace::RelativePath;
@@ -140,6 +141,12 @@ impl<'w> At<'w, BindingId> {
     }
 }
 
+impl<'w> At<'w, ScopeId> {
+    pub fn bindings_named(self, word: Word) -> impl Iterator<Item = At<'w, BindingId>> {
+        self.source.facts.bindings_named(self.id, word).iter().map(move |&id| self.to(id))
+    }
+}
+
 impl<'w> At<'w, UseId> {
     pub fn spelling(self) -> &'w str {
         self.source.text.slice(self.name)
@@ -252,6 +259,17 @@ impl<'w> Sources<'w> {
         (Some(source).filter(covers))
             .or_else(|| self.read(&source.path, Reading::Wider, &is_wanted).filter(covers))
             .or_else(|| self.read(&source.path, Reading::Whole, &|_| true))
+    }
+
+    /// The same scope, in a reading that has all that it binds under this name.
+    pub(super) fn binding_all<'s>(&'s self, scope: At<'s, ScopeId>, word: Word) -> At<'s, ScopeId> {
+        let omitted = &scope.source.facts.omitted_members;
+        let from_word = &omitted[omitted.partition_point(|(other, _)| *other < word)..];
+        let names: Vec<Span> = from_word.iter().map_while(|&(other, name)| (other == word).then_some(name)).collect();
+        let wider = (!names.is_empty()).then(|| self.covering(scope.source, &names)).flatten();
+        let is_same = |other: &LexicalScope| other.span.start() == scope.span.start() && other.kind == scope.kind;
+        let found = wider.and_then(|wider| Some(wider.at(wider.facts.scopes.iter().position(is_same)?.into())));
+        found.unwrap_or(scope)
     }
 
     fn read(&self, path: &str, reading: Reading, wanted: &dyn Fn(Span) -> bool) -> Option<&Source> {

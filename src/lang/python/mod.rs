@@ -2,6 +2,8 @@
 
 mod coding;
 mod facts;
+mod inert;
+mod lines;
 mod outline;
 mod repairs;
 mod resolution;
@@ -10,7 +12,7 @@ mod skim;
 
 use super::definition::{ChangeRules, FileRules};
 use super::{LanguageDef, MemberRules};
-use crate::model::{is_word_character, words_of};
+use crate::model::{Declaration, is_word_character, words_of};
 use crate::syntax::{FactFinder, Grammar, Lexicon, Outliner, Parsing, Spelling, embedded};
 
 pub const DEFINITION: LanguageDef = LanguageDef {
@@ -23,7 +25,7 @@ pub const DEFINITION: LanguageDef = LanguageDef {
         constructor_names: &["__init__", "__new__"],
         inherits_constructors: true,
         has_mixins: true,
-        is_structural: |class| class.bases().any(|base| base.contains("Protocol")),
+        is_structural: is_protocol,
         is_accessor: |lead| words_of(lead).any(|word| matches!(word, "property" | "cached_property" | "setter")),
         ..MemberRules::PLAIN
     },
@@ -67,4 +69,8 @@ fn opens_tuple(bracket: &str, [_, before]: [&str; 2]) -> bool {
     let follows_operand =
         matches!(before, ")" | "]") || (before.ends_with(is_word_character) && !KEYWORDS.contains(&before));
     bracket == if follows_operand { "[" } else { "(" }
+}
+
+fn is_protocol(class: Declaration<'_>) -> bool {
+    class.bases().any(|base| base.contains("Protocol"))
 }

@@ -13,8 +13,8 @@ use super::recovery::Parsed;
 use super::{Code, NodeExt, Parsing};
 use crate::limits::MAX_EXPRESSION_DEPTH;
 use crate::model::{
-    BindingId, FileFacts, FunctionId, LexicalScope, Outline, ScopeId, ScopeKind, ShapeId, Space, Span, Term, TermId,
-    TokenKind, UseForm, Word, with_stack,
+    BindingId, Declaration, FileFacts, FunctionId, LexicalScope, Outline, ScopeId, ScopeKind, ShapeId, Space, Span,
+    Term, TermId, TokenKind, UseForm, Word, with_stack,
 };
 
 type IsWanted<'a> = &'a dyn Fn(Span) -> bool;
@@ -33,8 +33,10 @@ pub struct Lowerer {
     pub escape: Option<&'static str>,
     /// Whether a function's body can tell other code something, as by giving its object a field.
     pub body_declares: fn(body: &str) -> bool,
-    /// The runs of statements in a body that bind nothing and are not wanted. Each starts with an ASCII character.
+    /// The runs of statements in a body that are not wanted, and tell the rest nothing. Each starts with an ASCII character.
     pub inert_statements: fn(source: &str, body: Span, wanted: IsWanted<'_>) -> Vec<Span>,
+    /// Whether code so seldom uses a method that even its header is read only when its name is looked up.
+    pub is_seldom_used: fn(Declaration<'_>) -> bool,
     /// Runs when the whole file has been visited.
     pub finish: fn(&mut Lowering<'_>),
 }
@@ -49,6 +51,7 @@ impl Lowerer {
             escape: None,
             body_declares: |_| false,
             inert_statements: |_, _, _| Vec::new(),
+            is_seldom_used: |_| false,
             finish: |_| {},
         }
     }

@@ -67,7 +67,7 @@ pub fn function(l: &mut Lowering<'_>, node: Node<'_>, decorators: &[&str]) -> Te
                 result = l.standard("ContextManager", &[entered]);
             }
             l.facts[id].result = result;
-            if node.child_of_kind("async").is_some()
+            if l.text(node).starts_with("async")
                 && !node.field("return_type").is_some_and(|stated| l.text(stated).contains("Async"))
             {
                 l.wrap_result("Awaitable");

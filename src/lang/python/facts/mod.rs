@@ -14,7 +14,8 @@ use crate::syntax::{Lowerer, Lowering, compiled};
 pub const LOWERER: Lowerer = Lowerer {
     visits_every_name: true,
     body_declares,
-    inert_statements: super::skim::inert_statements,
+    inert_statements: super::inert::inert_statements,
+    is_seldom_used: super::inert::is_test,
     ..Lowerer::new(visit, &["identifier"])
 };
 
