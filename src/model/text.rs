@@ -233,7 +233,11 @@ impl Text {
 
     pub fn position(&self, offset: usize, encoding: Encoding) -> Position {
         let line = self.line_of(offset);
-        let column = self.units_before(offset, encoding) - self.units_before(self.line_start(line), encoding);
+        let start = self.line_start(line);
+        let column = match &self.content.as_bytes()[start..offset] {
+            short if short.len() < BLOCK => encoding.units_in(short),
+            _ => self.units_before(offset, encoding) - self.units_before(start, encoding),
+        };
         Position { line: line as u32, character: column as u32 }
     }
 

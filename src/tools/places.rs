@@ -5,7 +5,7 @@ use serde::Serialize;
 use super::excerpt::line_around;
 use super::pen::{BOLD, DIM, GOOD, PATH, Pen, WARNING, qualified};
 use crate::broker::{Reference, TextPlace};
-use crate::model::Kind;
+use crate::model::{Encoding, Kind};
 use crate::resolve::Basis;
 use crate::workspace::RelativePath;
 
@@ -58,11 +58,12 @@ pub struct Place {
 
 impl From<&TextPlace> for Place {
     fn from(place: &TextPlace) -> Self {
-        let (at, (symbol_key, enclosing)) = (place.text.source_span(place.span), place.enclosing().unzip());
+        let (at, (symbol_key, enclosing)) =
+            (place.text.position(place.span.start(), Encoding::Utf16), place.enclosing().unzip());
         Self {
             path: place.path.clone(),
-            line: at.start_line,
-            column: at.start_column,
+            line: at.line as usize + 1,
+            column: at.character as usize + 1,
             text: line_around(&place.text, place.span),
             symbol_key,
             enclosing,
