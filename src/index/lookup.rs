@@ -32,7 +32,15 @@ impl<'a> Name<'a> {
     pub fn text(&self) -> &'a str {
         match self {
             Self::Memory(text, _) => text,
-            Self::Stored(name, _) => name.text,
+            Self::Stored(name, _) => name.text(),
+        }
+    }
+
+    /// Sooner had than its text.
+    pub fn spelling(&self) -> &'a [u8] {
+        match self {
+            Self::Memory(text, _) => text.as_bytes(),
+            Self::Stored(name, _) => name.spelling,
         }
     }
 

@@ -180,7 +180,7 @@ impl NameQuery {
 
     /// Whether a declaration called `word` could match.
     pub fn could_match(&self, word: &str) -> bool {
-        self.readings.iter().any(|reading| self.fit(reading, word).is_some())
+        self.readings.iter().any(|reading| self.fit(reading, word.as_bytes()).is_some())
     }
 
     /// What a file must hold to declare a match; `None` where any file could.
@@ -197,17 +197,15 @@ impl NameQuery {
         Some(Needle { word: word.to_owned(), pattern: Some(pattern) })
     }
 
-    fn fit(&self, reading: &Reading, name: &str) -> Option<Fit> {
+    fn fit(&self, reading: &Reading, name: &[u8]) -> Option<Fit> {
         let wanted = reading.lowercase.as_str();
         match self.mode {
-            MatchMode::Exact => (name == reading.name).then_some(Fit::Whole),
-            _ if wanted.is_ascii() => self.fit_of(
-                name.bytes().map(|byte| byte.to_ascii_lowercase()),
-                wanted.bytes(),
-                name.len() == wanted.len(),
-            ),
+            MatchMode::Exact => (name == reading.name.as_bytes()).then_some(Fit::Whole),
+            _ if wanted.is_ascii() => {
+                self.fit_of(name.iter().map(u8::to_ascii_lowercase), wanted.bytes(), name.len() == wanted.len())
+            }
             _ => {
-                let name = name.to_lowercase();
+                let name = String::from_utf8_lossy(name).to_lowercase();
                 self.fit_of(name.chars(), wanted.chars(), name.len() == wanted.len())
             }
         }
@@ -305,7 +303,7 @@ impl NameQuery {
         let hit = |(name, index): (String, usize)| {
             self.readings
                 .iter()
-                .find_map(|reading| self.hit(reading, &name, (self.fit(reading, &name)?, 0), file, index))
+                .find_map(|reading| self.hit(reading, &name, (self.fit(reading, name.as_bytes())?, 0), file, index))
         };
         owners_before_paths(named.filter_map(hit).collect())
     }
@@ -318,13 +316,14 @@ impl NameQuery {
                 MatchMode::Exact => table.lookup.named(&reading.name).map(|name| (name, Fit::Whole)).collect(),
                 _ => {
                     let candidates = table.lookup.with_letters(letter_mask(&reading.name));
-                    candidates.filter_map(|name| self.fit(reading, name.text()).map(|fit| (name, fit))).collect()
+                    candidates.filter_map(|name| self.fit(reading, name.spelling()).map(|fit| (name, fit))).collect()
                 }
             };
             for ((name, fit), score) in names.iter().zip(scores(reading, &names)) {
+                let text = name.text();
                 name.for_each_posting(self.kind, |posting| {
                     let slot = table.slot(posting.file, at).filter(|slot| filter.admits(&slot.path, &slot.language));
-                    let hit = |file| self.hit(reading, name.text(), (*fit, score), file, posting.declaration as usize);
+                    let hit = |file| self.hit(reading, text, (*fit, score), file, posting.declaration as usize);
                     hits.extend(slot.and_then(|slot| table.file(slot)).and_then(hit));
                 });
             }

@@ -63,7 +63,7 @@ pub fn merge(segments: &[Arc<Segment>], is_listed: Option<&dyn Fn(&Version) -> b
         for name in segment.names_with_letters(0) {
             let renumbered =
                 name.postings().filter_map(|old| Some(old.with_outline(*new_numbers.get(&old.outline())?)));
-            writer.postings.extend(renumbered.map(|posting| (Cow::Borrowed(name.text), posting)));
+            writer.postings.extend(std::iter::repeat(Cow::Borrowed(name.text())).zip(renumbered));
         }
     }
     if segments.iter().any(|segment| segment.is_damaged()) {

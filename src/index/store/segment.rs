@@ -20,15 +20,16 @@ fn words(bytes: &[u8]) -> impl Iterator<Item = u64> {
     bytes.as_chunks().0.iter().copied().map(u64::from_le_bytes)
 }
 
-/// The number of the row at which `order` is equal.
-fn search(rows: usize, order: impl Fn(usize) -> Option<Ordering>) -> Option<usize> {
-    let (mut low, mut high) = (0, rows);
+/// The number of the row that has `key`. Keys are hashes, so their size says where to look.
+fn search(rows: usize, key: u64, key_at: impl Fn(usize) -> Option<u64>) -> Option<usize> {
+    let ((mut low, mut least), (mut high, mut most)) = ((0, 0), (rows, u64::MAX));
     while low < high {
-        let middle = low.midpoint(high);
-        match order(middle)? {
-            Ordering::Equal => return Some(middle),
-            Ordering::Less => low = middle + 1,
-            Ordering::Greater => high = middle,
+        let guess = low + (u128::from(key - least) * (high - low) as u128 / (u128::from(most - least) + 1)) as usize;
+        let found = key_at(guess)?;
+        match found.cmp(&key) {
+            Ordering::Equal => return Some(guess),
+            Ordering::Less => (low, least) = (guess + 1, found),
+            Ordering::Greater => (high, most) = (guess, found),
         }
     }
     None
@@ -59,8 +60,8 @@ impl Segment {
 
     /// By its first word.
     fn find<const WIDTH: usize>(&self, table: &Range<usize>, key: u64) -> Option<(usize, [u64; WIDTH])> {
-        let order = |number| Some(self.row::<1>(table, number * WIDTH)?[0].cmp(&key));
-        let number = search(table.len() / (WIDTH * WORD_BYTES), order)?;
+        let key_at = |number| Some(self.row::<1>(table, number * WIDTH)?[0]);
+        let number = search(table.len() / (WIDTH * WORD_BYTES), key, key_at)?;
         Some((number, self.row(table, number)?))
     }
 
@@ -94,13 +95,25 @@ impl Segment {
 
     fn name_at(&self, number: usize) -> Option<StoredName<'_>> {
         let [start, end, postings_start, postings_end] = self.row(&self.contents.names, number)?.map(|at| at as usize);
-        let text = str::from_utf8(self.blocks.get(start..end)?).ok()?;
-        Some(StoredName { text, blocks: &self.blocks, postings: postings_start..postings_end })
+        Some(StoredName {
+            spelling: self.blocks.get(start..end)?,
+            blocks: &self.blocks,
+            postings: postings_start..postings_end,
+        })
     }
 
     pub fn name(&self, text: &str) -> Option<StoredName<'_>> {
-        let order = |number| Some(self.name_at(number)?.text.cmp(text));
-        self.name_at(search(self.contents.letters.len() / WORD_BYTES, order)?)
+        let (mut low, mut high) = (0, self.contents.letters.len() / WORD_BYTES);
+        while low < high {
+            let middle = low.midpoint(high);
+            let name = self.name_at(middle)?;
+            match name.spelling.cmp(text.as_bytes()) {
+                Ordering::Equal => return Some(name),
+                Ordering::Less => low = middle + 1,
+                Ordering::Greater => high = middle,
+            }
+        }
+        None
     }
 
     /// The names that have at least these letters.
@@ -111,12 +124,16 @@ impl Segment {
 }
 
 pub struct StoredName<'a> {
-    pub text: &'a str,
+    pub spelling: &'a [u8],
     blocks: &'a Blocks,
     postings: Range<usize>,
 }
 
 impl<'a> StoredName<'a> {
+    pub fn text(&self) -> &'a str {
+        str::from_utf8(self.spelling).expect("its block is as it was written")
+    }
+
     pub fn postings(&self) -> impl Iterator<Item = StoredPosting> + use<'a> {
         words(self.blocks.get(self.postings.clone()).unwrap_or_default()).map(StoredPosting)
     }
@@ -159,6 +176,23 @@ impl Attachment {
         match self {
             Self::Memory(bytes) => bytes.get(part),
             Self::Stored(segment, bytes) => segment.blocks.get(bytes.start + part.start..bytes.start + part.end),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    proptest! {
+        #![proptest_config(crate::seeded(200))]
+        #[test]
+        fn search_finds_exactly_the_keys_that_are_there(keys in prop::collection::btree_set(0..u64::MAX, 0..50)) {
+            let keys: Vec<u64> = keys.into_iter().chain([u64::MAX]).collect();
+            for key in keys.iter().flat_map(|&key| [key, key / 2, 0]) {
+                let found = super::search(keys.len(), key, |number| Some(keys[number]));
+                prop_assert_eq!(found, keys.binary_search(&key).ok());
+            }
         }
     }
 }
