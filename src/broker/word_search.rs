@@ -19,15 +19,14 @@ pub(super) fn files_spelling(
 ) -> Vec<(Arc<ListedFile>, Arc<Text>)> {
     snapshot.refresh(repo);
     let hash = WordHash::of(word);
-    let is_ruled_out = |file: &ListedFile| hash.is_some_and(|hash| file.lacks(hash));
-    let files = repo.index.files(|file| !is_ruled_out(file) && wanted(file));
+    let files = repo.index.files(hash, wanted);
     let has_word = |text: &Text| occurrences(text.as_str(), word).next().is_some();
     let search = |file: Arc<ListedFile>| {
         if !has_time_to_search(backends) {
             return None;
         }
         repo.index.summarise(&file);
-        if is_ruled_out(&file) {
+        if hash.is_some_and(|hash| file.lacks(hash)) {
             return None;
         }
         let text = read_for_search(snapshot, backends, repo, &file.path, has_word)?;

@@ -4,7 +4,6 @@ use std::collections::BTreeSet;
 use std::sync::{Arc, OnceLock};
 
 use dashmap::DashMap;
-use rustc_hash::FxHashMap;
 use serde_json::Value;
 
 use super::facts::facts_of;
@@ -39,7 +38,6 @@ pub(super) struct RootWorld<'a> {
     moment: Moment,
     is_indexed: bool,
     holders: DashMap<String, Holders>,
-    by_file_name: OnceLock<FxHashMap<String, Vec<RelativePath>>>,
     packages: OnceLock<BTreeSet<String>>,
     manifests: DashMap<String, Option<Arc<Value>>>,
     modules: OnceLock<Vec<Hit>>,
@@ -57,21 +55,8 @@ impl<'a> RootWorld<'a> {
         let (scope, moment) = (Scope::shared_with(repo, language), snapshot.refresh(repo));
         let is_indexed =
             !repo.index.table().has_pending(|language| language.has_grammar && scope.filter.admits_language(language));
-        let (holders, by_file_name, packages, manifests, modules, documents) = Default::default();
-        Self {
-            snapshot,
-            backends,
-            scope,
-            focus,
-            moment,
-            is_indexed,
-            holders,
-            by_file_name,
-            packages,
-            manifests,
-            modules,
-            documents,
-        }
+        let (holders, packages, manifests, modules, documents) = Default::default();
+        Self { snapshot, backends, scope, focus, moment, is_indexed, holders, packages, manifests, modules, documents }
     }
 
     /// `None` for a file that has no grammar, or that cannot be read, which is a gap.
@@ -161,18 +146,8 @@ impl Files for RootWorld<'_> {
     fn named(&self, name: &str) -> Arc<[RelativePath]> {
         let has_name =
             |path: &str| path.strip_suffix(name).is_some_and(|folder| folder.is_empty() || folder.ends_with('/'));
-        let last_step = |path: &str| path.rsplit('/').next().unwrap_or_default().to_owned();
-        let by_name = self.by_file_name.get_or_init(|| {
-            let mut by_name = FxHashMap::<_, Vec<_>>::default();
-            self.scope
-                .repo
-                .index
-                .paths(|_| true)
-                .into_iter()
-                .for_each(|path| by_name.entry(last_step(&path)).or_default().push(path));
-            by_name
-        });
-        by_name.get(&last_step(name)).into_iter().flatten().filter(|path| has_name(path)).cloned().collect()
+        let namesakes = self.scope.repo.index.paths_named(name.rsplit('/').next().unwrap_or_default());
+        namesakes.into_iter().filter(|path| has_name(path)).collect()
     }
 
     fn manifest(&self, path: &str, parse: fn(&str) -> Option<Value>) -> Option<Arc<Value>> {

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::{Arc, OnceLock};
 
 use super::store::{Attachment, FileState, Store};
-use super::words::{WordHash, filter_of};
+use super::words::{ANY_WORD, Block, WordHash, filter_of};
 use crate::lang::Language;
 use crate::model::ErrorCode;
 use crate::workspace::{Origin, RelativePath, Root, Stamp};
@@ -13,6 +13,15 @@ use crate::workspace::{Origin, RelativePath, Root, Stamp};
 const NO_TEXT: u64 = 0;
 
 pub(super) type Listing = BTreeMap<RelativePath, Arc<ListedFile>>;
+
+/// The files that are not known to lack the word.
+pub(super) fn candidates(listing: &Listing, word: Option<WordHash>) -> Vec<&Arc<ListedFile>> {
+    let Some(word) = word else { return listing.values().collect() };
+    // Each block is a miss in the processor's cache. In a loop of their own, those overlap.
+    let mut blocks: Vec<_> = listing.values().map(|file| (file, file.block_of(word))).collect();
+    blocks.retain(|(_, block)| word.passes(block));
+    blocks.into_iter().map(|(file, _)| file).collect()
+}
 
 /// A write to the file makes a new entry, so a filter never outlives its text.
 pub struct ListedFile {
@@ -29,7 +38,11 @@ impl ListedFile {
 
     /// Whether it is known not to hold the word.
     pub fn lacks(&self, word: WordHash) -> bool {
-        self.words.get().is_some_and(|filter| !word.passes(filter.len(), |block| filter.get(block)))
+        !word.passes(self.block_of(word))
+    }
+
+    fn block_of(&self, word: WordHash) -> &Block {
+        self.words.get().map_or(&ANY_WORD, |filter| word.block_in(filter.len(), |block| filter.get(block)))
     }
 
     /// It reads past a call's snapshot, whose text may be older than this entry.

@@ -247,8 +247,13 @@ impl Index {
         self.tracker.lock().files().map(|(path, _)| path).filter(|path| filter(path)).cloned().collect()
     }
 
-    /// The same, with what is known of their words.
-    pub fn files(&self, wanted: impl Fn(&ListedFile) -> bool) -> Vec<Arc<ListedFile>> {
+    /// Those whose name, without their folder, is this.
+    pub fn paths_named(&self, name: &str) -> Vec<RelativePath> {
+        self.tracker.lock().named(name).to_vec()
+    }
+
+    /// Those that are not known to lack the `word`.
+    pub fn files(&self, word: Option<WordHash>, wanted: impl Fn(&ListedFile) -> bool) -> Vec<Arc<ListedFile>> {
         let listed = |(path, stamp): (&RelativePath, _)| {
             (path.clone(), ListedFile::new(path.clone(), self.language_of(path).cloned(), stamp))
         };
@@ -257,7 +262,7 @@ impl Index {
             let tracker = self.tracker.lock();
             self.listing.get_or_init(|| RwLock::new(tracker.files().map(listed).collect()))
         });
-        listing.read().values().filter(|file| wanted(file)).cloned().collect()
+        listing::candidates(&listing.read(), word).into_iter().filter(|file| wanted(file)).cloned().collect()
     }
 
     /// Lets the file say which words it [lacks](ListedFile::lacks).

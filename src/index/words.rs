@@ -8,6 +8,10 @@ const WORDS_PER_BLOCK: usize = 3;
 const BLOCK_BYTES: usize = size_of::<u64>();
 const BITS_PER_WORD: u32 = 5;
 
+pub(super) type Block = [u8; BLOCK_BYTES];
+
+pub(super) const ANY_WORD: Block = [u8::MAX; BLOCK_BYTES];
+
 /// What a filter is asked with. It passes for every text in which the word stands.
 #[derive(Clone, Copy)]
 pub struct WordHash(u64);
@@ -30,11 +34,17 @@ impl WordHash {
         (((self.0 >> 32) * blocks as u64) >> 32) as usize
     }
 
-    /// Asks a filter of this `length` for one block. One that cannot be read rules nothing out.
-    pub(super) fn passes<'a>(self, length: usize, read: impl FnOnce(Range<usize>) -> Option<&'a [u8]>) -> bool {
+    /// Its block in a filter of this `length`. One that cannot be read rules nothing out.
+    pub(super) fn block_in<'a>(self, length: usize, read: impl FnOnce(Range<usize>) -> Option<&'a [u8]>) -> &'a Block {
         let start = self.block(length / BLOCK_BYTES) * BLOCK_BYTES;
-        let has_bits = |block: &[u8; BLOCK_BYTES]| u64::from_le_bytes(*block) & self.bits() == self.bits();
-        length > 0 && read(start..start + BLOCK_BYTES).and_then(<[u8]>::first_chunk).is_none_or(has_bits)
+        match length {
+            0 => &[0; BLOCK_BYTES],
+            _ => read(start..start + BLOCK_BYTES).and_then(<[u8]>::first_chunk).unwrap_or(&ANY_WORD),
+        }
+    }
+
+    pub(super) fn passes(self, block: &Block) -> bool {
+        u64::from_le_bytes(*block) & self.bits() == self.bits()
     }
 
     fn bits(self) -> u64 {
@@ -60,7 +70,8 @@ mod tests {
     fn every_word_passes_and_few_others_do() {
         let text: String = (0..3000).map(|number| format!("“word_{number}”.#own{number}(")).collect();
         let (filter, passes) = (filter_of(&text), |filter: &[u8], word: String| {
-            WordHash::of(&word).unwrap().passes(filter.len(), |block| filter.get(block))
+            let word = WordHash::of(&word).unwrap();
+            word.passes(word.block_in(filter.len(), |block| filter.get(block)))
         });
         assert!(
             (0..3000)

@@ -80,7 +80,10 @@ impl Root {
     }
 
     pub fn absolute(&self, path: &str) -> PathBuf {
-        path.split('/').filter(|part| !part.is_empty()).fold(self.path.clone(), |whole, part| whole.join(part))
+        let mut whole = PathBuf::with_capacity(self.path.as_os_str().len() + 1 + path.len());
+        whole.push(&self.path);
+        whole.extend(path.split('/').filter(|part| !part.is_empty()));
+        whole
     }
 
     /// Where a path as a user writes it really leads. It need not exist, and is empty for the root itself.

@@ -5,6 +5,8 @@ use std::ops::Bound;
 use std::sync::Arc;
 use std::time::Instant;
 
+use rustc_hash::FxHashMap;
+
 use super::scan::{Area, Checkouts, Scan};
 use super::watcher::{Event, Watcher};
 use super::{Checkout, RelativePath, Root, Skip, Stamp, is_under, parent_folder};
@@ -27,6 +29,8 @@ pub struct Change {
 pub struct Tracker {
     root: Arc<Root>,
     files: BTreeMap<RelativePath, Option<Stamp>>,
+    /// The same by their names. It is made at need, and dropped when a file comes or goes.
+    by_name: Option<FxHashMap<String, Vec<RelativePath>>>,
     skipped: BTreeMap<RelativePath, Skip>,
     /// What git tracks and has not checked out.
     absent: Vec<(RelativePath, Skip)>,
@@ -46,6 +50,7 @@ impl Tracker {
         Self {
             root,
             files: BTreeMap::new(),
+            by_name: None,
             skipped: BTreeMap::new(),
             absent: Vec::new(),
             checkouts: Checkouts::new(),
@@ -63,6 +68,18 @@ impl Tracker {
 
     pub fn has(&self, path: &str) -> bool {
         self.files.contains_key(path)
+    }
+
+    /// The files with this name, in any folder. In order.
+    pub fn named(&mut self, name: &str) -> &[RelativePath] {
+        let by_name = self.by_name.get_or_insert_with(|| {
+            let mut by_name = FxHashMap::<_, Vec<_>>::default();
+            for path in self.files.keys() {
+                by_name.entry(path.rsplit('/').next().unwrap_or_default().to_owned()).or_default().push(path.clone());
+            }
+            by_name
+        });
+        by_name.get(name).map_or(&[], Vec::as_slice)
     }
 
     /// Whether `path` is a listed file, or a folder with one.
@@ -220,6 +237,7 @@ impl Tracker {
             }
         }
         changes.extend(known.map(deleted));
+        self.by_name.take_if(|_| changes.iter().any(|change| change.kind != ChangeKind::Modified));
         if self.files.is_empty() {
             self.files = changes.iter().map(|change| (change.path.clone(), change.stamp)).collect();
             return changes;

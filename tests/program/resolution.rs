@@ -154,6 +154,28 @@ fn a_body_that_was_left_unread_is_read_for_its_result() {
 }
 
 #[test]
+fn so_is_a_test_that_other_code_uses() {
+    let project = Project::new(
+        "//- cases.py\nclass Pot:\n    def pour(self): ...\nclass Case:\n    def test_a(self): ...\n\n    @final\n    \
+         def test_b(self) -> Pot: ...\n    def test_c(self) -> Pot: ...\n    again = test_c\n\
+         //- app.py\nfrom cases import Case\nCase().test_b().pour()\nCase().again().pour()\nCase().test_a()\n",
+    );
+    let alone = || project.start_with(&["--backend", "syntax", "--no-share"]);
+    let (mut first, mut second) = (alone(), alone());
+    assert_eq!(references(&mut first, json!({"name": "Pot.pour"})), ["app.py 2 resolved", "app.py 3 resolved"]);
+    assert_eq!(definitions(&mut second, "app.py", 4, "test_a"), ["cases.py 4 resolved"]);
+}
+
+#[test]
+fn a_package_is_found_by_its_name_once_it_is_there() {
+    let project = Project::new("//- app.py\nfrom tea import brew\nbrew()\n//- other.py\ndef brew(): ...\n");
+    let mut client = project.start();
+    assert_eq!(definitions(&mut client, "app.py", 2, "brew"), ["app.py 1 resolved"]);
+    project.write("packages/tea/__init__.py", "\ndef brew(): ...\n");
+    assert_eq!(definitions(&mut client, "app.py", 2, "brew"), ["packages/tea/__init__.py 2 resolved"]);
+}
+
+#[test]
 fn what_a_function_returns_is_used_outside_it() {
     let project = Project::new(
         "//- kit.ts\nexport function kit() {\n  function rinse() {}\n  return { rinse,\n    pour() {} }\n}\n\
