@@ -28,8 +28,7 @@ impl Git {
             };
             Some((if folder.is_empty() { path.into() } else { joined(folder, path).into() }, kind))
         };
-        let listing = self.run(&["ls-files", "-z", "-t", "--stage"])?;
-        Ok(encoding_rs::UTF_8.decode_without_bom_handling(&listing).0.split('\0').filter_map(entry).collect())
+        self.read_records(&["ls-files", "-z", "-t", "--stage"], entry)
     }
 
     /// For each path, whether it would be ignored if it were untracked.

@@ -8,7 +8,7 @@ mod files;
 mod revisions;
 mod worktrees;
 
-use std::io::Write;
+use std::io::{BufRead, BufReader, Write};
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
@@ -136,6 +136,21 @@ impl Git {
 
     fn run(&self, arguments: &[&str]) -> Result<Vec<u8>> {
         self.look_up(arguments)?.ok_or_else(|| failed(format!("git {} failed", arguments[0])))
+    }
+
+    /// For a long output, which is read as it comes and never held whole.
+    fn read_records<T>(&self, arguments: &[&str], read: impl Fn(&str) -> Option<T>) -> Result<Vec<T>> {
+        let mut command = self.command(arguments);
+        let mut git = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().map_err(cannot_run)?;
+        let records = BufReader::new(git.stdout.take().expect("it is piped")).split(0);
+        let text = |record: Vec<u8>| read(&encoding_rs::UTF_8.decode_without_bom_handling(&record).0);
+        let (items, output) = std::thread::scope(|scope| {
+            let ending = scope.spawn(|| git.wait_with_output());
+            let items: std::io::Result<_> = records.filter_map(|record| record.map(text).transpose()).collect();
+            (items, ending.join().expect("waiting does not panic"))
+        });
+        let output = output.map_err(cannot_run)?;
+        if output.status.success() { items.map_err(cannot_run) } else { Err(complaint(arguments[0], &output.stderr)) }
     }
 
     fn line(&self, arguments: &[&str]) -> Result<Option<String>> {
