@@ -7,7 +7,7 @@ use super::store::{Attachment, FileState, Store};
 use super::words::{ANY_WORD, Block, WordHash, filter_of};
 use crate::lang::Language;
 use crate::model::ErrorCode;
-use crate::workspace::{Origin, RelativePath, Root, Stamp};
+use crate::workspace::{Origin, RelativePath, Root, Seal};
 
 /// Stands for the hash of a file that is not text.
 const NO_TEXT: u64 = 0;
@@ -27,13 +27,13 @@ pub(super) fn candidates(listing: &Listing, word: Option<WordHash>) -> Vec<&Arc<
 pub struct ListedFile {
     pub path: RelativePath,
     pub language: Option<Arc<Language>>,
-    stamp: Option<Stamp>,
+    seal: Option<Seal>,
     words: OnceLock<Attachment>,
 }
 
 impl ListedFile {
-    pub(super) fn new(path: RelativePath, language: Option<Arc<Language>>, stamp: Option<Stamp>) -> Arc<Self> {
-        Arc::new(Self { path, language, stamp, words: OnceLock::new() })
+    pub(super) fn new(path: RelativePath, language: Option<Arc<Language>>, seal: Option<Seal>) -> Arc<Self> {
+        Arc::new(Self { path, language, seal, words: OnceLock::new() })
     }
 
     /// Whether it is known not to hold the word.
@@ -56,8 +56,8 @@ impl ListedFile {
 
     /// A filter's key is its text's hash.
     fn find_words(&self, root: &Root, store: &Store) -> Option<Attachment> {
-        let state = |stamp| FileState { root, path: &self.path, language: self.language.as_deref(), stamp };
-        if let Some(filter) = store.text_of(state(self.stamp)).and_then(|text_hash| store.attachment(text_hash)) {
+        let state = |seal| FileState { root, path: &self.path, language: self.language.as_deref(), seal };
+        if let Some(filter) = store.text_of(state(self.seal)).and_then(|text_hash| store.attachment(text_hash)) {
             return Some(filter);
         }
         let (text, origin) = root.read_with_origin(&self.path);
@@ -67,8 +67,8 @@ impl ListedFile {
         };
         let text_hash = text.as_ref().map_or(NO_TEXT, |text| text.hash());
         let filter = || text.map(|text| filter_of(text.as_str())).unwrap_or_default();
-        let Origin::Disk(stamp) = origin else { return Some(Attachment::Memory(filter().into())) };
-        store.keep_version(state(stamp), text_hash);
+        let Origin::Disk(seal) = origin else { return Some(Attachment::Memory(filter().into())) };
+        store.keep_version(state(seal), text_hash);
         Some(store.attachment(text_hash).unwrap_or_else(|| store.attach(text_hash, text_hash, filter())))
     }
 }

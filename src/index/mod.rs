@@ -102,10 +102,10 @@ impl Index {
         let language = |change: &Change| self.language_of(&change.path).filter(|_| change.kind != ChangeKind::Deleted);
         let languages: Vec<_> = changes.iter().map(language).collect();
         if let Some(mut listing) = self.listing.get().map(RwLock::write) {
-            for (Change { path, kind, stamp }, language) in changes.iter().zip(&languages) {
+            for (Change { path, kind, seal }, language) in changes.iter().zip(&languages) {
                 match kind {
                     ChangeKind::Deleted => listing.remove(path),
-                    _ => listing.insert(path.clone(), ListedFile::new(path.clone(), language.cloned(), *stamp)),
+                    _ => listing.insert(path.clone(), ListedFile::new(path.clone(), language.cloned(), *seal)),
                 };
             }
         }
@@ -139,10 +139,10 @@ impl Index {
         }
     }
 
-    /// The stored outline that the file's stamp vouches for.
-    fn recall(&self, Change { path, stamp, .. }: &Change, language: &Language) -> Option<Held> {
+    /// The stored outline that the file's seal vouches for.
+    fn recall(&self, Change { path, seal, .. }: &Change, language: &Language) -> Option<Held> {
         let text_hash =
-            self.store.text_of(FileState { root: &self.root, path, language: Some(language), stamp: *stamp })?;
+            self.store.text_of(FileState { root: &self.root, path, language: Some(language), seal: *seal })?;
         let stored = self.store.stored_outline(outline_key(path, language, text_hash))?;
         (stored.row.macro_context == 0).then_some(Held::Stored(stored))
     }
@@ -220,8 +220,8 @@ impl Index {
 
     fn install(&self, job: &Job, origin: Origin, held: Held) {
         let ran_out_of_time = matches!(&held, Held::Memory(outline) if outline.obstacle == Obstacle::Time);
-        if let (Origin::Disk(stamp), false) = (origin, ran_out_of_time) {
-            let state = FileState { root: &self.root, path: &job.path, language: Some(&job.language), stamp };
+        if let (Origin::Disk(seal), false) = (origin, ran_out_of_time) {
+            let state = FileState { root: &self.root, path: &job.path, language: Some(&job.language), seal };
             self.store.keep_outline(state, &job.language, &held);
         }
         self.table.write().install(job, held);
@@ -254,8 +254,8 @@ impl Index {
 
     /// Those that are not known to lack the `word`.
     pub fn files(&self, word: Option<WordHash>, wanted: impl Fn(&ListedFile) -> bool) -> Vec<Arc<ListedFile>> {
-        let listed = |(path, stamp): (&RelativePath, _)| {
-            (path.clone(), ListedFile::new(path.clone(), self.language_of(path).cloned(), stamp))
+        let listed = |(path, seal): (&RelativePath, _)| {
+            (path.clone(), ListedFile::new(path.clone(), self.language_of(path).cloned(), seal))
         };
         // No change may come between making the listing and its being there to be changed.
         let listing = self.listing.get().unwrap_or_else(|| {

@@ -44,7 +44,7 @@ impl Fixture {
         let kind = if file.exists() { ChangeKind::Modified } else { ChangeKind::Created };
         std::fs::create_dir_all(file.parent().unwrap()).unwrap();
         std::fs::write(file, content).unwrap();
-        self.index.apply(&[Change { path: path.into(), kind, stamp: None }]);
+        self.index.apply(&[Change { path: path.into(), kind, seal: None }]);
     }
 
     fn now(&self) -> Moment {
@@ -174,7 +174,7 @@ fn a_job_that_an_edit_overtakes_leaves_its_file_pending_and_undoes_no_later_job(
 #[test]
 fn a_deleted_file_leaves_nothing_for_the_one_that_takes_its_slot() {
     let fixture = Fixture::indexed("//- a.py\ndef gone(): pass\ndef shared(): pass\n//- b.py\ndef shared(): pass\n");
-    fixture.index.apply(&[Change { path: "a.py".into(), kind: ChangeKind::Deleted, stamp: None }]);
+    fixture.index.apply(&[Change { path: "a.py".into(), kind: ChangeKind::Deleted, seal: None }]);
     fixture.write("c.rs", "fn fresh() {}\n");
     fixture.work();
     assert_eq!(fixture.everything_at(fixture.now()), ["c.rs/fresh().", "b.py/shared()."]);

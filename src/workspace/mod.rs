@@ -29,6 +29,6 @@ pub use paths::{
 pub use read::read_external;
 pub use root::{Origin, Root, RootId, slug_for};
 pub use skip::{Hidden, Skip};
-pub use stamp::Stamp;
+pub use stamp::{Seal, Stamp};
 pub use tracker::{Change, ChangeKind, Tracker};
 pub use trust::Trust;

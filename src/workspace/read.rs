@@ -5,7 +5,7 @@ use std::io::{self, ErrorKind, Read};
 use std::path::Path;
 
 use super::decode::{check_size, decode};
-use super::{Stamp, StatedEncoding};
+use super::{Seal, Stamp, StatedEncoding};
 use crate::limits::MAX_FILE_BYTES;
 use crate::model::{Error, ErrorCode, Result, Text};
 
@@ -21,8 +21,8 @@ pub(super) fn unreadable(path: &str, error: &io::Error) -> Error {
 }
 
 /// Reads a whole file, and again if it was written to meanwhile: half of each version is a text that never existed.
-/// The stamp vouches for these bytes.
-pub(super) fn read_whole(path: &str, open: impl Fn() -> Result<File>) -> Result<(Vec<u8>, Option<Stamp>)> {
+/// The seal vouches for these bytes.
+pub(super) fn read_whole(path: &str, open: impl Fn() -> Result<File>) -> Result<(Vec<u8>, Option<Seal>)> {
     for _ in 0..MAX_REREADS {
         let file = open()?;
         let metadata = || file.metadata().map_err(|error| unreadable(path, &error));
@@ -35,10 +35,10 @@ pub(super) fn read_whole(path: &str, open: impl Fn() -> Result<File>) -> Result<
         }
         let size = usize::try_from(before.len()).unwrap_or(usize::MAX);
         check_size(path, size)?;
-        let (mut bytes, stamp) = (Vec::with_capacity(size + 1), Stamp::settled(&before));
+        let (mut bytes, seal) = (Vec::with_capacity(size + 1), Seal::of(&before));
         (&file).take(MAX_FILE_BYTES as u64 + 1).read_to_end(&mut bytes).map_err(|error| unreadable(path, &error))?;
         if Stamp::of(&before) == Stamp::of(&metadata()?) {
-            return Ok((bytes, stamp));
+            return Ok((bytes, seal));
         }
     }
     Err(Error::new(ErrorCode::FileUnreadable, format!("{path} kept changing while it was read")))

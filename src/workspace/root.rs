@@ -14,7 +14,7 @@ use super::decode::{check_size, decode};
 use super::git::{Git, Worktree};
 use super::paths::real_path;
 use super::read::{self, unreadable};
-use super::{Hidden, RelativePath, Stamp, StatedEncoding, Trust, folders_above};
+use super::{Hidden, RelativePath, Seal, StatedEncoding, Trust, folders_above};
 use crate::model::{Error, ErrorCode, Result, Text};
 
 /// By a file's path and content: `None` if it is in no language.
@@ -24,8 +24,8 @@ type EncodingRuleOf = dyn Fn(&str, &[u8]) -> Option<StatedEncoding> + Send + Syn
 #[derive(Clone, Copy)]
 pub enum Origin {
     Editor,
-    /// With the stamp that vouches for it, if one does.
-    Disk(Option<Stamp>),
+    /// With the seal that vouches for it, if one does.
+    Disk(Option<Seal>),
 }
 
 /// One folder can be open as several roots: under other slugs, or without editors' texts.
@@ -119,7 +119,7 @@ impl Root {
             return (check_size(path, buffer.len()).map(|()| buffer.clone()), Origin::Editor);
         }
         match read::read_whole(path, || self.open_file(path)) {
-            Ok((bytes, stamp)) => (self.decode(path, bytes, None).map(Arc::new), Origin::Disk(stamp)),
+            Ok((bytes, seal)) => (self.decode(path, bytes, None).map(Arc::new), Origin::Disk(seal)),
             Err(error) => (Err(error), Origin::Disk(None)),
         }
     }

@@ -15,7 +15,7 @@ use super::checkout::Checkout;
 use super::paths::real_path;
 use super::watcher::Watcher;
 use super::{Hidden, Skip};
-use super::{RelativePath, Root, Stamp, folders_above, git_top_level, is_version_control, joined};
+use super::{RelativePath, Root, Seal, folders_above, git_top_level, is_version_control, joined};
 
 const WORTH_THREADS: usize = 32;
 
@@ -23,7 +23,7 @@ const WORTH_THREADS: usize = 32;
 #[derive(Clone, Copy)]
 enum Node {
     Folder,
-    File(Option<Stamp>),
+    File(Option<Seal>),
     Link,
     Special,
 }
@@ -32,7 +32,7 @@ impl Node {
     fn of(metadata: &Metadata) -> Self {
         match metadata.file_type() {
             kind if kind.is_dir() => Self::Folder,
-            kind if kind.is_file() => Self::File(Stamp::settled(metadata)),
+            kind if kind.is_file() => Self::File(Seal::of(metadata)),
             kind if kind.is_symlink() => Self::Link,
             _ => Self::Special,
         }
@@ -75,8 +75,8 @@ struct Entry {
 
 #[derive(Default)]
 pub struct Findings {
-    /// The stamp is `None` where it cannot vouch for the content.
-    pub files: Vec<(RelativePath, Option<Stamp>)>,
+    /// The seal is `None` where it cannot vouch for the content.
+    pub files: Vec<(RelativePath, Option<Seal>)>,
     pub skipped: Vec<(RelativePath, Skip)>,
     /// Those that the walk went through.
     pub checkouts: Vec<Arc<Checkout>>,
@@ -217,7 +217,7 @@ impl Scan<'_> {
                 found.skip(path, "its name is not valid UTF-8", may_hide, node.is_folder());
             }
             Node::Folder => found.unread_folders.push((path, checkout.clone())),
-            Node::File(stamp) => found.files.push((path, stamp)),
+            Node::File(seal) => found.files.push((path, seal)),
             Node::Special => found.skip(path, "not a regular file", Hidden::Nothing, false),
             Node::Link => {
                 let link = self.root.absolute(&path);

@@ -1,4 +1,5 @@
 use std::fs::Metadata;
+use std::num::NonZeroU64;
 use std::path::Path;
 use std::time::{Duration, SystemTime, UNIX_EPOCH};
 
@@ -30,12 +31,6 @@ impl Stamp {
         path.metadata().ok().as_ref().map(Self::of)
     }
 
-    pub fn digest(self, seed: u64) -> u64 {
-        let [modified, changed] = [self.modified, self.changed].map(|time| time.as_nanos() as u64);
-        let fields = [self.size, modified, changed, self.inode].map(u64::to_le_bytes);
-        xxhash_rust::xxh3::xxh3_64_with_seed(fields.as_flattened(), seed)
-    }
-
     /// 0 where the platform has none.
     pub fn inode(self) -> u64 {
         self.inode
@@ -44,12 +39,24 @@ impl Stamp {
     pub fn is_after(self, time: SystemTime) -> bool {
         UNIX_EPOCH + self.changed > time
     }
+}
 
-    /// The stamp, unless the file is so new that another write could still get the same one.
-    pub fn settled(metadata: &Metadata) -> Option<Self> {
-        let stamp = Self::of(metadata);
-        let is_coarse = stamp.changed.subsec_nanos() == 0;
+/// A hash of a stamp that vouches for a file's content. There is one for every file, so it is small.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Seal(NonZeroU64);
+
+impl Seal {
+    /// `None` while the file is so new that another write could still get the same stamp.
+    pub fn of(metadata: &Metadata) -> Option<Self> {
+        let Stamp { size, modified, changed, inode } = Stamp::of(metadata);
+        let is_coarse = changed.subsec_nanos() == 0;
         let tick = if is_coarse { Duration::from_secs(3) } else { Duration::from_millis(100) };
-        (stamp.changed + tick < SystemTime::now().duration_since(UNIX_EPOCH).ok()?).then_some(stamp)
+        let is_settled = changed + tick < SystemTime::now().duration_since(UNIX_EPOCH).ok()?;
+        let fields = [size, modified.as_nanos() as u64, changed.as_nanos() as u64, inode].map(u64::to_le_bytes);
+        NonZeroU64::new(xxhash_rust::xxh3::xxh3_64(fields.as_flattened())).filter(|_| is_settled).map(Self)
+    }
+
+    pub fn bits(self) -> u64 {
+        self.0.get()
     }
 }

@@ -9,7 +9,7 @@ use rustc_hash::FxHashMap;
 
 use super::scan::{Area, Checkouts, Scan};
 use super::watcher::{Event, Watcher};
-use super::{Checkout, RelativePath, Root, Skip, Stamp, is_under, parent_folder};
+use super::{Checkout, RelativePath, Root, Seal, Skip, Stamp, is_under, parent_folder};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum ChangeKind {
@@ -23,12 +23,12 @@ pub struct Change {
     pub path: RelativePath,
     pub kind: ChangeKind,
     /// Vouches for the content, where there is one.
-    pub stamp: Option<Stamp>,
+    pub seal: Option<Seal>,
 }
 
 pub struct Tracker {
     root: Arc<Root>,
-    files: BTreeMap<RelativePath, Option<Stamp>>,
+    files: BTreeMap<RelativePath, Option<Seal>>,
     /// The same by their names. It is made at need, and dropped when a file comes or goes.
     by_name: Option<FxHashMap<String, Vec<RelativePath>>>,
     skipped: BTreeMap<RelativePath, Skip>,
@@ -62,8 +62,8 @@ impl Tracker {
     }
 
     /// In order.
-    pub fn files(&self) -> impl Iterator<Item = (&RelativePath, Option<Stamp>)> {
-        self.files.iter().map(|(path, stamp)| (path, *stamp))
+    pub fn files(&self) -> impl Iterator<Item = (&RelativePath, Option<Seal>)> {
+        self.files.iter().map(|(path, seal)| (path, *seal))
     }
 
     pub fn has(&self, path: &str) -> bool {
@@ -123,9 +123,9 @@ impl Tracker {
             changes = self.replace(&area, listed);
         }
         for path in written {
-            if let Some(stamp) = self.files.get_mut(&path) {
-                *stamp = None;
-                changes.push(Change { path, kind: ChangeKind::Modified, stamp: None });
+            if let Some(seal) = self.files.get_mut(&path) {
+                *seal = None;
+                changes.push(Change { path, kind: ChangeKind::Modified, seal: None });
             }
         }
         changes
@@ -184,7 +184,7 @@ impl Tracker {
     }
 
     /// The files in order. It notes what is skipped.
-    fn list(&mut self, area: &Area) -> Vec<(RelativePath, Option<Stamp>)> {
+    fn list(&mut self, area: &Area) -> Vec<(RelativePath, Option<Seal>)> {
         let root = &self.root;
         let found = Scan { root, area, watcher: self.watcher.as_ref().ok(), known: &self.checkouts }.run();
         self.checkouts.retain(|folder, _| !area.covers(folder));
@@ -206,7 +206,7 @@ impl Tracker {
     }
 
     /// Those that were known, in order.
-    fn files_within(&self, area: &Area) -> Vec<(&RelativePath, &Option<Stamp>)> {
+    fn files_within(&self, area: &Area) -> Vec<(&RelativePath, &Option<Seal>)> {
         let below = |top: &'_ String| {
             let from_top = self.files.range::<str, _>((Bound::Included(top.as_str()), Bound::Unbounded));
             from_top
@@ -222,16 +222,16 @@ impl Tracker {
         files
     }
 
-    fn replace(&mut self, area: &Area, listed: Vec<(RelativePath, Option<Stamp>)>) -> Vec<Change> {
+    fn replace(&mut self, area: &Area, listed: Vec<(RelativePath, Option<Seal>)>) -> Vec<Change> {
         let (mut known, mut changes) = (self.files_within(area).into_iter().peekable(), Vec::new());
         let deleted =
-            |(path, _): (&RelativePath, _)| Change { path: path.clone(), kind: ChangeKind::Deleted, stamp: None };
-        for (path, stamp) in listed {
+            |(path, _): (&RelativePath, _)| Change { path: path.clone(), kind: ChangeKind::Deleted, seal: None };
+        for (path, seal) in listed {
             changes.extend(std::iter::from_fn(|| known.next_if(|(earlier, _)| **earlier < path)).map(deleted));
             match known.next_if(|(same, _)| **same == path) {
-                None => changes.push(Change { path, kind: ChangeKind::Created, stamp }),
-                Some((_, old)) if *old != stamp || old.is_none() => {
-                    changes.push(Change { path, kind: ChangeKind::Modified, stamp })
+                None => changes.push(Change { path, kind: ChangeKind::Created, seal }),
+                Some((_, old)) if *old != seal || old.is_none() => {
+                    changes.push(Change { path, kind: ChangeKind::Modified, seal })
                 }
                 Some(_) => {}
             }
@@ -239,13 +239,13 @@ impl Tracker {
         changes.extend(known.map(deleted));
         self.by_name.take_if(|_| changes.iter().any(|change| change.kind != ChangeKind::Modified));
         if self.files.is_empty() {
-            self.files = changes.iter().map(|change| (change.path.clone(), change.stamp)).collect();
+            self.files = changes.iter().map(|change| (change.path.clone(), change.seal)).collect();
             return changes;
         }
-        for Change { path, kind, stamp } in &changes {
+        for Change { path, kind, seal } in &changes {
             match kind {
                 ChangeKind::Deleted => self.files.remove(path),
-                _ => self.files.insert(path.clone(), *stamp),
+                _ => self.files.insert(path.clone(), *seal),
             };
         }
         changes
@@ -267,7 +267,7 @@ mod tests {
         let folder = tempfile::tempdir().unwrap();
         assert!(std::process::Command::new("git").args(["init", "-q"]).arg(folder.path()).status().unwrap().success());
         let root = Arc::new(Root::open(folder.path(), None, Arc::default(), true).unwrap());
-        // A buffer has no stamp, so every listing reports it.
+        // A buffer has no seal, so every listing reports it.
         root.set_buffer("a.py".into(), Some(Arc::new(Text::new(""))));
         let mut tracker = Tracker::new(root, None);
         assert_eq!([0; 2].map(|_| tracker.poll(Instant::now()).len()), [1, 0]);

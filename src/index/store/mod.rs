@@ -21,7 +21,7 @@ use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
 use crate::lang::Language;
 use crate::model::Outline;
-use crate::workspace::{RelativePath, Root, Stamp};
+use crate::workspace::{RelativePath, Root, Seal};
 use folder::Folder;
 use layout::Version;
 pub(super) use segment::{Attachment, Segment, StoredName, StoredOutline};
@@ -30,21 +30,21 @@ use unsaved::Unsaved;
 const OUTLINES_PER_SEGMENT: usize = 2000;
 const ATTACHED_BYTES_PER_SEGMENT: usize = 64 << 20;
 
-/// A file of a root, in the state that its stamp vouches for.
+/// A file of a root, in the state that its seal vouches for.
 #[derive(Clone, Copy)]
 pub(super) struct FileState<'a> {
     pub root: &'a Root,
     pub path: &'a str,
     pub language: Option<&'a Language>,
-    pub stamp: Option<Stamp>,
+    pub seal: Option<Seal>,
 }
 
 impl FileState<'_> {
     fn version(self, text_hash: u64) -> Version {
         let root = root_id(self.root);
         // A language can have its own rule for turning the bytes into text.
-        let stamp = self.stamp.map_or(0, |stamp| stamp.digest(self.language.map_or(0, |own| own.fingerprint)));
-        Version { file: xxh3_64_with_seed(self.path.as_bytes(), root), stamp, text_hash, root }
+        let seal = self.seal.map_or(0, |seal| seal.bits() ^ self.language.map_or(0, |own| own.fingerprint));
+        Version { file: xxh3_64_with_seed(self.path.as_bytes(), root), seal, text_hash, root }
     }
 }
 
@@ -139,8 +139,8 @@ impl Store {
 
     /// The hash of the text that the file has, if it has been read in this state.
     pub(super) fn text_of(&self, state: FileState<'_>) -> Option<u64> {
-        let sought = state.stamp.map(|_| state.version(0))?;
-        let found = self.find(|segment| segment.version(sought.file).filter(|version| version.stamp == sought.stamp));
+        let sought = state.seal.map(|_| state.version(0))?;
+        let found = self.find(|segment| segment.version(sought.file).filter(|version| version.seal == sought.seal));
         found.map(|version| version.text_hash)
     }
 
