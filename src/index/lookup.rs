@@ -3,7 +3,9 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use super::names::{Names, Posting};
+use rayon::iter::Either;
+
+use super::names::{Names, Posting, letter_mask};
 use super::store::{Held, Segment, StoredName};
 use crate::lang::Language;
 use crate::model::Kind;
@@ -93,17 +95,22 @@ impl Lookup {
         self.stored.iter().any(|used| used.segment.is_damaged())
     }
 
-    pub fn named(&self, text: &str) -> impl Iterator<Item = Name<'_>> {
+    pub fn named<'a>(&'a self, text: &'a str) -> impl Iterator<Item = Name<'a>> {
         let stored = self.stored.iter().filter_map(|used| Some(Name::Stored(used.segment.name(text)?, used)));
         self.in_memory.get(text).map(|name| Name::Memory(&name.text, &name.postings)).into_iter().chain(stored)
     }
 
-    /// The names that have at least these letters.
-    pub fn with_letters(&self, mask: u64) -> impl Iterator<Item = Name<'_>> {
-        let stored = self
-            .stored
-            .iter()
-            .flat_map(move |used| used.segment.names_with_letters(mask).map(move |name| Name::Stored(name, used)));
-        self.in_memory.with_letters(mask).map(|name| Name::Memory(&name.text, &name.postings)).chain(stored)
+    /// At least the names that have the letters of `written`, or that with `as_prefix` begin with it, in any case.
+    pub fn candidates<'a>(&'a self, written: &'a str, as_prefix: bool) -> impl Iterator<Item = Name<'a>> {
+        let mask = letter_mask(written);
+        let stored = move |used: &'a UsedSegment| {
+            let names = match as_prefix && written.is_ascii() {
+                true => Either::Left(used.segment.names_from(written.as_bytes())),
+                false => Either::Right(used.segment.names_with_letters(mask)),
+            };
+            names.map(move |name| Name::Stored(name, used))
+        };
+        let in_memory = self.in_memory.with_letters(mask).map(|name| Name::Memory(&name.text, &name.postings));
+        in_memory.chain(self.stored.iter().flat_map(stored))
     }
 }

@@ -9,7 +9,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::lookup::Name;
-use super::names::{letter_mask, searchable_names};
+use super::names::searchable_names;
 use super::{IndexedFile, Moment, Table};
 use crate::lang::Language;
 use crate::model::{Declaration, Kind, Text, base_name, occurrences, words_of};
@@ -315,7 +315,7 @@ impl NameQuery {
             let names: Vec<(Name<'_>, Fit)> = match self.mode {
                 MatchMode::Exact => table.lookup.named(&reading.name).map(|name| (name, Fit::Whole)).collect(),
                 _ => {
-                    let candidates = table.lookup.with_letters(letter_mask(&reading.name));
+                    let candidates = table.lookup.candidates(&reading.name, self.mode == MatchMode::Prefix);
                     candidates.filter_map(|name| self.fit(reading, name.spelling()).map(|fit| (name, fit))).collect()
                 }
             };

@@ -1,5 +1,6 @@
 //! What a segment holds, and where: outlines and attachments, then tables of 64-bit words, then its [`Contents`].
 
+use std::cmp::Ordering;
 use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
@@ -15,7 +16,7 @@ pub struct Contents {
     pub outlines: Range<usize>,
     /// For each filter, and each file's facts: its key, its text's hash, and its start and end. By key.
     pub attachments: Range<usize>,
-    /// The start and end of a name's text and of its postings. By text.
+    /// The start and end of a name's text and of its postings. In [`name_order`].
     pub names: Range<usize>,
     /// The letters of each name.
     pub letters: Range<usize>,
@@ -24,24 +25,29 @@ pub struct Contents {
     pub roots: Vec<(u64, std::ffi::OsString)>,
 }
 
+/// It ignores case, so that all matches of a prefix stand together.
+pub fn name_order(one: &[u8], other: &[u8]) -> Ordering {
+    one.iter().map(u8::to_ascii_lowercase).cmp(other.iter().map(u8::to_ascii_lowercase))
+}
+
 /// Says which text a file had.
 #[derive(Clone, Copy)]
 pub struct Version {
     /// A hash of its root and path.
     pub file: u64,
-    /// A hash of its stamp, or 0 where it was too new for one.
-    pub stamp: u64,
+    /// Its seal, mixed with its language's fingerprint, or 0 where it was too new for one.
+    pub seal: u64,
     pub text_hash: u64,
     pub root: u64,
 }
 
 impl Version {
-    pub fn from_words([file, stamp, text_hash, root]: [u64; 4]) -> Self {
-        Self { file, stamp, text_hash, root }
+    pub fn from_words([file, seal, text_hash, root]: [u64; 4]) -> Self {
+        Self { file, seal, text_hash, root }
     }
 
     pub fn to_words(self) -> [u64; 4] {
-        [self.file, self.stamp, self.text_hash, self.root]
+        [self.file, self.seal, self.text_hash, self.root]
     }
 }
 

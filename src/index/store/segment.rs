@@ -7,7 +7,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use super::blocks::{Blocks, WORD_BYTES};
-use super::layout::{Contents, OutlineRow, StoredPosting, Version};
+use super::layout::{Contents, OutlineRow, StoredPosting, Version, name_order};
 use crate::model::Outline;
 
 pub struct Segment {
@@ -102,18 +102,26 @@ impl Segment {
         })
     }
 
-    pub fn name(&self, text: &str) -> Option<StoredName<'_>> {
-        let (mut low, mut high) = (0, self.contents.letters.len() / WORD_BYTES);
+    /// The names that begin with `start`, whatever the case of their ASCII letters. One that is no longer comes first.
+    pub fn names_from<'a>(&'a self, start: &'a [u8]) -> impl Iterator<Item = StoredName<'a>> {
+        let count = self.contents.letters.len() / WORD_BYTES;
+        let (mut low, mut high) = (0, count);
         while low < high {
             let middle = low.midpoint(high);
-            let name = self.name_at(middle)?;
-            match name.spelling.cmp(text.as_bytes()) {
-                Ordering::Equal => return Some(name),
-                Ordering::Less => low = middle + 1,
-                Ordering::Greater => high = middle,
+            match self.name_at(middle).is_some_and(|name| name_order(name.spelling, start).is_lt()) {
+                true => low = middle + 1,
+                false => high = middle,
             }
         }
-        None
+        let begins = |name: &StoredName<'_>| {
+            name.spelling.get(..start.len()).is_some_and(|beginning| beginning.eq_ignore_ascii_case(start))
+        };
+        (low..count).map_while(move |number| self.name_at(number).filter(begins))
+    }
+
+    pub fn name<'a>(&'a self, text: &'a str) -> Option<StoredName<'a>> {
+        let mut in_any_case = self.names_from(text.as_bytes()).take_while(|name| name.spelling.len() == text.len());
+        in_any_case.find(|name| name.spelling == text.as_bytes())
     }
 
     /// The names that have at least these letters.

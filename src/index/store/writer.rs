@@ -8,7 +8,7 @@ use std::io;
 use std::ops::Range;
 
 use super::blocks::BlockWriter;
-use super::layout::{Contents, OutlineRow, StoredPosting, Version};
+use super::layout::{Contents, OutlineRow, StoredPosting, Version, name_order};
 use crate::index::names::letter_mask;
 
 pub struct SegmentWriter<'a> {
@@ -47,7 +47,9 @@ impl<'a> SegmentWriter<'a> {
         versions.sort_unstable_by_key(|version| version.file);
         attachments.sort_unstable();
         postings.sort_unstable();
-        let by_name = || postings.chunk_by(|a, b| a.0 == b.0);
+        let mut names: Vec<_> = postings.chunk_by(|a, b| a.0 == b.0).collect();
+        names.sort_by(|a, b| name_order(a[0].0.as_bytes(), b[0].0.as_bytes()));
+        let by_name = || names.iter().copied();
         let texts = by_name().map(|same| blocks.append(same[0].0.as_bytes())).collect::<io::Result<Vec<_>>>()?;
         let lists = by_name().map(|same| append_table(&mut blocks, same.iter().map(|(_, posting)| [posting.0])));
         let names = lists.zip(texts).map(|(list, text)| list.map(|list| [text.start, text.end, list.start, list.end]));
