@@ -98,14 +98,14 @@ pub struct Broker {
 
 impl Broker {
     /// It counts as a client until it [leaves](Self::leave).
-    pub fn join(shared: &Arc<Shared>, mut options: Options) -> Arc<Self> {
+    pub fn join(shared: &Arc<Shared>, options: Options) -> Arc<Self> {
         static JOINED: AtomicU64 = AtomicU64::new(0);
         shared.clients.fetch_add(1, Ordering::Relaxed);
         Arc::new(Self {
             shared: shared.clone(),
             id: ClientId(JOINED.fetch_add(1, Ordering::Relaxed)),
             joined_at: Instant::now(),
-            pool: shared.pool.for_client(std::mem::take(&mut options.environment)),
+            pool: shared.pool.for_client(options.environment.clone()),
             options,
             roots: RwLock::default(),
             named: Mutex::default(),
@@ -128,6 +128,7 @@ impl Broker {
         if !self.options.is_resident && repo.root.has_had_buffers_since(self.joined_at) {
             repo = self.shared.open(folder, slug, false, claim)?;
         }
+        self.options.environment.trust.register(&repo.root.path, repo.root.is_trusted);
         if !repo.index.is_scanned() {
             self.index_in_background(&repo);
         }

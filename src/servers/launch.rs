@@ -23,7 +23,7 @@ pub struct Launch<'a> {
 
 impl Launch<'_> {
     fn program_path(&self) -> OsString {
-        self.root.trust.program_path(self.environment.path())
+        self.environment.trust.program_path(self.environment.path())
     }
 
     fn untrusted(&self, why: &str) -> Failure {
@@ -47,7 +47,7 @@ impl Launch<'_> {
                 return Err(Failure::new(FailureKind::Missing, message));
             }
             found.retain(|(program, real)| {
-                !self.root.trust.is_off_limits(program) && !self.root.trust.is_off_limits(real)
+                !self.environment.trust.is_off_limits(program) && !self.environment.trust.is_off_limits(real)
             });
             if found.is_empty() {
                 return Err(self.untrusted("is the root's own copy"));
@@ -65,7 +65,7 @@ impl Launch<'_> {
             command.arg(self.expand(argument, Some(program))?);
         }
         let restraints = self.spec.untrusted.env.iter().filter(|_| !self.root.is_trusted);
-        command.env_clear().envs(self.environment.0.clone()).env("PATH", self.program_path());
+        command.env_clear().envs(self.environment.variables.clone()).env("PATH", self.program_path());
         for (variable, value) in self.spec.env.iter().chain(restraints) {
             command.env(variable, self.expand(value, Some(program))?);
         }
@@ -98,7 +98,8 @@ impl Launch<'_> {
             let Some(program) = program else { return Ok(String::new()) };
             let real = dunce::canonicalize(program).unwrap_or_else(|_| program.to_owned());
             let mut candidates = real.ancestors().skip(1).map(|folder| folder.join("node_modules").join(file));
-            let found = candidates.find(|candidate| candidate.is_file() && !self.root.trust.is_off_limits(candidate));
+            let found =
+                candidates.find(|candidate| candidate.is_file() && !self.environment.trust.is_off_limits(candidate));
             let found = found.ok_or_else(|| {
                 self.untrusted(&format!("has no {file} installed beside it and would use the root's"))
             })?;

@@ -37,10 +37,9 @@ pub struct Root {
     pub slug: String,
     /// Canonical.
     pub path: PathBuf,
-    /// The git worktree that it lies in.
-    pub worktree: Option<Worktree>,
     pub is_trusted: bool,
-    pub trust: Arc<Trust>,
+    /// For git, which runs on behalf of all clients.
+    pub(super) trust: Arc<Trust>,
     encoding_rule_of: Box<EncodingRuleOf>,
     buffers: DashMap<RelativePath, Arc<Text>>,
     edited_buffers: Mutex<Vec<RelativePath>>,

@@ -1,4 +1,4 @@
-//! Where one broker's programs may come from.
+//! Where programs may come from.
 
 use std::collections::BTreeMap;
 use std::ffi::{OsStr, OsString};
@@ -8,14 +8,14 @@ use parking_lot::RwLock;
 
 use super::paths::real_path;
 
-/// Shared by a broker's roots, since a program for one of them can lie in another.
+/// It spans several roots, since a program for one of them can lie in another.
 #[derive(Default)]
 pub struct Trust {
     roots: RwLock<BTreeMap<PathBuf, bool>>,
 }
 
 impl Trust {
-    pub(super) fn register(&self, root: &Path, is_trusted: bool) {
+    pub fn register(&self, root: &Path, is_trusted: bool) {
         self.roots.write().insert(root.to_owned(), is_trusted);
     }
 

@@ -128,6 +128,23 @@ fn clients_share_a_server_only_with_the_same_toolchain() {
 }
 
 #[test]
+fn another_client_s_root_takes_nothing_off_the_path() {
+    let project = Project::new(FILES);
+    project.configure("[languages.python]\nservers = ['own']\n[servers.own]\ncommand = ['own']");
+    project.write("../bin/own", "#!/bin/sh\n");
+    std::fs::set_permissions(project.outside("bin/own"), std::fs::Permissions::from_mode(0o755)).unwrap();
+    let path = format!("{}:{}", project.outside("bin").display(), std::env::var("PATH").unwrap());
+    let state = |client: &mut Client| {
+        list(&client.call("status", json!({}))["servers"]).iter().find(|one| one["name"] == "own").unwrap()["state"]
+            .clone()
+    };
+    let mut wider = project.program(&["mcp", "--backend", "syntax", "--root", ".", "--root", "../bin"]);
+    wider.env("PATH", &path);
+    let (wider, agent) = (&mut Client::new(wider), &mut start_in(&project, "PATH", &path));
+    assert_eq!([state(wider), state(agent), broker(wider)], ["missing".into(), "stopped".into(), broker(agent)]);
+}
+
+#[test]
 fn a_call_and_an_editor_s_texts_outlive_their_broker() {
     let project = Project::new("//- a.py\ndef saved(): ...\n//- b.py\ndef clean(): ...\n");
     let (agent, (editor, _)) = (&mut project.start(), &mut Editor::start(&project, "syntax", json!({})));
