@@ -99,7 +99,7 @@ fn main() {
     if fault == "has-a-child" {
         record(&format!("child {}", std::process::Command::new("sleep").arg("300").spawn().unwrap().id()));
     }
-    let (mut asked_before, mut last_uri) = (false, Value::Null);
+    let (mut asked_before, mut last_uri, mut held) = (false, Value::Null, Value::Null);
     while let Some(message) = receive() {
         let (id, method) = (&message["id"], message["method"].as_str().unwrap_or_default());
         record(method);
@@ -123,6 +123,10 @@ fn main() {
             }
             "textDocument/didOpen" => last_uri = message["params"]["textDocument"]["uri"].clone(),
             "textDocument/references" if fault == "never-finds-references" => {}
+            "textDocument/references" if fault == "finds-references-at-the-next-search" => held = id.clone(),
+            "workspace/symbol" if !held.is_null() => {
+                [held.take(), id.clone()].into_iter().for_each(|id| send(json!({"id": id, "result": []})))
+            }
             "textDocument/documentSymbol" => {
                 answer_symbols(fault, id, &last_uri, std::mem::replace(&mut asked_before, true))
             }

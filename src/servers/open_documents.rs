@@ -15,12 +15,18 @@ pub struct OpenDocuments {
     pub told: HashMap<PathBuf, Stamp>,
 }
 
+/// When the server was sent a text. It gets the same one again when that is dated.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub struct Sent {
+    pub first: i32,
+    pub last: i32,
+}
+
 pub struct OpenDocument {
     pub text_hash: u64,
     /// Where its text ends, unless servers could count that differently.
     pub end: Option<Position>,
-    /// When the server was sent this text.
-    pub version: i32,
+    pub sent: Sent,
     pub last_used: i32,
     /// Something that it may include has changed, which clangd notices only in a document that is opened anew.
     pub is_dated: bool,

@@ -16,6 +16,7 @@ use serde_json::{Value, json};
 use tokio::runtime::Handle;
 use tokio::sync::{RwLockReadGuard, RwLockWriteGuard};
 
+use super::open_documents::Sent;
 use super::replies::{self, Location, Symbol, WorkspaceSymbol};
 use super::server::Server;
 use super::showing::Showing;
@@ -62,8 +63,7 @@ pub struct Session<'a> {
     runtime: &'a Handle,
     wait_limit: &'a WaitLimit,
     turn: Turn<'a>,
-    /// The version of each document that it has shown.
-    shown: Vec<(PathBuf, i32)>,
+    shown: Vec<(PathBuf, Sent)>,
     /// Files that were shown with a text that they do not have.
     pretended: Vec<RelativePath>,
     setback: Cell<Option<Setback>>,
@@ -135,11 +135,14 @@ impl<'a> Session<'a> {
         Shown { uri: uri::from_path(path), text: text.clone() }
     }
 
-    /// Fails if the server lacks a text that this session has shown.
-    fn check_texts(&self) -> Result<(), Failure> {
+    /// Fails if the server lacks a text that this session has shown. Where it `gave_nothing`, that may also be because
+    /// the same text was opened again.
+    fn check_texts(&self, gave_nothing: bool) -> Result<(), Failure> {
         let showing = self.showing();
-        let is_kept =
-            |(path, version): &(PathBuf, i32)| showing.document(path).is_some_and(|open| open.version == *version);
+        let is_kept = |(path, sent): &(PathBuf, Sent)| {
+            let now = showing.document(path).map(|open| open.sent);
+            now.is_some_and(|now| now.first == sent.first && !(gave_nothing && now.last != sent.last))
+        };
         if self.setback.get().is_none() && matches!(self.turn, Turn::Shared { .. }) && !self.shown.iter().all(is_kept) {
             self.setback.set(Some(Setback::Overtaken));
         }
@@ -152,10 +155,11 @@ impl<'a> Session<'a> {
         requests: Vec<Value>,
         read: impl Fn(usize, Value) -> serde_json::Result<T>,
     ) -> Result<Vec<T>, Failure> {
-        self.check_texts()?;
+        self.check_texts(false)?;
         let asking = futures::stream::iter(requests).map(|params| self.server.request::<R>(params, self.wait_limit));
         let replies = self.runtime.block_on(asking.buffered(REQUESTS_IN_FLIGHT).try_collect::<Vec<Value>>());
-        let replies = self.check_texts().and(replies)?;
+        let gave_nothing = !replies.as_ref().is_ok_and(|replies| !replies.iter().any(Value::is_null));
+        let replies = self.check_texts(gave_nothing).and(replies)?;
         let malformed = |error| {
             Failure::new(
                 FailureKind::Failed,

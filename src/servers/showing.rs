@@ -11,7 +11,7 @@ use parking_lot::MutexGuard;
 use serde_json::{Value, json};
 
 use super::Project;
-use super::open_documents::{OpenDocument, OpenDocuments};
+use super::open_documents::{OpenDocument, OpenDocuments, Sent};
 use super::replies::Location;
 use super::server::{Server, Synchronisation};
 use crate::model::{Encoding, Position, Text};
@@ -79,8 +79,7 @@ impl<'a> Showing<'a> {
         }
     }
 
-    /// Returns the version that the server then has.
-    pub fn show(&mut self, path: &Path, language_id: &str, text: &Arc<Text>) -> i32 {
+    pub fn show(&mut self, path: &Path, language_id: &str, text: &Arc<Text>) -> Sent {
         let content = || text.for_parsing();
         let change = |open: &OpenDocument| match (self.server.synchronisation, open.end) {
             (Synchronisation::WholeText, _) => Some(json!({"text": content()})),
@@ -93,15 +92,16 @@ impl<'a> Showing<'a> {
         let is_current = earlier.is_some_and(|open| open.text_hash == text.hash() && !open.is_dated);
         let change = earlier.filter(|open| open.text_hash != text.hash()).and_then(change);
         let end = earlier.filter(|_| is_current).map_or_else(|| end_of(text, self.server.encoding), |open| open.end);
-        let unchanged = earlier.filter(|_| is_current).map(|open| open.version);
+        let same = earlier.filter(|open| open.text_hash == text.hash()).map(|open| open.sent);
         // Any server takes a document that is closed and opened again.
         if !is_current && change.is_none() {
             self.close(path);
         }
         self.documents.clock += 1;
         let (uri, last_used, connection) = (uri::from_path(path), self.documents.clock, &self.server.connection);
-        let version = unchanged.unwrap_or(last_used);
-        let open = OpenDocument { text_hash: text.hash(), end, version, last_used, is_dated: false };
+        let version = same.filter(|_| is_current).map_or(last_used, |same| same.last);
+        let sent = Sent { first: same.map_or(version, |same| same.first), last: version };
+        let open = OpenDocument { text_hash: text.hash(), end, sent, last_used, is_dated: false };
         self.documents.by_path.insert(path.to_owned(), open);
         match change {
             _ if is_current => {}
@@ -112,7 +112,7 @@ impl<'a> Showing<'a> {
                 json!({"textDocument": {"uri": uri, "languageId": language_id, "version": version, "text": content()}}),
             ),
         }
-        version
+        sent
     }
 
     /// Nobody watches what git ignores or what lies outside the root, so a server may have answered from an old text.
