@@ -38,12 +38,13 @@ use parking_lot::{Mutex, RwLock};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::model::{Error, Result, Text};
+use crate::model::{Error, Result};
 use crate::servers::{Environment, Pool};
 use buffers::ClientId;
 use shared::Claim;
 
 pub use backends::Backends;
+pub use buffers::Unsaved;
 pub use caller::{Caller, Progress};
 pub use changes::{ChangeSet, changes_in};
 pub use coverage::Coverage;
@@ -171,7 +172,7 @@ impl Broker {
     }
 
     /// Lays its unsaved text over the file at an absolute path, for every client, or with `None` takes it away.
-    pub fn set_buffer(&self, path: &Path, text: Option<Arc<Text>>) {
+    pub fn set_buffer(&self, path: &Path, text: Option<Unsaved>) {
         self.shared.set_buffer(self.id, path, text);
     }
 

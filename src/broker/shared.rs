@@ -9,12 +9,12 @@ use std::time::{Duration, Instant};
 use parking_lot::Mutex;
 use serde::{Deserialize, Serialize};
 
-use super::buffers::{Buffers, ClientId};
+use super::buffers::{Buffers, ClientId, Unsaved};
 use super::{Repo, changes, facts, navigation};
 use crate::config::{self, Layer};
 use crate::index::Store;
 use crate::lang::Catalog;
-use crate::model::{Result, Text};
+use crate::model::Result;
 use crate::servers::Pool;
 use crate::workspace::{Root, Trust, git, real_path, slug_for};
 
@@ -163,7 +163,7 @@ impl Shared {
     }
 
     /// Lays a client's unsaved text over the file in every root that has it, or with `None` takes it away.
-    pub(super) fn set_buffer(&self, client: ClientId, path: &Path, text: Option<Arc<Text>>) {
+    pub(super) fn set_buffer(&self, client: ClientId, path: &Path, text: Option<Unsaved>) {
         let (roots, mut buffers) = (self.roots.lock(), self.buffers.lock());
         buffers.set(client, path, text);
         for open in roots.iter().filter(|open| open.key.sees_buffers) {

@@ -176,6 +176,10 @@ fn an_agent_sees_every_editor_a_command_the_disk_and_an_editor_itself() {
     assert_eq!([outline(&mut first), outline(&mut second), names(agent)], [["first"], ["saved"], ["first"]]);
     second.open("a.py", "def second(): ...\n");
     assert_eq!([outline(&mut second), outline(&mut first), names(agent)], [["second"], ["first"], ["second"]]);
+    for _ in 0..4 {
+        signal("KILL", &broker(agent));
+        assert_eq!(names(agent), ["second"]);
+    }
     assert_eq!(broker_of_command(&project, &[]), broker(agent));
     assert_has(project.run(&["source", "saved"]).stdout, "def saved");
     assert_eq!(project.run(&["changed", "--fail-on", "added"]).status, 0);

@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, LazyLock, OnceLock};
+use std::time::SystemTime;
 
 use parking_lot::Mutex;
 use serde_json::Value;
@@ -82,6 +83,7 @@ impl Documents {
                 content: buffer.text.as_str().to_owned(),
                 has_mark: buffer.text.form().has_mark,
                 is_unsaved: buffer.has_unsaved_edits(),
+                typed_at: SystemTime::now(),
             }
         });
         self.link.tell(Notice::Document { path: path.into(), text });

@@ -1,7 +1,7 @@
 //! What a client and a broker say to each other: a line of JSON for each message. Both are the same build.
 
 use std::ffi::OsString;
-use std::time::Duration;
+use std::time::{Duration, SystemTime};
 
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
@@ -87,6 +87,7 @@ pub struct OpenText {
     pub content: String,
     pub has_mark: bool,
     pub is_unsaved: bool,
+    pub typed_at: SystemTime,
 }
 
 #[derive(Serialize, Deserialize)]

@@ -13,7 +13,7 @@ use parking_lot::Mutex;
 use serde_json::Value;
 use tower_lsp::lsp_types::{self as lsp, Url};
 
-use crate::broker::{Backends, Broker, Document, Snapshot, read_document};
+use crate::broker::{Backends, Broker, Document, Snapshot, Unsaved, read_document};
 use crate::frontends::socket::wire::{Notice, OpenText};
 use crate::limits::MAX_FILE_BYTES;
 use crate::model::{Error, ErrorCode, Form, Result, Span, Text};
@@ -46,9 +46,9 @@ impl Editor {
                 self.broker.set_buffer(Path::new(&path), None);
                 self.buffers.lock().remove(Path::new(&path));
             }
-            Notice::Document { path, text: Some(OpenText { uri, content, has_mark, is_unsaved }) } => {
+            Notice::Document { path, text: Some(OpenText { uri, content, has_mark, is_unsaved, typed_at }) } => {
                 let text = Arc::new(Text::with_form(content, Form { has_mark, ..Form::PLAIN }));
-                self.broker.set_buffer(Path::new(&path), is_unsaved.then(|| text.clone()));
+                self.broker.set_buffer(Path::new(&path), is_unsaved.then(|| Unsaved { text: text.clone(), typed_at }));
                 self.buffers.lock().insert(path.into(), Buffer { text, uri, is_unsaved });
             }
         }
