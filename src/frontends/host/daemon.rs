@@ -54,7 +54,22 @@ pub async fn start(address: &Address, settings: &Settings) -> io::Result<Child> 
     Ok(child)
 }
 
+/// Whoever started the client may wait for one of them to close, and the broker can outlive that client.
+#[cfg(unix)]
+fn close_inherited_descriptors() {
+    let listed = std::fs::read_dir("/dev/fd").into_iter().flatten().flatten();
+    let numbered: Vec<_> =
+        listed.filter_map(|one| Some((one.file_name().to_str()?.parse().ok()?, one.path()))).collect();
+    // The listing's own has gone by now.
+    for (number, _) in numbered.into_iter().filter(|(number, path)| *number > 2 && path.symlink_metadata().is_ok()) {
+        // SAFETY: it is open, and nothing in this process has opened it.
+        unsafe { rustix::io::close(number) };
+    }
+}
+
 pub fn run() -> ExitCode {
+    #[cfg(unix)]
+    close_inherited_descriptors();
     let serving = || {
         let Brief { build, address, settings } = serde_json::from_reader(io::stdin().lock())?;
         if build != build_identity() {
@@ -99,7 +114,8 @@ async fn accept_until_unused(listener: Listener, host: &Arc<Host>) -> Option<Con
             Some(gone) = clients.join_next() => gone.ok(),
             () = tokio::time::sleep(FIRST_CLIENT_WITHIN), if clients.is_empty() => None,
         };
-        if clients.is_empty() {
+        // A command that is cut off works alone.
+        if !host.has_residents() {
             return gone;
         }
         let shared = host.shared.clone();

@@ -97,6 +97,11 @@ impl Host {
         Arc::new(Self { shared, log, _tidying, residents: AtomicUsize::new(0), editors: watch::Sender::new(0) })
     }
 
+    /// Agents or editors, as opposed to commands.
+    pub fn has_residents(&self) -> bool {
+        self.residents.load(Ordering::Relaxed) > 0
+    }
+
     /// Returns when the client has gone, or has said that it is going.
     pub async fn attend(&self, connection: &mut Connection) {
         match connection.incoming.recv().await {
@@ -106,7 +111,7 @@ impl Host {
                 self.residents.fetch_sub(1, Ordering::Relaxed);
             }
             // Commands alone do not keep a broker alive.
-            Some(ToBroker::Command(client, invocation)) if self.residents.load(Ordering::Relaxed) > 0 => {
+            Some(ToBroker::Command(client, invocation)) if self.has_residents() => {
                 let (shared, replies) = (self.shared.clone(), &connection.outgoing);
                 let work = move |caller: &Caller| run_command(&shared, &client, &invocation, caller);
                 let report = |progress| replies.send(ToClient::Progress(0, progress));
