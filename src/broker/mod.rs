@@ -30,8 +30,8 @@ mod word_search;
 mod world;
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
-use std::sync::{Arc, Weak};
 use std::time::Instant;
 
 use parking_lot::{Mutex, RwLock};
@@ -93,8 +93,7 @@ pub struct Broker {
     options: Options,
     pool: Pool,
     roots: RwLock<Vec<Arc<Repo>>>,
-    /// The worktrees that its calls have named.
-    named: Mutex<Vec<Weak<Repo>>>,
+    named: Mutex<Vec<naming::Named>>,
 }
 
 impl Broker {
@@ -136,8 +135,8 @@ impl Broker {
         Ok(repo)
     }
 
-    fn open_for_call(self: &Arc<Self>, folder: &Path) -> Result<Arc<Repo>> {
-        self.open(folder, None, Claim::Names)
+    fn open_for_call(self: &Arc<Self>, folder: &Path, slug: &str) -> Result<Arc<Repo>> {
+        self.open(folder, Some(slug), Claim::Names)
     }
 
     pub fn add_root(self: &Arc<Self>, folder: &Path, slug: Option<&str>) -> Result<()> {
@@ -178,7 +177,7 @@ impl Broker {
 
     /// Whether an editor's text may have got into one of its answers.
     pub fn may_have_read_buffers(&self) -> bool {
-        let named: Vec<_> = self.named.lock().iter().filter_map(Weak::upgrade).collect();
+        let named: Vec<_> = self.named.lock().iter().filter_map(|named| named.repo.upgrade()).collect();
         self.repos().iter().chain(&named).any(|repo| repo.root.has_had_buffers_since(self.joined_at))
     }
 }

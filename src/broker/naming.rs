@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Weak};
 
-use super::{Broker, Repo};
+use super::{Broker, Ledger, Repo};
 use crate::model::{Error, ErrorCode, Result};
 use crate::workspace::git::Worktree;
 use crate::workspace::{RelativePath, Root, real_path, slug_for};
@@ -16,7 +16,7 @@ pub struct Counterpart {
 
 impl Counterpart {
     fn of(root: &Root, other: &Worktree) -> Option<Self> {
-        let own = root.worktree.as_ref().filter(|own| own.is_beside(other) && own.top != other.top)?;
+        let own = root.worktree().filter(|own| own.is_beside(other) && own.top != other.top)?;
         let folder: PathBuf =
             other.top.components().chain(root.path.strip_prefix(&own.top).ok()?.components()).collect();
         // On another branch it could be a link that leads anywhere.
@@ -24,19 +24,30 @@ impl Counterpart {
     }
 
     pub fn all_of(root: &Root) -> Vec<Self> {
-        root.worktree.iter().flat_map(Worktree::others).filter_map(|other| Self::of(root, &other)).collect()
+        root.worktree().iter().flat_map(Worktree::others).filter_map(|other| Self::of(root, &other)).collect()
     }
 
-    pub fn slug(&self) -> String {
-        slug_for(&self.folder, None)
+    /// Its folder's, and one for when that is taken.
+    fn slugs(&self) -> [String; 2] {
+        let (plain, path) = (slug_for(&self.folder, None), self.folder.as_os_str().as_encoded_bytes());
+        let distinct = format!("{plain}-{:06x}", xxhash_rust::xxh3::xxh3_64(path) >> 40);
+        [plain, distinct]
     }
+}
+
+/// A worktree that a client's calls have named. For that client, keys with this slug are the worktree's for good.
+pub(super) struct Named {
+    slug: String,
+    folder: PathBuf,
+    pub repo: Weak<Repo>,
+    is_reported: bool,
 }
 
 impl Broker {
     /// The innermost that holds a path with no link in it, unless the client has a root in that worktree.
     fn counterpart_around(&self, real: &Path) -> Option<Counterpart> {
         let roots = self.repos();
-        let is_own = |worktree: &Worktree| roots.iter().any(|repo| repo.root.worktree.as_ref() == Some(worktree));
+        let is_own = |worktree: &Worktree| roots.iter().any(|repo| repo.root.worktree().as_ref() == Some(worktree));
         let others = Worktree::all_around(real).take_while(|worktree| !is_own(worktree));
         let mut all = others.flat_map(|other| roots.iter().filter_map(move |repo| Counterpart::of(&repo.root, &other)));
         all.find(|counterpart| real.starts_with(&counterpart.folder) || real == counterpart.top)
@@ -44,22 +55,54 @@ impl Broker {
 
     pub(super) fn counterparts_called(&self, slug: &str) -> Vec<Counterpart> {
         let roots = self.repos();
-        roots.iter().flat_map(|repo| Counterpart::all_of(&repo.root)).filter(|other| other.slug() == slug).collect()
+        let all = roots.iter().flat_map(|repo| Counterpart::all_of(&repo.root));
+        all.filter(|other| other.slugs().iter().any(|own| own == slug)).collect()
     }
 
     fn open_counterpart(self: &Arc<Self>, counterpart: &Counterpart) -> Result<Arc<Repo>> {
-        let repo = self.open_for_call(&counterpart.folder)?;
-        let mut named = self.named.lock();
-        named.retain(|earlier| earlier.upgrade().is_some_and(|earlier| earlier.root.path != repo.root.path));
-        named.push(Arc::downgrade(&repo));
+        let (roots, mut named, folder) = (self.repos(), self.named.lock(), counterpart.folder.clone());
+        let position = named.iter().position(|earlier| earlier.folder == folder).unwrap_or_else(|| {
+            let [plain, distinct] = counterpart.slugs();
+            let mut taken = roots.iter().map(|repo| &repo.root.slug).chain(named.iter().map(|other| &other.slug));
+            let slug = if taken.any(|slug| *slug == plain) { distinct } else { plain };
+            named.push(Named { slug, folder, repo: Weak::new(), is_reported: false });
+            named.len() - 1
+        });
+        let repo = self.open_for_call(&counterpart.folder, &named[position].slug)?;
+        named[position].repo = Arc::downgrade(&repo);
         Ok(repo)
     }
 
-    /// The worktree with this slug that the client's calls named last, if it is still one.
+    /// The slug and folder of each worktree that has been named since this was last asked.
+    pub fn newly_named(&self) -> Vec<(String, PathBuf)> {
+        let mut named = self.named.lock();
+        let new = named.iter_mut().filter_map(|one| (!std::mem::replace(&mut one.is_reported, true)).then_some(one));
+        new.map(|one| (one.slug.clone(), one.folder.clone())).collect()
+    }
+
+    /// For one that the client has named to an earlier broker.
+    pub fn recall_named(&self, slug: String, folder: PathBuf) {
+        self.named.lock().push(Named { slug, folder, repo: Weak::new(), is_reported: true });
+    }
+
+    /// The worktree that has this slug for the client. It fails if that is one no more.
     pub(super) fn named_worktree(self: &Arc<Self>, slug: &str) -> Result<Option<Arc<Repo>>> {
-        let named = self.named.lock().iter().filter_map(Weak::upgrade).rfind(|repo| repo.root.slug == slug);
-        let counterpart = named.and_then(|repo| self.counterpart_around(&repo.root.path));
-        counterpart.map(|counterpart| self.open_counterpart(&counterpart)).transpose()
+        let folder = self.named.lock().iter().find(|one| one.slug == slug).map(|one| one.folder.clone());
+        let open = |folder: PathBuf| match self.counterpart_around(&folder).filter(|other| other.folder == folder) {
+            Some(counterpart) => self.open_counterpart(&counterpart),
+            None => {
+                let why = format!("this key is from the worktree {}, which is gone", folder.display());
+                Err(Error::new(ErrorCode::RepoNotFound, why).suggest(choose_among(&self.repos())))
+            }
+        };
+        folder.map(open).transpose()
+    }
+
+    /// For a reply that has paths and no `repo`.
+    pub fn note_worktree(&self, ledger: &Ledger, repo: &Repo) {
+        if !self.is_own(repo) {
+            ledger.note(format!("Paths are relative to the worktree {}.", repo.root.path.display()));
+        }
     }
 
     pub(super) fn is_own(&self, repo: &Repo) -> bool {
@@ -69,7 +112,7 @@ impl Broker {
     /// The roots that are searched with `home`: the client's, where a worktree takes the place of its root.
     pub(super) fn repos_with(&self, home: &Arc<Repo>) -> Vec<Arc<Repo>> {
         let stands_for = |own: &Repo| {
-            let counterpart = home.root.worktree.as_ref().and_then(|other| Counterpart::of(&own.root, other));
+            let counterpart = home.root.worktree().and_then(|other| Counterpart::of(&own.root, &other));
             counterpart.is_some_and(|counterpart| counterpart.folder == home.root.path)
         };
         let mut repos = self.repos();
@@ -114,12 +157,25 @@ impl Broker {
         }
     }
 
-    /// The same, where an absolute `path` can name a worktree too.
-    pub(super) fn repos_for(self: &Arc<Self>, repo: Option<&str>, path: Option<&str>) -> Result<Vec<Arc<Repo>>> {
-        let absolute = path.map(|path| Path::new(path.trim())).filter(|path| repo.is_none() && path.is_absolute());
-        match absolute.and_then(|path| self.counterpart_around(&real_path(path))) {
-            Some(counterpart) => Ok(vec![self.open_counterpart(&counterpart)?]),
-            None => self.repos_named(repo),
+    /// The same, where `path` can name a worktree too. It is returned as those roots take it.
+    pub(super) fn repos_for(self: &Arc<Self>, repo: Option<&str>, path: &str) -> Result<(Vec<Arc<Repo>>, String)> {
+        let written = Path::new(path.trim());
+        if repo.is_none()
+            && written.is_absolute()
+            && let Some(counterpart) = self.counterpart_around(&real_path(written))
+        {
+            return Ok((vec![self.open_counterpart(&counterpart)?], path.to_owned()));
+        }
+        let repos = self.repos_named(repo)?;
+        let nested = |repo: &Arc<Repo>| {
+            let (root, whole) = (&repo.root.path, repo.root.absolute(&repo.root.resolve(path).ok()?));
+            let other =
+                self.counterpart_around(&whole).filter(|other| other.top != *root && other.top.starts_with(root))?;
+            Some((other, whole.to_str()?.to_owned()))
+        };
+        match repos.iter().find_map(nested) {
+            Some((other, whole)) => Ok((vec![self.open_counterpart(&other)?], whole)),
+            None => Ok((repos, path.to_owned())),
         }
     }
 
@@ -135,7 +191,7 @@ impl Broker {
 
     /// The root that a path as a user writes it lies in, and the path there.
     pub fn locate(self: &Arc<Self>, repo: Option<&str>, written: &str) -> Result<(Arc<Repo>, RelativePath)> {
-        let repos = self.repos_for(repo, Some(written))?;
+        let (repos, written) = &self.repos_for(repo, written)?;
         let resolved = repos.iter().map(|repo| Ok((repo.clone(), repo.root.resolve(written)?)));
         let (inside, outside): (Vec<Result<_>>, Vec<Result<_>>) = resolved.partition(Result::is_ok);
         let mut inside: Vec<_> = inside.into_iter().flatten().collect();

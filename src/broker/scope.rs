@@ -36,7 +36,11 @@ impl Broker {
         path: Option<&str>,
         language: Option<&str>,
     ) -> Result<Vec<Scope>> {
-        let repos = self.repos_for(repo, path)?;
+        let (repos, path) = match path {
+            Some(path) => self.repos_for(repo, path).map(|(repos, path)| (repos, Some(path)))?,
+            None => (self.repos_named(repo)?, None),
+        };
+        let path = path.as_deref();
         let language = language.map(str::to_lowercase).filter(|language| language != "any");
         if let Some(unknown) =
             language.as_ref().filter(|name| !repos.iter().any(|repo| repo.catalog.languages.contains_key(*name)))

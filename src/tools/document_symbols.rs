@@ -67,6 +67,7 @@ impl Tool for DocumentSymbols {
             .map_err(|error| error.about("path"))?;
         let document = scrutinised(snapshot, backends, document)?;
         compare_with_server(backends, &document)?;
+        snapshot.broker.note_worktree(&backends.ledger, &document.repo);
         note_problems(&backends.ledger, &document, Span::new(0, document.text.len()));
         let commit = document.repo.short_head().unwrap_or_else(|error| {
             backends.ledger.note(format!("The commit is not known: {error}."));

@@ -51,13 +51,12 @@ impl Root {
         let refused = |why: String| Error::invalid("root", format!("cannot use {} as a root: {why}", folder.display()));
         let path = dunce::canonicalize(folder).map_err(|error| refused(error.to_string()))?;
         path.read_dir().map_err(|error| refused(error.to_string()))?;
-        let (slug, worktree) = (slug_for(&path, slug), Worktree::all_around(&path).next());
+        let slug = slug_for(&path, slug);
         trust.register(&path, is_trusted);
         let encoding_rule_of = Box::new(|_: &str, _: &[u8]| None);
         static OPENED: AtomicU64 = AtomicU64::new(0);
         Ok(Self {
             id: RootId(OPENED.fetch_add(1, Ordering::Relaxed)),
-            worktree,
             slug,
             is_trusted,
             trust,
@@ -211,7 +210,12 @@ impl Root {
     }
 
     pub fn is_in_linked_worktree(&self) -> bool {
-        self.worktree.as_ref().is_some_and(|worktree| worktree.is_linked)
+        self.worktree().is_some_and(|worktree| worktree.is_linked)
+    }
+
+    /// The one that it lies in now: `git init` can come at any time.
+    pub fn worktree(&self) -> Option<Worktree> {
+        Worktree::all_around(&self.path).next()
     }
 
     pub fn has_buffer(&self, path: &str) -> bool {

@@ -36,8 +36,10 @@ fn another_language_s_server_is_no_matter_for_this_answer() {
     for name in ["refund", "made_by_a_macro"] {
         assert_has(notes(client, "search_symbol", json!({"name": name})).concat(), "--trust");
     }
+    let other = Project::new("//- a.py\ndef pay(): ...\n");
+    other.git(&format!("worktree add -q {}/trees/foreign", project.root.display()));
     assert_has(
-        notes(client, "search_symbol", json!({"name": "pay", "path": "trees/topic"})).concat(),
+        notes(client, "search_symbol", json!({"name": "pay", "path": "trees/foreign"})).concat(),
         "another worktree",
     );
 }

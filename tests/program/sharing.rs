@@ -21,7 +21,7 @@ fn broker_of_command(project: &Project, options: &[&str]) -> Value {
     serde_json::from_str::<Value>(&project.run(&[&["call", "status"], options].concat()).stdout).unwrap()["pid"].take()
 }
 
-fn signal(name: &str, pid: &Value) {
+pub fn signal(name: &str, pid: &Value) {
     assert!(std::process::Command::new("kill").args(["-s", name, &pid.to_string()]).status().unwrap().success());
 }
 
@@ -275,4 +275,67 @@ fn a_slow_request_does_not_hold_the_server_against_others() {
     assert_eq!((logged(&project, "textDocument/documentSymbol"), logged(&project, "$/cancelRequest")), (asked + 1, 0));
     slow.send(json!({"method": "notifications/cancelled", "params": {"requestId": "slow"}}));
     assert_has(earlier.receive(), "{ 3 }");
+}
+
+#[test]
+fn nor_is_it_asked_again_because_another_file_changed() {
+    let project = with_fault("finds-references-at-the-next-search", "");
+    let (slow, other) = (&mut project.start_with(&[]), &mut project.start_with(&["--backend", "lsp"]));
+    slow.send(json!({"id": "slow", "method": "tools/call", "params": {"name": "find_references", "arguments": {"name": "fake", "filePath": "a.py"}}}));
+    eventually(|| logged(&project, "textDocument/references") == 1);
+    project.write("notes.txt", "");
+    other.call("find_definition", json!({"path": "a.py", "line": 1, "name": "fake"}));
+    assert_eq!(logged(&project, "textDocument/didClose"), 1);
+    other.call("search_symbol", json!({"name": "unwritten", "language": "python"}));
+    assert_eq!(slow.receive()["result"]["structuredContent"]["coverage"]["complete"], true);
+    assert_eq!(logged(&project, "textDocument/references"), 1);
+}
+
+#[test]
+fn a_command_keeps_no_broker_alive() {
+    let project = with_fault("never-finds-references", "timeout_seconds = 150");
+    let mut agent = project.start();
+    let pid = broker(&mut agent);
+    let _command = Running(project.program(&["references", "a.py:1"]).spawn().unwrap());
+    eventually(|| logged(&project, "textDocument/references") == 1);
+    drop(agent);
+    eventually(|| !is_alive(&pid) && logged(&project, "textDocument/references") == 2);
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn the_broker_holds_no_lock_of_the_client_that_started_it() {
+    let (project, is_free) = (Project::new(FILES), |path| std::fs::File::open(path).unwrap().try_lock().is_ok());
+    let mut wrapper = project.command("flock");
+    wrapper.args(["--no-fork", "../lock", env!("CARGO_BIN_EXE_symbroker"), "mcp"]);
+    let (mut first, second) = (Client::new(wrapper), &mut project.start());
+    assert!(broker(&mut first) == broker(second) && !is_free(project.outside("lock")));
+    drop(first);
+    eventually(|| is_free(project.outside("lock")));
+}
+
+#[test]
+fn an_editor_follows_its_folder_to_another_repository() {
+    let (left, project) = (Project::new(FILES), Project::new(FILES));
+    let folder =
+        |project: &Project| json!([{"uri": lsp_types::Url::from_file_path(&project.root).unwrap(), "name": ""}]);
+    let opening = json!({"workspaceFolders": folder(&left), "capabilities": {}});
+    let (editor, _) = &mut Editor::start_with(&project, project.program(&["lsp", "--backend", "syntax"]), opening);
+    for (added, removed) in [(folder(&project), json!([])), (json!([]), folder(&left))] {
+        editor.notify("workspace/didChangeWorkspaceFolders", json!({"event": {"added": added, "removed": removed}}));
+    }
+    editor.open("a.py", "def typed(): ...\n");
+    assert_eq!((editor.names("").len(), names(&mut project.start())), (1, vec!["typed".to_owned()]));
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_silent_broker_is_ended_and_replaced() {
+    let project = Project::new(FILES);
+    let (agent, (editor, _)) = (&mut project.start(), &mut Editor::start(&project, "syntax", json!({})));
+    editor.open("a.py", "def typed(): ...\n");
+    assert_eq!(editor.names("typed").len(), 1);
+    let pid = broker(agent);
+    signal("STOP", &pid);
+    assert!(names(agent) == ["typed"] && !works_alone(agent) && !is_alive(&pid));
 }

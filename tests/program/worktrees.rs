@@ -44,6 +44,47 @@ fn a_worktree_made_later_answers_for_itself_however_it_is_named() {
 }
 
 #[test]
+fn a_relative_path_leads_into_a_nested_worktree() {
+    let project = Project::new(MAIN);
+    let (client, _) = (&mut project.start(), add_worktree(&project, ".trees/one"));
+    let uses = client.pages("find_references", "references", json!({"name": "f", "filePath": ".trees/one/pkg/a.py"}));
+    assert_eq!(fields(&uses.into(), "enclosing"), ["g"]);
+    for path in [".trees/one", ".trees/one/**/a.py"] {
+        assert_eq!(client.call("search_symbol", json!({"name": "g", "path": path}))["total"], 1, "{path}");
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn a_key_stays_with_its_worktree_through_namesakes_a_new_broker_and_its_removal() {
+    let project = Project::new(MAIN);
+    let (client, paths) = (&mut project.start(), ["../x/toy", "../x/same", "../y/same"]);
+    let keys = paths.map(|path| {
+        let tree = add_worktree(&project, path);
+        project.write(&format!("{path}/pkg/a.py"), format!("def f(): '{path}'\n"));
+        let found = client.call("search_symbol", json!({"name": "f", "repo": tree}));
+        json!({"symbolKey": found["results"][0]["symbolKey"]})
+    });
+    for _ in 0..2 {
+        let sources = keys.clone().map(|key| client.sources(key).concat());
+        assert_eq!(sources, paths.map(|path| format!("def f(): '{path}'")));
+        crate::sharing::signal("KILL", &client.call("status", json!({}))["pid"]);
+    }
+    project.git("worktree remove --force ../x/same");
+    assert_has(client.fails("get_source", keys[1].clone(), "repo_not_found"), "which is gone");
+}
+
+#[test]
+fn a_root_can_become_a_repository() {
+    let project = Project::new(MAIN);
+    std::fs::rename(project.root.join(".git"), project.outside("git")).unwrap();
+    let client = &mut project.start();
+    assert_eq!(client.sources(json!({"name": "f"})), ON_MAIN);
+    std::fs::rename(project.outside("git"), project.root.join(".git")).unwrap();
+    assert_eq!(client.sources(json!({"name": "f", "repo": add_worktree(&project, "../beside")})), ON_BRANCH);
+}
+
+#[test]
 fn a_reply_never_passes_for_the_root_s() {
     let project = Project::new(MAIN);
     let tree = add_worktree(&project, "../beside");
@@ -51,6 +92,8 @@ fn a_reply_never_passes_for_the_root_s() {
     for tool in ["get_source", "search_symbol", "find_references"] {
         assert_has(text.text(tool, json!({"name": "f", "repo": tree})), &format!("{tree}/pkg/a.py"));
     }
+    assert_has(text.text("documentSymbols", json!({"path": "pkg/a.py", "repo": tree})), &tree);
+    assert_has(text.text("changed_symbols", json!({"repo": tree})), &tree);
     assert_has(project.run(&["source", "f", "--repo", "beside"]).stdout, "'branch'");
     assert_has(project.run(&["outline", "../beside/pkg/a.py"]).stdout, "def g");
 

@@ -180,7 +180,11 @@ impl Host {
                 (Caller { called_at, gives_up: true, ..Caller::default() }, editor.clone(), outgoing.clone());
             let answering = async move {
                 let report = |progress| replies.send(ToClient::Progress(number, progress));
+                let broker = editor.broker.clone();
                 let reply = run_blocking(turns, caller, move |caller| answer(&editor, call, caller), report).await;
+                for (slug, folder) in broker.newly_named() {
+                    replies.send(ToClient::Keep(Notice::Worktree { slug, folder: folder.into() }));
+                }
                 replies.send(ToClient::Reply(number, reply));
             };
             if is_in_order {

@@ -180,6 +180,7 @@ impl Keeper {
                 drop(self.pending.get(&number).map(|pending| pending.events.send(Event::Progress(progress))));
             }
             ToClient::Editors(count) => self.editors = count,
+            ToClient::Keep(notice) => keep(&mut self.told, &notice),
             ToClient::Log(line) => print_error(&line),
             ToClient::Joined(_) => {}
         }

@@ -78,6 +78,7 @@ pub enum Notice {
     Capabilities(Value),
     Folder { path: OsString, is_open: bool },
     Document { path: OsString, text: Option<OpenText> },
+    Worktree { slug: String, folder: OsString },
 }
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -97,6 +98,8 @@ pub enum ToClient {
     Reply(u64, Value),
     /// How many editors the broker now has.
     Editors(usize),
+    /// For the next broker.
+    Keep(Notice),
     Log(String),
 }
 

@@ -75,8 +75,9 @@ impl Tool for ChangedSymbols {
 
     fn run(args: &Args, request @ Request { snapshot, backends, .. }: &Request<'_>) -> Result<Review> {
         let (input, wanted) = (args.input()?, args.page.range(50));
-        let set =
-            changes_in(snapshot, backends, &snapshot.broker.one_repo(args.repo.as_deref())?, &input, wanted.start > 0)?;
+        let repo = snapshot.broker.one_repo(args.repo.as_deref())?;
+        let set = changes_in(snapshot, backends, &repo, &input, wanted.start > 0)?;
+        snapshot.broker.note_worktree(&backends.ledger, &repo);
         if backends.ledger.coverage().backends.is_empty() {
             backends.ledger.answered_by(Outline::SYNTAX);
         }

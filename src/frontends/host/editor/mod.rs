@@ -42,6 +42,7 @@ impl Editor {
             Notice::Capabilities(capabilities) => drop(self.capabilities.set(capabilities)),
             Notice::Folder { path, is_open: true } => return self.add_folder(Path::new(&path)),
             Notice::Folder { path, is_open: false } => self.broker.remove_root(Path::new(&path)),
+            Notice::Worktree { slug, folder } => self.broker.recall_named(slug, folder.into()),
             Notice::Document { path, text: None } => {
                 self.broker.set_buffer(Path::new(&path), None);
                 self.buffers.lock().remove(Path::new(&path));
