@@ -209,6 +209,8 @@ fn stored_outlines_answer_as_those_in_memory_do_through_edits_and_merges() {
         for (name, mode, kind) in [
             ("pay", MatchMode::Exact, None),
             ("pay", MatchMode::Prefix, Some(Kind::Function)),
+            ("tI", MatchMode::Prefix, None),
+            ("PAY_", MatchMode::Prefix, None),
             ("Till.py", MatchMode::Fuzzy, None),
         ] {
             let [one, other] = [&stored, &in_memory].map(|own| own.hits(&NameQuery::new(name, mode, kind), own.now()));

@@ -71,7 +71,7 @@ impl Dialler {
         loop {
             match socket::connect(address).await {
                 Ok(stream) => {
-                    if let Some(joined) = greet(Line::over(stream), greeting()).await {
+                    if let Some(joined) = greet(Line::over_socket(stream), greeting()).await {
                         return Ok(joined);
                     }
                 }

@@ -23,6 +23,8 @@ pub use dial::{Dialler, ask_running_broker};
 const MAX_SENDINGS: u32 = 5;
 /// A broker that lasts less is replaced only after as long, so that a crash at the start does not spin.
 const SHORTEST_LIFE: Duration = Duration::from_millis(200);
+/// A client that has itself been suspended reads what has come meanwhile, before it blames the broker.
+const CATCHING_UP: Duration = Duration::from_millis(50);
 const CLOSING_TIME: Duration = Duration::from_secs(5);
 
 enum Event {
@@ -147,6 +149,10 @@ impl Keeper {
                 let Some(line) = &mut self.line else { return std::future::pending().await };
                 line.incoming.recv().await
             };
+            let silence = async {
+                tokio::time::sleep_until(silent_at.into()).await;
+                tokio::time::sleep(CATCHING_UP).await;
+            };
             tokio::select! {
                 biased;
                 message = heard => match message {
@@ -159,7 +165,11 @@ impl Keeper {
                     Some(Order::Close(done)) => break Some(done),
                     None => break None,
                 },
-                () = tokio::time::sleep_until(silent_at.into()), if is_waiting => self.replace_broker().await,
+                () = silence, if is_waiting => {
+                    // It would keep the address, and the editors.
+                    self.line.iter().for_each(Line::kill_peer);
+                    self.replace_broker().await;
+                }
             }
         };
         if let Some(line) = &mut self.line {
@@ -189,10 +199,12 @@ impl Keeper {
     async fn start(&mut self, number: u64, mut pending: Pending) {
         if let Call::Tell(notice) = &pending.call {
             // An editor finds its broker by its first folder.
-            let had_address = !matches!(notice, Notice::Folder { .. }) || self.dialler.address(&self.told).is_some();
+            let address =
+                |told: &[Notice]| matches!(notice, Notice::Folder { .. }).then(|| self.dialler.address(told))?;
+            let earlier = address(&self.told);
             keep(&mut self.told, notice);
-            if !had_address && self.dialler.address(&self.told).is_some() {
-                self.line = None;
+            if address(&self.told).is_some_and(|address| Some(address) != earlier) {
+                (self.line, self.editors) = (None, 0);
             }
         }
         if self.pending.is_empty() {

@@ -47,6 +47,10 @@ pub async fn connect(address: &Address) -> io::Result<Stream> {
     Stream::connect(platform::name(address)?).await
 }
 
+fn peer_of(stream: &Stream) -> Option<u32> {
+    u32::try_from(i64::from(stream.peer_creds().ok()?.pid()?)).ok()
+}
+
 #[cfg(unix)]
 mod platform {
     use std::fs::{DirBuilder, Permissions};
@@ -82,6 +86,13 @@ mod platform {
 
     fn user() -> u32 {
         rustix::process::geteuid().as_raw()
+    }
+
+    pub fn kill(process: u32) {
+        let process = rustix::process::Pid::from_raw(process.cast_signed());
+        process
+            .into_iter()
+            .for_each(|process| _ = rustix::process::kill_process(process, rustix::process::Signal::KILL));
     }
 
     fn check_private(folder: &Path) -> io::Result<()> {
@@ -133,6 +144,10 @@ mod platform {
         fn drop(&mut self) {
             drop(std::fs::remove_file(&self.0));
         }
+    }
+
+    pub fn kill(process: u32) {
+        drop(std::process::Command::new("taskkill").args(["/f", "/pid", &process.to_string()]).output());
     }
 
     pub fn make_private(folder: &Path) -> io::Result<()> {

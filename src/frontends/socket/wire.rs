@@ -10,6 +10,7 @@ use tokio::io::{AsyncBufReadExt, AsyncRead, AsyncWrite, AsyncWriteExt, BufReader
 use tokio::sync::mpsc;
 use tokio_util::task::AbortOnDropHandle;
 
+use super::Stream;
 use crate::broker::{Backend, Progress};
 use crate::model::Result;
 use crate::servers::Environment;
@@ -72,7 +73,7 @@ pub enum Call {
     Tell(Notice),
 }
 
-/// An editor's state.
+/// A client's state, which it tells each broker again.
 #[derive(Clone, Serialize, Deserialize)]
 pub enum Notice {
     Capabilities(Value),
@@ -107,6 +108,8 @@ pub enum ToClient {
 pub struct Channel<In, Out> {
     pub incoming: mpsc::Receiver<In>,
     pub outgoing: Outgoing<Out>,
+    /// The process at the other end, where the system names it.
+    peer: Option<u32>,
     _reading: AbortOnDropHandle<()>,
 }
 
@@ -149,7 +152,15 @@ impl<In: DeserializeOwned + Send + 'static, Out: Serialize + Send + 'static> Cha
                 }
             }
         });
-        Self { incoming, outgoing: Outgoing(outgoing), _reading: AbortOnDropHandle::new(reading) }
+        Self { incoming, outgoing: Outgoing(outgoing), peer: None, _reading: AbortOnDropHandle::new(reading) }
+    }
+
+    pub fn over_socket(stream: Stream) -> Self {
+        Self { peer: super::peer_of(&stream), ..Self::over(stream) }
+    }
+
+    pub fn kill_peer(&self) {
+        self.peer.into_iter().for_each(super::platform::kill);
     }
 }
 
