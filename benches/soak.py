@@ -1,4 +1,5 @@
 """Many clients call one broker on loopback while files are rewritten, branches switched and servers killed.
+Then soak_worktrees.py kills the broker itself.
 
 python3 benches/soak.py [CALLS]    needs Linux, git, gopls and ty
 """
@@ -19,28 +20,13 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import corpus
+import soak_worktrees
 from client import PROGRAM, Json, environment, memory_megabytes
+from soak_files import FILES, content, function, path_of, prepare
 
 CLIENTS = 32
-FILES = 200
 # git removes a file before it writes the other branch's, and a killed server is down for a moment.
 EXPECTED_ERRORS = {"symbol_not_found", "file_not_found", "backend_unavailable", "invalid_arguments"}
-
-
-def path_of(number: int) -> str:
-    return f"p{number % 10}/f{number}.{'go' if number % 2 else 'py'}"
-
-
-def function(number: int, version: int) -> str:
-    """Its length and its place change with the version, so text cut at another version's offsets would show."""
-    if number % 2:
-        return f"func F{number}() {{\n" + f"\t_ = {version}\n" * (1 + version % 5) + f"\tF{(number + 10) % FILES}()\n}}"
-    return f"def F{number}():\n" + f"    _ = {version}\n" * (1 + version % 5) + f"    F{number}()"
-
-
-def content(number: int, version: int) -> str:
-    opening = f"package p{number % 10}\n// {'é' * (version % 37)}\n" if number % 2 else f"# {'é' * (version % 37)}\n"
-    return opening + function(number, version) + "\n"
 
 
 class Soak:
@@ -51,10 +37,10 @@ class Soak:
         self.latencies: list[float] = []
         self.samples: list[tuple[int, float, int, int]] = []
         command = [PROGRAM, "mcp", "--http", "127.0.0.1:0"]
-        self.broker = subprocess.Popen(command, cwd=root, env=environment(home), stderr=subprocess.PIPE, text=True)
-        assert self.broker.stderr
-        self.address = self.broker.stderr.readline().split("/")[2]
-        threading.Thread(target=self.broker.stderr.read, daemon=True).start()
+        self.endpoint = subprocess.Popen(command, cwd=root, env=environment(home), stderr=subprocess.PIPE, text=True)
+        assert self.endpoint.stderr
+        self.address = self.endpoint.stderr.readline().split("/")[2]
+        threading.Thread(target=self.endpoint.stderr.read, daemon=True).start()
 
     def call(self, connection: http.client.HTTPConnection, tool: str, arguments: Json) -> Json:
         body = {"jsonrpc": "2.0", "id": 1, "method": "tools/call", "params": {"name": tool, "arguments": arguments}}
@@ -113,34 +99,23 @@ class Soak:
                 last_kill = time.monotonic()
 
     def sample(self) -> None:
-        process = Path(f"/proc/{self.broker.pid}")
+        pid = self.call(http.client.HTTPConnection(self.address, timeout=120), "status", {})["pid"]
+        both = (pid, self.endpoint.pid)
         while not self.done.wait(0.25):
             children = subprocess.run(
-                ["ps", "-o", "pid=", "--ppid", str(self.broker.pid)], check=False, capture_output=True
+                ["ps", "-o", "pid=", "--ppid", str(pid)], check=False, capture_output=True
             ).stdout.split()
             self.samples.append(
                 (
                     len(self.latencies),
-                    memory_megabytes(self.broker.pid, "VmRSS"),
-                    len(os.listdir(process / "fd")),
+                    sum(memory_megabytes(one, "VmRSS") for one in both),
+                    sum(len(os.listdir(f"/proc/{one}/fd")) for one in both),
                     len(children),
                 )
             )
 
 
-def prepare(root: Path) -> None:
-    root.mkdir()
-    corpus.run("git", "init", "-q", cwd=root)
-    (root / "go.mod").write_text("module soak\ngo 1.22\n")
-    for version in (0, 1):
-        corpus.run("git", "checkout", "-qb", f"v{version}", cwd=root)
-        for number in range(FILES):
-            (root / path_of(number)).parent.mkdir(exist_ok=True)
-            (root / path_of(number)).write_text(content(number, version))
-        corpus.commit(root, f"v{version}")
-
-
-def main(calls: int) -> None:
+def over_http(calls: int) -> None:
     with tempfile.TemporaryDirectory() as scratch, ThreadPoolExecutor(CLIENTS + 2) as pool:
         prepare(Path(scratch) / "soak")
         soak, began = Soak(Path(scratch) / "soak", Path(scratch) / "home"), time.monotonic()
@@ -150,10 +125,10 @@ def main(calls: int) -> None:
         finally:
             soak.done.set()
             failures = [helper.exception() for helper in helpers]
-            soak.broker.terminate()
-        assert failures == [None, None] and soak.broker.wait(30) == 0, failures
+            soak.endpoint.terminate()
+        assert failures == [None, None] and soak.endpoint.wait(30) == 0, failures
     latencies = sorted(soak.latencies)
-    print(f"{len(latencies)} calls in {time.monotonic() - began:.0f} s: {dict(soak.counts)}")
+    print(f"{len(latencies)} calls over HTTP in {time.monotonic() - began:.0f} s: {dict(soak.counts)}")
     print(
         "latency in ms:",
         {share: round(1000 * latencies[int(share * (len(latencies) - 1))]) for share in (0.5, 0.99, 1)},
@@ -171,4 +146,5 @@ def main(calls: int) -> None:
 
 
 if __name__ == "__main__":
-    main(int(sys.argv[1]) if sys.argv[1:] else 20_000)
+    for scenario in (over_http, soak_worktrees.run):
+        scenario(int(sys.argv[1]) if sys.argv[1:] else 20_000)
