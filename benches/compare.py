@@ -1,6 +1,7 @@
 """Speed and memory on real trees, beside Universal Ctags, ripgrep and, if it is installed, sem. Prints Markdown.
 
-python3 benches/compare.py [trees] [diffs] [scale]    needs Linux and a quiet machine; exits with 1 if a target is missed
+python3 benches/compare.py [trees] [diffs] [scale] [sharing]
+needs Linux and a quiet machine; exits with 1 if a target is missed
 """
 
 import json
@@ -115,7 +116,8 @@ def start(root: Path, tree: Tree, backend: str, home: Path) -> tuple[float, floa
         first = time.perf_counter() - began
         assert any(hit["path"] == tree.file for hit in reply["results"]) and reply["coverage"]["complete"], reply
         wait_until(lambda: client.call("status")["index"]["complete"])
-        return 1000 * first, 1000 * (time.perf_counter() - began), memory_megabytes(client.process.pid, "VmHWM")
+        whole, processes = time.perf_counter() - began, {client.process.pid, client.call("status")["pid"]}
+        return 1000 * first, 1000 * whole, sum(memory_megabytes(pid, "VmHWM") for pid in processes)
 
 
 def references(client: Client, tree: Tree, hits: list[Json]) -> Figures:
@@ -161,6 +163,9 @@ def symbroker(root: Path, tree: Tree, backend: str, with_references: bool = Fals
         )
         figures["fuzzy search"] = milliseconds(
             lambda name: client.call("search_symbol", name=name[::2], match="fuzzy")["results"], names
+        )
+        figures["command that finds a broker"] = command(
+            root, [PROGRAM, "search", tree.symbol, "--trust", "--backend", backend], environment(homes[0]), runs=21
         )
         if with_references:
             figures |= references(client, tree, hits)
@@ -258,26 +263,69 @@ def diffs(scratch: Path) -> None:
     )
 
 
-def scale(scratch: Path) -> None:
-    tree = TREES[0]._replace(file=f"0/{TREES[0].file}")
-    for copies in (1, 10):
-        for number in range(copies):
-            shutil.copytree(
-                corpus.build("django"), scratch / f"x{copies}/{number}", ignore=shutil.ignore_patterns(".git")
-            )
+def copies_of_django(scratch: Path, copies: int) -> Path:
+    """No two copies of a Python file are equal, so an index by content gains nothing."""
+    root = scratch / f"x{copies}"
+    for number in range(copies):
+        shutil.copytree(corpus.build("django"), root / str(number), ignore=shutil.ignore_patterns(".git"))
+        for path in (root / str(number)).rglob("*.py"):
+            path.write_bytes(path.read_bytes() + b"# %d\n" % number)
     # Otherwise the kernel writes the copies out while they are timed.
     os.sync()
     time.sleep(1)
+    return root
+
+
+def scale(scratch: Path) -> None:
+    tree = TREES[0]._replace(file=f"0/{TREES[0].file}")
+    roots = [copies_of_django(scratch, copies) for copies in (1, 10)]
     # The sizes take turns, so that a slow minute on the machine costs both alike.
-    rounds = [[symbroker(scratch / name, tree, "syntax")[0] for name in ("x1", "x10")] for _ in range(3)]
+    rounds = [[symbroker(root, tree, "syntax")[0] for root in roots] for _ in range(3)]
     figures = [{row: statistics.median(run[row] for run in runs) for row in runs[0]} for runs in zip(*rounds)]
     growth = {row: figures[1][row] / figures[0][row] for row in figures[0]}
     limits = {row: 2.0 if row == "exact search" else 12.0 for row in growth}
     table("Ten copies of Django", {"one": figures[0], "ten": figures[1]} | against(growth, limits))
 
 
+def shared(root: Path) -> Figures:
+    tree, home = TREES[0]._replace(file=f"0/{TREES[0].file}"), new_home(root)
+    variables, serving = environment(home), [PROGRAM, "mcp", "--trust", "--backend", "syntax"]
+    search, uses = (
+        [PROGRAM, *words, *serving[2:]] for words in (["search", tree.symbol], ["references", f"{tree.file}:760"])
+    )
+    figures = {"git status": command(root, ["git", "status", "--porcelain"]), "ripgrep": ripgrep(root, tree.symbol)}
+    _, figures["whole index, no cache"], figures["peak memory, no cache, MB"] = start(root, tree, "syntax", home)
+    figures["peak memory, from the cache, MB"] = start(root, tree, "syntax", home)[2]
+    figures["search, alone"] = command(root, search, variables)
+    figures["references, alone, the first time"] = command(root, uses, variables, runs=1)
+    figures["references, alone"] = command(root, uses, variables)
+    with Client(serving, root, variables) as client:
+        client.call("status")
+        figures["search, with a broker"] = command(root, search, variables, runs=21)
+        figures["references, with a broker"] = command(root, uses, variables)
+        figures["a second agent's first answer"] = start(root, tree, "syntax", home)[0]
+    with Client([*serving, "--no-watch"], root, variables) as client:
+        figures["a call with watching off"] = milliseconds(
+            lambda _: client.call("search_symbol", name=tree.symbol, match="exact")["results"], range(11)
+        )
+    worktree = new_home(root)
+    corpus.run("git", "worktree", "add", "-q", "--detach", worktree, cwd=root)
+    return {**figures, "whole index of a new worktree": start(worktree, tree, "syntax", home)[1]}
+
+
+def sharing(scratch: Path) -> None:
+    columns = {}
+    for name, copies in (("one", 1), ("ten", 10)):
+        root = copies_of_django(scratch, copies)
+        corpus.run("git", "init", "-q", cwd=root)
+        corpus.commit(root, "all")
+        os.sync()
+        columns[name] = shared(root)
+    table("Commands, agents and worktrees", columns)
+
+
 if __name__ == "__main__":
-    parts = {part.__name__: part for part in (trees, diffs, scale)}
+    parts = {part.__name__: part for part in (trees, diffs, scale, sharing)}
     if not shutil.which("sem"):
         print("sem is not installed, and is left out.")
     for name in sys.argv[1:] or parts:

@@ -47,7 +47,9 @@ def run(*command: object, cwd: Path) -> None:
 
 def commit(repository: Path, message: str) -> None:
     run("git", "add", "-A", cwd=repository)
-    run("git", "-c", "user.name=bench", "-c", "user.email=bench@example.com", "commit", "-qm", message, cwd=repository)
+    # A repack in the background would be timed with whatever comes next.
+    settings = ["-c", "user.name=bench", "-c", "user.email=bench@example.com", "-c", "gc.auto=0"]
+    run("git", *settings, "commit", "-qm", message, cwd=repository)
 
 
 def unpack(registry: str, package: str, release: str, scratch: Path) -> Path:
