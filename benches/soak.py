@@ -146,5 +146,5 @@ def over_http(calls: int) -> None:
 
 
 if __name__ == "__main__":
-    for scenario in (over_http, soak_worktrees.run):
-        scenario(int(sys.argv[1]) if sys.argv[1:] else 20_000)
+    over_http(int(sys.argv[1]) if sys.argv[1:] else 20_000)
+    soak_worktrees.run()
