@@ -118,7 +118,7 @@ mod tests {
     fn damage_anywhere_is_noticed_and_costs_only_its_block() {
         let (file, content) = (tempfile::NamedTempFile::new().unwrap(), b"0123456789".repeat(500));
         let mut writer = BlockWriter::new(file.as_file());
-        content.chunks(700).for_each(|piece| drop(writer.append(piece).unwrap()));
+        content.chunks(700).for_each(|piece| _ = writer.append(piece).unwrap());
         writer.finish().unwrap();
         let intact = std::fs::read(file.path()).unwrap();
         assert_eq!(opened(&intact).unwrap().get(0..content.len()), Some(&content[..]));
