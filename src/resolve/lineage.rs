@@ -82,8 +82,7 @@ impl<'w> Resolver<'w> {
         else {
             return vec![shape];
         };
-        let mut namesakes: Vec<At<'w, BindingId>> =
-            shape.source.facts.bindings_named(name.scope, name.word).iter().map(|&id| shape.to(id)).collect();
+        let mut namesakes: Vec<At<'w, BindingId>> = shape.to(name.scope).bindings_named(name.word).collect();
         if let Some(own) = name.declaration().filter(|_| shape.source.definition().files.has_packages()) {
             let is_part = |one: &&Declared| one.declaration().descriptors_hash == own.descriptors_hash;
             let parts = self.sources.search(Search::Declarations, name.spelling()).iter().filter(is_part);

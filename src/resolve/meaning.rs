@@ -85,7 +85,7 @@ impl<'w> At<'w, BindingId> {
         if !is_assignment(&self) || self.declaration().is_some() {
             return self;
         }
-        let namesakes = self.source.facts.bindings_named(self.scope, self.word).iter().map(|&id| self.to(id));
+        let namesakes = self.to(self.scope).bindings_named(self.word);
         let mut namesakes = namesakes.filter(|one| one.role != Role::Import && one.space.intersects(self.space));
         namesakes.clone().find(|one| one.declaration().is_some()).or_else(|| namesakes.next()).unwrap_or(self)
     }

@@ -59,7 +59,7 @@ impl<'w> Resolver<'w> {
             bindings.extend(others);
         }
         for own in bindings.clone().into_iter().filter(|one| self.rules.merges_namesakes && one.owner().is_none()) {
-            let namesakes = own.source.facts.bindings_named(own.scope, own.word).iter().map(|&id| own.to(id));
+            let namesakes = own.to(own.scope).bindings_named(own.word);
             for other in namesakes.filter(|other| other.role != Role::Import && !other.space.intersects(own.space)) {
                 identities.push(other.identity());
                 bindings.push(other);

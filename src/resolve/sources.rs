@@ -142,7 +142,7 @@ impl<'w> At<'w, BindingId> {
 }
 
 impl<'w> At<'w, ScopeId> {
-    pub fn bindings_named(self, word: Word) -> impl Iterator<Item = At<'w, BindingId>> {
+    pub fn bindings_named(self, word: Word) -> impl Iterator<Item = At<'w, BindingId>> + Clone {
         self.source.facts.bindings_named(self.id, word).iter().map(move |&id| self.to(id))
     }
 }
