@@ -135,8 +135,8 @@ impl<'a> Session<'a> {
         Shown { uri: uri::from_path(path), text: text.clone() }
     }
 
-    /// Fails if the server lacks a text that this session has shown. Where it `gave_nothing`, that may also be because
-    /// the same text was opened again.
+    /// Fails if the server lacks a text in `shown`. If it `gave_nothing`, also where one has been opened again, which
+    /// may be the cause.
     fn check_texts(&self, gave_nothing: bool) -> Result<(), Failure> {
         let showing = self.showing();
         let is_kept = |(path, sent): &(PathBuf, Sent)| {
@@ -158,7 +158,7 @@ impl<'a> Session<'a> {
         self.check_texts(false)?;
         let asking = futures::stream::iter(requests).map(|params| self.server.request::<R>(params, self.wait_limit));
         let replies = self.runtime.block_on(asking.buffered(REQUESTS_IN_FLIGHT).try_collect::<Vec<Value>>());
-        let gave_nothing = !replies.as_ref().is_ok_and(|replies| !replies.iter().any(Value::is_null));
+        let gave_nothing = replies.as_ref().ok().is_none_or(|replies| replies.iter().any(Value::is_null));
         let replies = self.check_texts(gave_nothing).and(replies)?;
         let malformed = |error| {
             Failure::new(
