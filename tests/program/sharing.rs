@@ -256,12 +256,18 @@ fn an_upgrade_leaves_running_clients_with_their_own_build() {
     assert!(names(old) == ["saved"] && works_alone(old));
 }
 
+/// A client whose call, with the id `slow`, has reached the server.
+fn waiting_for_references(project: &Project) -> Client {
+    let mut client = project.start_with(&[]);
+    client.send(json!({"id": "slow", "method": "tools/call", "params": {"name": "find_references", "arguments": {"name": "fake", "filePath": "a.py"}}}));
+    eventually(|| logged(project, "textDocument/references") == 1);
+    client
+}
+
 #[test]
 fn a_slow_request_does_not_hold_the_server_against_others() {
     let project = with_fault("never-finds-references", "timeout_seconds = 150");
-    let (slow, other) = (&mut project.start_with(&[]), &mut project.start_with(&["--backend", "lsp"]));
-    slow.send(json!({"id": "slow", "method": "tools/call", "params": {"name": "find_references", "arguments": {"name": "fake", "filePath": "a.py"}}}));
-    eventually(|| logged(&project, "textDocument/references") == 1);
+    let (slow, other) = (&mut waiting_for_references(&project), &mut project.start_with(&["--backend", "lsp"]));
     assert_eq!(other.outline("a.fake"), ["fake"]);
 
     // An earlier text has to wait, and does not make others wait with it.
@@ -280,9 +286,7 @@ fn a_slow_request_does_not_hold_the_server_against_others() {
 #[test]
 fn nor_is_it_asked_again_because_another_file_changed() {
     let project = with_fault("finds-references-at-the-next-search", "");
-    let (slow, other) = (&mut project.start_with(&[]), &mut project.start_with(&["--backend", "lsp"]));
-    slow.send(json!({"id": "slow", "method": "tools/call", "params": {"name": "find_references", "arguments": {"name": "fake", "filePath": "a.py"}}}));
-    eventually(|| logged(&project, "textDocument/references") == 1);
+    let (slow, other) = (&mut waiting_for_references(&project), &mut project.start_with(&["--backend", "lsp"]));
     project.write("notes.txt", "");
     other.call("find_definition", json!({"path": "a.py", "line": 1, "name": "fake"}));
     assert_eq!(logged(&project, "textDocument/didClose"), 1);
