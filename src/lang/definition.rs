@@ -1,5 +1,6 @@
 //! What there is to say of a language. Each `PLAIN` says it of a plain one.
 
+use super::editing::EditRules;
 use super::resolution::ResolutionRules;
 use super::served::ServedRules;
 use crate::config::LanguageSpec;
@@ -20,6 +21,7 @@ pub struct LanguageDef {
     pub members: MemberRules,
     pub resolution: ResolutionRules,
     pub changes: ChangeRules,
+    pub edits: EditRules,
     pub served: ServedRules,
 }
 
@@ -33,6 +35,7 @@ impl LanguageDef {
         members: MemberRules::PLAIN,
         resolution: ResolutionRules::PLAIN,
         changes: ChangeRules::PLAIN,
+        edits: EditRules::PLAIN,
         served: ServedRules::PLAIN,
     };
 

@@ -9,6 +9,7 @@ mod cpp;
 mod csharp;
 mod dart;
 mod definition;
+mod editing;
 mod elixir;
 mod go;
 mod java;
@@ -32,6 +33,7 @@ mod zig;
 
 pub use catalog::{Catalog, Language};
 pub use definition::{Defines, KeyScope, LanguageDef, MemberRules, Subtyping};
+pub use editing::{EditRules, Exposure, NameReach};
 pub use resolution::{AWAITED, CALL, ELEMENT, Extensions, Files, KEY, LibraryResults, Located, ResolutionRules};
 pub use served::{ServedRules, Sketch};
 

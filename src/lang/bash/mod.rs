@@ -1,5 +1,7 @@
 //! Bash, and the scripts of the shells that it can read.
 
+mod editing;
+
 use super::LanguageDef;
 use super::resolution::{Files, Located, ResolutionRules, beside, nearest_named};
 use crate::syntax::{FactFinder, Grammar, Lexicon, Mask, Outliner, Parsing, Repair, Spelling, embedded};
@@ -10,6 +12,7 @@ pub const DEFINITION: LanguageDef = LanguageDef {
     spelling: SPELLING,
 
     resolution: ResolutionRules { locate, may_rename: |_, _| false, is_dynamic: true, ..ResolutionRules::PLAIN },
+    edits: editing::RULES,
     ..LanguageDef::PLAIN
 };
 

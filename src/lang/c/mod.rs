@@ -3,6 +3,7 @@
 mod declarators;
 mod defines;
 mod directives;
+mod editing;
 mod facts;
 mod includes;
 mod masks;
@@ -36,6 +37,7 @@ pub const DEFINITION: LanguageDef = LanguageDef {
         complete: |_, text, drafts| defines::add(&Preprocessed::read(text.as_str()).directives, text.as_str(), drafts),
         ..served::RULES
     },
+    edits: editing::RULES,
     ..LanguageDef::PLAIN
 };
 

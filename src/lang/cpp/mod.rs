@@ -1,5 +1,7 @@
 //! C++, and the headers of C.
 
+mod editing;
+
 use super::c::served::{is_operator, split_scopes};
 use super::definition::FileRules;
 use super::resolution::ResolutionRules;
@@ -29,6 +31,7 @@ pub const DEFINITION: LanguageDef = LanguageDef {
         traits,
         ..c::DEFINITION.served
     },
+    edits: editing::RULES,
     ..c::DEFINITION
 };
 

@@ -1,6 +1,7 @@
 //! C#.
 
 mod directives;
+mod editing;
 mod facts;
 mod keys;
 mod outline;
@@ -33,6 +34,7 @@ pub const DEFINITION: LanguageDef = LanguageDef {
         },
         ..ServedRules::TYPES_FIRST
     },
+    edits: editing::RULES,
     ..LanguageDef::PLAIN
 };
 

@@ -1,5 +1,7 @@
 //! Dart.
 
+mod editing;
+
 use super::resolution::{Extensions, Files, Located, ResolutionRules, beside};
 use super::{LanguageDef, MemberRules};
 use crate::model::Kind;
@@ -20,6 +22,7 @@ pub const DEFINITION: LanguageDef = LanguageDef {
         adds_to_library: |one| one.parent().is_some_and(|owner| owner.kind == Kind::Impl),
         ..ResolutionRules::PLAIN
     },
+    edits: editing::RULES,
     ..LanguageDef::PLAIN
 };
 

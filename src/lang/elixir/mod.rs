@@ -1,5 +1,7 @@
 //! Elixir.
 
+mod editing;
+
 use super::LanguageDef;
 use super::resolution::{Located, ResolutionRules, line_before};
 use crate::model::key::{Descriptor, IMPL, Suffix};
@@ -19,6 +21,7 @@ pub const DEFINITION: LanguageDef = LanguageDef {
         may_rename: |before, _| line_before(before).contains("alias "),
         ..ResolutionRules::PLAIN
     },
+    edits: editing::RULES,
     ..LanguageDef::PLAIN
 };
 

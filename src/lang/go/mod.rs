@@ -1,5 +1,6 @@
 //! Go.
 
+mod editing;
 mod facts;
 mod outline;
 mod repairs;
@@ -30,6 +31,7 @@ pub const DEFINITION: LanguageDef = LanguageDef {
         ..ChangeRules::PLAIN
     },
     served: served::RULES,
+    edits: editing::RULES,
     ..LanguageDef::PLAIN
 };
 

@@ -1,5 +1,6 @@
 //! Java.
 
+mod editing;
 mod facts;
 
 use super::resolution::ResolutionRules;
@@ -26,6 +27,7 @@ pub const DEFINITION: LanguageDef = LanguageDef {
         },
         ..ServedRules::TYPES_FIRST
     },
+    edits: editing::RULES,
     ..LanguageDef::PLAIN
 };
 

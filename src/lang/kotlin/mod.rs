@@ -1,5 +1,6 @@
 //! Kotlin.
 
+mod editing;
 mod facts;
 mod outline;
 mod repairs;
@@ -20,6 +21,7 @@ pub const DEFINITION: LanguageDef = LanguageDef {
     members: MemberRules { constructor_names: &["constructor"], has_implicit_receiver: true, ..MemberRules::PLAIN },
     resolution: ResolutionRules { standard: Some((jvm::STANDARD, &GRAMMAR)), ..jvm::RULES },
     changes: ChangeRules { ends_statement: ends_between_operands, ..ChangeRules::PLAIN },
+    edits: editing::RULES,
     ..LanguageDef::PLAIN
 };
 

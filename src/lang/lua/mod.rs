@@ -1,5 +1,6 @@
 //! Lua.
 
+mod editing;
 mod repairs;
 
 use super::LanguageDef;
@@ -13,6 +14,7 @@ pub const DEFINITION: LanguageDef = LanguageDef {
     spelling: SPELLING,
     files: FileRules { folder_stems: &["init"], ..FileRules::PLAIN },
     resolution: ResolutionRules { locate, is_dynamic: true, ..ResolutionRules::PLAIN },
+    edits: editing::RULES,
     ..LanguageDef::PLAIN
 };
 

@@ -3,6 +3,7 @@
 mod expressions;
 mod pieces;
 
+use super::EditRules;
 use crate::model::{Drafts, Kind, Span, Traits, fingerprint};
 use crate::syntax::{Grammar, compiled, fill};
 
@@ -70,6 +71,9 @@ pub fn mark_interface(source: &str, drafts: &mut Drafts) {
         }
     }
 }
+
+pub const EDITS: EditRules =
+    EditRules { code_end: |source| source.rfind("</script"), ..super::javascript::DEFINITION.edits };
 
 /// The parser is shown the scripts where they stand, and white space around them.
 pub fn keep_scripts(pieces: Pieces<'_>, bytes: &mut [u8]) {

@@ -1,5 +1,6 @@
 //! PHP. A class is found by its namespace, whichever file an autoloader would read for it.
 
+mod editing;
 mod facts;
 
 use super::resolution::ResolutionRules;
@@ -29,6 +30,7 @@ pub const DEFINITION: LanguageDef = LanguageDef {
         is_dynamic: true,
         ..ResolutionRules::PLAIN
     },
+    edits: editing::RULES,
     ..LanguageDef::PLAIN
 };
 

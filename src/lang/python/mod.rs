@@ -1,6 +1,7 @@
 //! Python.
 
 mod coding;
+mod editing;
 mod facts;
 mod inert;
 mod lines;
@@ -39,6 +40,7 @@ pub const DEFINITION: LanguageDef = LanguageDef {
         ..ChangeRules::PLAIN
     },
     served: served::RULES,
+    edits: editing::RULES,
     ..LanguageDef::PLAIN
 };
 

@@ -1,5 +1,6 @@
 //! Ruby. Any file can reopen a class, and a constant is one name in the whole program, whichever file required it.
 
+mod editing;
 mod facts;
 mod outline;
 
@@ -36,6 +37,7 @@ pub const DEFINITION: LanguageDef = LanguageDef {
         ..ResolutionRules::PLAIN
     },
     changes: ChangeRules { ends_statement: ends_between_operands, ..ChangeRules::PLAIN },
+    edits: editing::RULES,
     ..LanguageDef::PLAIN
 };
 

@@ -1,5 +1,6 @@
 //! Rust.
 
+mod editing;
 mod facts;
 mod keys;
 mod outline;
@@ -25,6 +26,7 @@ pub const DEFINITION: LanguageDef = LanguageDef {
     // A key changes with the trait or the type, and that is another item.
     changes: ChangeRules { opens_tuple, outlives_its_key: false, ..ChangeRules::PLAIN },
     served: served::RULES,
+    edits: editing::RULES,
     ..LanguageDef::PLAIN
 };
 

@@ -1,5 +1,7 @@
 //! Scala 2 and 3.
 
+mod editing;
+
 use super::resolution::{ResolutionRules, is_followed_by_as};
 use super::{LanguageDef, MemberRules};
 use crate::model::key::{Descriptor, IMPL, Suffix};
@@ -26,6 +28,7 @@ pub const DEFINITION: LanguageDef = LanguageDef {
         may_rename: |_, after| is_followed_by_as(after) || after.trim_start().starts_with("=>"),
         ..ResolutionRules::PLAIN
     },
+    edits: editing::RULES,
     ..LanguageDef::PLAIN
 };
 

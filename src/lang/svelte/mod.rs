@@ -2,13 +2,14 @@
 
 mod template;
 
-use super::markup::{Grammars, Pieces, grammars, keep_scripts};
+use super::markup::{self, Grammars, Pieces, grammars, keep_scripts};
 use super::{LanguageDef, javascript};
 use crate::syntax::Lowerer;
 
 pub const DEFINITION: LanguageDef = LanguageDef {
     name: "svelte",
     grammar: Some(|_, source| GRAMMARS.choose(pieces(source))),
+    edits: markup::EDITS,
     ..javascript::DEFINITION
 };
 

@@ -1,5 +1,7 @@
 //! Swift. A root is taken for one module, so its files see each other with no import.
 
+mod editing;
+
 use super::resolution::{Extensions, ResolutionRules, package_of};
 use super::{LanguageDef, MemberRules};
 use crate::model::Kind;
@@ -26,6 +28,7 @@ pub const DEFINITION: LanguageDef = LanguageDef {
         adds_to_library: |one| one.parent().is_some_and(|owner| owner.kind == Kind::Impl),
         ..ResolutionRules::PLAIN
     },
+    edits: editing::RULES,
     ..LanguageDef::PLAIN
 };
 

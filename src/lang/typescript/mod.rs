@@ -1,5 +1,6 @@
 //! TypeScript, with and without JSX.
 
+mod editing;
 mod facts;
 mod outline;
 pub mod repairs;
@@ -41,6 +42,7 @@ pub const DEFINITION: LanguageDef = LanguageDef {
         ..ChangeRules::PLAIN
     },
     served: served::RULES,
+    edits: editing::RULES,
 };
 
 const SPELLING: Spelling = Spelling {

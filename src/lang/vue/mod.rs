@@ -2,7 +2,7 @@
 
 mod template;
 
-use super::markup::{Grammars, Pieces, grammars, keep_scripts};
+use super::markup::{self, Grammars, Pieces, grammars, keep_scripts};
 use super::{LanguageDef, MemberRules, javascript};
 use crate::syntax::Lowerer;
 
@@ -11,6 +11,7 @@ pub const DEFINITION: LanguageDef = LanguageDef {
     grammar: Some(|_, source| GRAMMARS.choose(pieces(source))),
     // A template names the members of a component's options.
     members: MemberRules { has_implicit_receiver: true, ..javascript::DEFINITION.members },
+    edits: markup::EDITS,
     ..javascript::DEFINITION
 };
 

@@ -1,5 +1,7 @@
 //! Zig.
 
+mod editing;
+
 use tree_sitter::Node;
 
 use super::resolution::{Files, Located, ResolutionRules, beside, line_before};
@@ -18,6 +20,7 @@ pub const DEFINITION: LanguageDef = LanguageDef {
         may_rename: |before, after| after.starts_with(';') && line_before(before).contains("const "),
         ..ResolutionRules::PLAIN
     },
+    edits: editing::RULES,
     ..LanguageDef::PLAIN
 };
 

@@ -1,0 +1,115 @@
+//! What an edit asks of a language: which names there can be, who may use them, and what else code must keep to.
+
+use crate::model::{Declaration, FileFacts, Kind, Span, Text, Token};
+
+/// How far from its declaration a name can be used, by its spelling alone. The narrowest is first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum NameReach {
+    Type,
+    File,
+    Package,
+    Anywhere,
+}
+
+/// A declaration, for a rule that says whether it is public.
+pub struct Exposure<'a> {
+    pub declaration: Declaration<'a>,
+    /// The tokens of its statement that stand before its name.
+    pub lead: Vec<&'a str>,
+    pub text: &'a Text,
+    pub facts: &'a FileFacts,
+}
+
+impl Exposure<'_> {
+    pub fn leads_with_any(&self, words: &[&str]) -> bool {
+        self.lead.iter().any(|word| words.contains(word))
+    }
+
+    /// What `read` makes of the nearest line above it, within its owner and none of its siblings, that it understands.
+    pub fn section<T>(&self, read: impl Fn(&str) -> Option<T>) -> Option<T> {
+        let owner = self.declaration.parent()?;
+        let [first, last] = [owner.span.start(), self.declaration.span.start()].map(|at| self.text.line_of(at));
+        let lines = (first..=last).rev().map(|line| self.text.line_span(line));
+        let is_in_sibling = |line: &Span| owner.children().any(|other| other.span.contains(*line));
+        let own = lines.filter(|line| !is_in_sibling(line));
+        own.map(|line| line.within(Span::new(0, self.declaration.span.start())))
+            .find_map(|line| read(self.text.slice(line).trim()))
+    }
+}
+
+#[derive(Clone, Copy)]
+pub struct EditRules {
+    /// The words that can be no name, with spaces between them.
+    pub keywords: &'static str,
+    pub members_may_be_keywords: bool,
+    /// What stands before and after a keyword to make it a name.
+    pub keyword_escape: Option<[&'static str; 2]>,
+    /// The keywords that even this does not make names.
+    pub unescapable: &'static str,
+    /// Beside letters, digits and `_`: what a name may hold, what a member's may start with, and may end with.
+    pub name_marks: [&'static str; 3],
+    pub reach_of: fn(name: &str, is_member: bool) -> NameReach,
+    /// Where `{ a }` stands for `{ a: a }`: the words that may stand before the variable.
+    pub shorthand: Option<&'static [&'static str]>,
+    /// Whether a word that is no use may name a member all the same, by the text before it and after it.
+    pub may_name_member: fn(Kind, before: &str, after: &str) -> bool,
+    /// Lines of `Base: member…`, for what the standard library calls in its heirs. `*` is every type, and `.` the top of
+    /// a file. A member may end with `*`. Where methods alone make a subtype, it has its parameters' number after a `/`.
+    pub required_members: &'static str,
+    /// The words in a header that say that it overrides something.
+    pub override_marks: &'static [&'static str],
+    pub must_mark_overrides: bool,
+    /// Whether its file has to be called what it is called.
+    pub names_its_file: fn(Declaration<'_>) -> bool,
+    /// How the lines above a declaration start that belong to it, and are no comments.
+    pub attached_lines: &'static [&'static str],
+    /// What a block must hold that holds nothing.
+    pub empty_block: Option<&'static str>,
+    /// The syntax errors that the grammar accepts.
+    pub faults: Option<fn(source: &str, &[Token]) -> Vec<Span>>,
+    /// Where a file's code ends, if something else follows it.
+    pub code_end: fn(source: &str) -> Option<usize>,
+    /// Whether it is declared for use outside its module, given that what it stands in is.
+    pub is_public: fn(&Exposure<'_>) -> bool,
+}
+
+impl EditRules {
+    pub const PLAIN: Self = Self {
+        keywords: "",
+        members_may_be_keywords: false,
+        keyword_escape: None,
+        unescapable: "",
+        name_marks: ["", "", ""],
+        reach_of: |_, _| NameReach::Anywhere,
+        shorthand: None,
+        may_name_member: |_, _, _| false,
+        required_members: "",
+        override_marks: &[],
+        must_mark_overrides: false,
+        names_its_file: |_| false,
+        attached_lines: &[],
+        empty_block: None,
+        faults: None,
+        code_end: |_| None,
+        is_public: |exposure| !exposure.leads_with_any(&["private"]),
+    };
+
+    /// Each base in `required_members`, with its members.
+    pub fn requirements(&self) -> impl Iterator<Item = (&'static str, Vec<&'static str>)> {
+        let lines = self.required_members.lines().filter_map(|line| line.split_once(':'));
+        lines.map(|(base, members)| (base.trim(), members.split_whitespace().collect()))
+    }
+}
+
+/// If the word is all of a string, what stands before that string.
+pub fn before_string<'a>(before: &'a str, after: &str) -> Option<&'a str> {
+    let quote = after.chars().next().filter(|quote| ['"', '\'', '`'].contains(quote))?;
+    before.strip_suffix(quote).map(str::trim_end)
+}
+
+/// For a language in which it takes a word to make something public, but for what an interface or an enum lists.
+pub fn is_marked_public(exposure @ Exposure { declaration, .. }: &Exposure<'_>) -> bool {
+    let is_implied = matches!(declaration.kind, Kind::Variant | Kind::Module | Kind::Impl)
+        || declaration.parent().is_some_and(|owner| owner.kind == Kind::Interface);
+    !exposure.leads_with_any(&["private"]) && (is_implied || exposure.leads_with_any(&["public", "protected", "open"]))
+}

@@ -1,0 +1,32 @@
+//! What an edit must keep to in Ruby.
+
+use crate::lang::editing::{EditRules, Exposure};
+
+pub const RULES: EditRules = EditRules {
+    keywords: "BEGIN END alias and begin break case class def defined? do else elsif end ensure false for if in \
+        module next nil not or redo rescue retry return self super then true undef unless until when while \
+        yield",
+    required_members: "
+        *: initialize initialize_copy method_missing respond_to_missing? to_s inspect hash eql? coerce
+        Enumerable: each",
+    name_marks: ["", "", "?!="],
+    // The variable behind an attribute, or a symbol.
+    may_name_member: |kind, before, _| {
+        (before.ends_with('@') && !kind.is_callable()) || (before.ends_with(':') && !before.ends_with("::"))
+    },
+    is_public,
+    ..EditRules::PLAIN
+};
+
+fn is_public(exposure @ Exposure { declaration, text, .. }: &Exposure<'_>) -> bool {
+    let is_open = |line: &str| ["public", "protected", "private"].contains(&line).then(|| line != "private");
+    let is_listed = |line: &str| {
+        line.trim()
+            .strip_prefix("private ")
+            .is_some_and(|names| names.split(',').any(|name| name.trim().strip_prefix(':') == Some(declaration.name())))
+    };
+    let is_of_values = !exposure.leads_with_any(&["self", "class", "module"]);
+    !exposure.leads_with_any(&["private"])
+        && !declaration.parent().is_some_and(|owner| text.slice(owner.span).lines().any(is_listed))
+        && (!is_of_values || exposure.section(is_open).unwrap_or(true))
+}

@@ -1,0 +1,27 @@
+//! What an edit must keep to in Rust.
+
+use crate::lang::editing::{EditRules, Exposure};
+use crate::model::Kind;
+
+pub const RULES: EditRules = EditRules {
+    keywords: "Self _ abstract as async await become box break const continue crate do dyn else enum extern false \
+        final fn for gen if impl in let loop macro match mod move mut override priv pub ref return self static \
+        struct super trait true try type typeof unsafe unsized use virtual where while yield",
+    required_members: "
+        .: main",
+    keyword_escape: Some(["r#", ""]),
+    unescapable: "Self _ crate self super",
+    shorthand: Some(&["ref", "mut"]),
+    is_public,
+    ..EditRules::PLAIN
+};
+
+/// The members of a trait, of its implementations and of an enum are as public as those are.
+fn is_public(Exposure { declaration, lead, .. }: &Exposure<'_>) -> bool {
+    let says_pub = lead.iter().position(|word| *word == "pub").is_some_and(|at| lead.get(at + 1) != Some(&"("));
+    says_pub
+        || lead.contains(&"macro_export")
+        || declaration.kind == Kind::Impl
+        || declaration.implemented().is_some()
+        || declaration.parent().is_some_and(|owner| matches!(owner.kind, Kind::Interface | Kind::Enum | Kind::Variant))
+}
