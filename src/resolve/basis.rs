@@ -53,7 +53,12 @@ impl<'w> Resolver<'w> {
         is_it.then_some(if meaning.is_certain() { Basis::Resolved } else { Basis::Name })
     }
 
-    fn basis_of_use(&self, used: At<'w, UseId>, referent: &Referent<'w>, is_its_name: bool) -> Option<Basis> {
+    pub(super) fn basis_of_use(
+        &self,
+        used: At<'w, UseId>,
+        referent: &Referent<'w>,
+        is_its_name: bool,
+    ) -> Option<Basis> {
         let names_constructor = self.sources.definition().members.constructor_names.contains(&used.spelling());
         if referent.is_constructor && !names_constructor {
             return self.basis_of_construction(used, referent, is_its_name);

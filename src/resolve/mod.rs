@@ -7,6 +7,7 @@ mod blocks;
 mod bounds;
 mod calls;
 mod dispatch;
+mod family;
 mod generics;
 mod guesses;
 mod heirs;
@@ -21,6 +22,8 @@ mod narrowing;
 mod overloads;
 mod receivers;
 mod referent;
+mod renaming;
+mod required;
 mod scopes;
 mod sources;
 mod spellings;
@@ -41,7 +44,9 @@ use sources::At;
 use types::Type;
 
 pub use answers::Destination;
+pub use family::Family;
 pub use referent::{Referent, ReferentPart};
+pub use renaming::{Claim, Share, Standing};
 pub use sources::{Declared, Source, Sources, World};
 pub use spellings::Spelling;
 

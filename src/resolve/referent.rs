@@ -4,7 +4,7 @@ use super::lineage::shape_named_by;
 use super::meaning::{Found, Identity, Meaning};
 use super::sources::At;
 use super::{Resolver, Source};
-use crate::model::{BindingId, Declaration, Kind, Role, ShapeId, Space, Span};
+use crate::model::{BindingId, Declaration, Kind, Role, ScopeId, ShapeId, Space, Span};
 
 /// A part of a symbol, in a text that the file need no longer have.
 #[derive(Clone, Copy)]
@@ -28,6 +28,14 @@ pub struct Referent<'w> {
 impl Referent<'_> {
     pub fn is_member(&self) -> bool {
         self.is_member
+    }
+
+    /// Whether no other file can name it. A parameter's name can be an argument's label anywhere.
+    pub fn is_confined(&self) -> bool {
+        let is_local = |one: &At<'_, BindingId>| {
+            one.role != Role::Parameter && one.declaration().map_or(one.scope != ScopeId::FILE, |own| own.is_local())
+        };
+        !self.is_member && !self.bindings.is_empty() && self.bindings.iter().all(is_local)
     }
 
     /// Whether it is all that a name, which is known to mean it, can mean.
