@@ -1,5 +1,7 @@
 use serde::{Deserialize, Serialize};
 
+use super::Excerpt;
+
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, strum::Display)]
@@ -9,17 +11,24 @@ pub enum ErrorCode {
     AmbiguousSymbolKey,
     BackendUnavailable,
     Cancelled,
+    EditConflict,
     FileNotFound,
     FileTooLarge,
     FileUnreadable,
+    FileUnwritable,
     GitFailed,
     InternalError,
     InvalidArguments,
+    InvalidCode,
     InvalidConfiguration,
     InvalidSymbolKey,
+    NameConflict,
     PathOutsideRoot,
+    ReadOnly,
+    RenameIncomplete,
     RepoNotFound,
     SourceUnavailable,
+    SymbolInUse,
     SymbolNotFound,
     UnsupportedLanguage,
     UnsupportedSymbol,
@@ -33,6 +42,13 @@ impl ErrorCode {
             Self::AmbiguousSymbolKey => "Pass the symbolKey of the one that you mean.",
             Self::BackendUnavailable => "Run `symbroker doctor`, or pass backend \"syntax\".",
             Self::Cancelled => "Send the call again.",
+            Self::EditConflict => "Read it again with get_source, and edit what is there now.",
+            Self::FileUnwritable => "Remove the cause and call again. No file was changed.",
+            Self::InvalidCode => "Correct the code and call again.",
+            Self::NameConflict => "Choose another name.",
+            Self::ReadOnly => "Whoever starts symbroker can allow edits with --write.",
+            Self::RenameIncomplete => "Look at each place, then call again with unsettled \"skip\" or \"include\".",
+            Self::SymbolInUse => "Change those uses first, or pass force.",
             Self::FileNotFound => "Check the path, or find the file with search_symbol.",
             Self::FileTooLarge | Self::FileUnreadable => "Read the file with another tool.",
             Self::GitFailed => "Check that `git status` works in the root, or pass `diff` or `hunks`.",
@@ -59,11 +75,13 @@ pub struct Error {
     pub message: String,
     pub parameter: Option<String>,
     pub suggestions: Vec<String>,
+    /// What stands in an edit's way.
+    pub places: Vec<Excerpt>,
 }
 
 impl Error {
     pub fn new(code: ErrorCode, message: impl Into<String>) -> Self {
-        Self { code, message: message.into(), parameter: None, suggestions: Vec::new() }
+        Self { code, message: message.into(), parameter: None, suggestions: Vec::new(), places: Vec::new() }
     }
 
     pub fn invalid(parameter: &str, message: impl Into<String>) -> Self {
@@ -74,6 +92,15 @@ impl Error {
     pub fn about(mut self, parameter: &str) -> Self {
         self.parameter.get_or_insert_with(|| parameter.to_owned());
         self
+    }
+
+    /// Ends the message with the first of the places.
+    pub fn at(mut self, places: Vec<Excerpt>) -> Self {
+        if let Some(Excerpt { path, line, column, .. }) = places.first() {
+            let others = if places.len() > 1 { format!(" and {} more", places.len() - 1) } else { String::new() };
+            self.message += &format!(", at {path}:{line}:{column}{others}");
+        }
+        Self { places, ..self }
     }
 
     pub fn suggest(mut self, suggestion: impl Into<String>) -> Self {

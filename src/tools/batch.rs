@@ -7,10 +7,10 @@ use serde_json::Value;
 use super::page::Extent;
 use super::pen::{BOLD, Pen};
 use super::reply::Output;
-use super::size::{json_size, shortened};
+use super::size::json_size;
 use super::{Answer, ErrorReply, Request, Tool, Toolbox};
 use crate::limits::MAX_BATCH_OPERATIONS;
-use crate::model::{Error, ErrorCode, Result};
+use crate::model::{Error, ErrorCode, Result, shortened};
 
 /// For the summary and the coverage.
 const RESERVE: usize = 450;

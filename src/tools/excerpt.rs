@@ -5,8 +5,6 @@ use serde::Serialize;
 use super::size::escaped_size;
 use crate::model::{Span, Text};
 
-const LONGEST_LINE_BYTES: usize = 240;
-
 /// Each is lifted by `usize::MAX`.
 #[derive(Clone, Copy)]
 pub struct Bounds {
@@ -54,18 +52,6 @@ pub fn cut(text: &Text, span: Span, bounds: Bounds) -> (Span, Option<Bound>) {
     };
     let splits_line_end = text.as_str()[..end].ends_with('\r') && text.as_str()[end..].starts_with('\n');
     (Span::new(span.start(), end - usize::from(splits_line_end)), Some(reason))
-}
-
-/// The line that holds `span`, or of a very long one, the stretch around it.
-pub fn line_around(text: &Text, span: Span) -> String {
-    let (line, source) = (text.line_span(text.line_of(span.start())), text.as_str());
-    if line.len() <= LONGEST_LINE_BYTES {
-        return text.slice(line).to_owned();
-    }
-    let start = source.floor_char_boundary(span.start().saturating_sub(LONGEST_LINE_BYTES / 3)).max(line.start());
-    let end = source.floor_char_boundary(start + LONGEST_LINE_BYTES).min(line.end());
-    let mark = |is_cut: bool| if is_cut { "…" } else { "" };
-    [mark(start > line.start()), &source[start..end], mark(end < line.end())].concat()
 }
 
 #[cfg(test)]

@@ -5,11 +5,10 @@ use super::page::{Extent, Page};
 use super::pen::Pen;
 use super::places::{Listed, render_doubt, render_external_key};
 use super::reply::Output;
-use super::size::shortened;
 use super::{Request, Tool};
 use crate::broker::navigation::{Definition, definitions_of};
 use crate::broker::{Backends, Document, facts_of, locate_document};
-use crate::model::{Encoding, Error, Position, Result, SourceSpan, Span, occurrences, word_at};
+use crate::model::{Encoding, Error, Position, Result, SourceSpan, Span, occurrences, shortened, word_at};
 use crate::resolve::Basis;
 
 const NOT_FOUND: &str =

@@ -3,7 +3,6 @@ use std::ops::Range;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::excerpt::line_around;
 use super::page::{Extent, Page};
 use super::pen::{DIM, PATH, Pen, WARNING};
 use super::places::{Place, render_places};
@@ -11,7 +10,7 @@ use super::reply::Output;
 use super::{Format, PageArgs, Request, Selection, Tool};
 use crate::broker::navigation::RelationQuery;
 use crate::broker::{Mentions, Reference, Relation, TextPlace, count, related_to, select_symbol};
-use crate::model::{Error, Result};
+use crate::model::{Error, Result, line_around};
 use crate::resolve::Basis;
 use crate::workspace::RelativePath;
 
@@ -47,13 +46,13 @@ pub struct References {
 }
 
 #[derive(Serialize)]
-struct Mentioned {
-    total: usize,
-    places: Vec<Mention>,
+pub(super) struct Mentioned {
+    pub total: usize,
+    pub places: Vec<Mention>,
 }
 
 #[derive(Serialize)]
-struct Mention {
+pub(super) struct Mention {
     path: RelativePath,
     line: usize,
     text: String,
@@ -151,7 +150,7 @@ fn render_tail(pen: &mut Pen, tail: &[FileCount]) {
     }
 }
 
-fn render_mentions(pen: &mut Pen, Mentioned { total, places }: &Mentioned) {
+pub(super) fn render_mentions(pen: &mut Pen, Mentioned { total, places }: &Mentioned) {
     pen.write(DIM, format_args!("[{} in strings, comments and other files]", count(*total, "mention"))).end_line();
     for Mention { path, line, text, repo } in places {
         pen.path(PATH, repo, path).plain(format_args!(":{line}: {}", text.trim())).end_line();

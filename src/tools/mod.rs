@@ -32,10 +32,10 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use crate::broker::{Backend, Backends, Broker, Caller, Snapshot};
-use crate::model::{Error, ErrorCode, Result, guarded};
+use crate::model::{Error, ErrorCode, Result, guarded, shortened};
 use parameters::{Parameter, parameters_of};
 use reply::{Diagnostics, Output};
-use size::{json_size, shortened};
+use size::json_size;
 
 pub use error_reply::ErrorReply;
 pub use page::PageArgs;

@@ -2,10 +2,9 @@
 
 use serde::Serialize;
 
-use super::excerpt::line_around;
 use super::pen::{BOLD, DIM, GOOD, PATH, Pen, WARNING, qualified};
 use crate::broker::{Reference, TextPlace};
-use crate::model::{Encoding, Kind};
+use crate::model::{Encoding, Excerpt, Kind, line_around};
 use crate::resolve::Basis;
 use crate::workspace::RelativePath;
 
@@ -136,5 +135,15 @@ pub fn render_places<'a>(pen: &mut Pen, places: impl IntoIterator<Item = &'a Pla
                 render_external_key(pen, 2, key);
             }
         }
+    }
+}
+
+/// The first of `total`.
+pub fn render_excerpts(pen: &mut Pen, places: &[Excerpt], total: usize) {
+    for Excerpt { path, line, column, text } in places {
+        pen.indent(1).write(PATH, path).plain(format_args!(":{line}:{column}: {}", text.trim())).end_line();
+    }
+    if total > places.len() {
+        pen.indent(1).write(DIM, format_args!("and {} more", total - places.len())).end_line();
     }
 }

@@ -35,11 +35,3 @@ pub fn json_size(value: &impl Serialize) -> usize {
     serde_json::to_writer(&mut counter, value).expect("counting does not fail");
     counter.0
 }
-
-pub fn shortened(text: &str, most_bytes: usize) -> String {
-    if text.len() <= most_bytes {
-        text.to_owned()
-    } else {
-        format!("{}…", &text[..text.floor_char_boundary(most_bytes)])
-    }
-}

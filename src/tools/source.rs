@@ -7,10 +7,10 @@ use super::excerpt::{self, Bound, Bounds};
 use super::page::{Extent, Page};
 use super::pen::{BOLD, DIM, GOOD, PATH, Pen, WARNING, line_range};
 use super::reply::Output;
-use super::size::{json_size, shortened};
+use super::size::json_size;
 use super::{Format, PageArgs, Request};
 use crate::broker::{Part, Symbol, note_problems};
-use crate::model::{Declaration, Error, ErrorCode, Kind, Result, SourceSpan, Span, Traits};
+use crate::model::{Declaration, Error, ErrorCode, Kind, Result, SourceSpan, Span, Traits, shortened};
 use crate::workspace::RelativePath;
 
 /// For paging, diagnostics, and the note and the numbers that a cut adds.

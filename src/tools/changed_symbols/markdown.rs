@@ -6,11 +6,11 @@ use super::review::{Change, RenamedFile, Review};
 use super::text::{Folded, folded, left_out, name_of, qualifiers, signatures, summary, untouched};
 use crate::broker::count;
 use crate::changes::{Class, Entry};
+use crate::model::shortened;
 use crate::tools::Reply;
 use crate::tools::pen::{escaped, fence_for};
 use crate::tools::places::{Place, doubt_about};
 use crate::tools::reply::Paging;
-use crate::tools::size::shortened;
 
 /// GitHub refuses a comment of more than 65,536 characters. This counts bytes, which are never fewer.
 const FORGE_LIMIT: usize = 65_000;
