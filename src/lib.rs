@@ -5,6 +5,7 @@
 mod broker;
 mod changes;
 mod config;
+mod edits;
 mod frontends;
 #[cfg(any(test, fuzzing))]
 #[doc(hidden)]

@@ -11,7 +11,7 @@ const ROWS: &[&[&str]] = &[
     &["frontends", "fuzz"],
     &["tools"],
     &["broker"],
-    &["changes"],
+    &["changes", "edits"],
     &["resolve"],
     &["index", "servers"],
     &["lang"],

@@ -106,7 +106,7 @@ impl<'a> Code<'a> {
     }
 
     /// The comment that ends just before `offset`, unless a blank line is between them or it is about other code.
-    fn comment_before(&self, offset: usize) -> Option<Span> {
+    pub fn comment_before(&self, offset: usize) -> Option<Span> {
         let before = self.text[..offset].trim_end();
         let gap = &self.text[before.len()..offset];
         let line_ends = gap.matches('\n').count().max(gap.matches('\r').count());

@@ -1,0 +1,192 @@
+//! Adds code beside a declaration, or at the end of a container or a file.
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::indentation::Snippet;
+use super::spacing::is_block;
+use super::{Checked, Layout, Reader, TextEdit};
+use crate::model::{Declaration, Error, ErrorCode, Kind, Result, Span, TokenKind, Traits};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum Position {
+    Before,
+    After,
+    End,
+}
+
+struct Insertion<'a> {
+    layout: Layout<'a>,
+    snippet: Snippet<'a>,
+    /// What the code is to be a member of.
+    owner: Option<Declaration<'a>>,
+}
+
+pub fn insert<'a>(
+    layout: Layout<'a>,
+    anchor: Declaration<'a>,
+    position: Position,
+    code: &'a str,
+    read: Reader<'_>,
+) -> Result<Checked> {
+    let owner = if position == Position::End { Some(anchor) } else { anchor.parent() };
+    let insertion = Insertion { layout, snippet: Snippet::new(layout, code)?, owner };
+    let ways = match position {
+        Position::End => insertion.at_end_of(anchor)?,
+        _ => insertion.beside(anchor, position),
+    };
+    layout.first_sound(ways, read)
+}
+
+/// At the end of the file's code.
+pub fn append<'a>(layout: Layout<'a>, code: &'a str, read: Reader<'_>) -> Result<Checked> {
+    let insertion = Insertion { layout, snippet: Snippet::new(layout, code)?, owner: None };
+    let (source, inner_end) = (layout.source(), (layout.language.edits.code_end)(layout.source()));
+    let end = source[..inner_end.unwrap_or(source.len())].trim_end().len();
+    let last = layout.members_of(None).last();
+    let indentation = last.filter(|_| inner_end.is_some()).map_or("", |last| layout.indentation_at(last.span.start()));
+    let edit = match layout.free_line_end(end) {
+        _ if end == 0 => TextEdit::new(Span::at(0), insertion.snippet.fitted(Span::at(0), "") + layout.line_end_at(0)),
+        line_end => insertion.below(line_end.unwrap_or(end), indentation, last, ""),
+    };
+    layout.first_sound([vec![edit]], read)
+}
+
+impl<'a> Insertion<'a> {
+    /// With `mark` after it, and no other.
+    fn code(&self, at: usize, indentation: &str, mark: &str) -> String {
+        let mut code = self.snippet.fitted(Span::at(at), indentation);
+        let tokens = self.layout.language.spelling.lexicon.tokens(&code, Span::new(0, code.len()));
+        let last =
+            tokens.iter().rfind(|token| token.kind != TokenKind::Comment).map_or(code.len(), |last| last.span.end());
+        if !mark.is_empty() && !code[..last].ends_with([',', ';']) {
+            code.insert_str(last, mark);
+        }
+        code
+    }
+
+    /// No more than there is already beside it, so that deleting it again can tell which gap came with it.
+    fn blank_lines(&self, neighbour: Option<Declaration<'_>>, at_most: Option<usize>, at: usize) -> String {
+        let is_among_blocks = self.snippet.has_several_lines() || neighbour.is_none_or(is_block);
+        let is_listed = neighbour.is_some_and(|one| one.kind == Kind::Variant);
+        let usual = self.layout.spacing_in(self.owner, is_among_blocks && !is_listed);
+        self.layout.line_end_at(at).repeat(1 + usual.min(at_most.unwrap_or(usual)))
+    }
+
+    /// On the lines after the one that ends at `end`.
+    fn below(&self, end: usize, indentation: &str, neighbour: Option<Declaration<'_>>, mark: &str) -> TextEdit {
+        let gap = self.layout.gap_below(end);
+        let blank = self.blank_lines(neighbour, (!self.layout.is_last(self.owner, gap)).then_some(gap.lines), end);
+        TextEdit::new(Span::at(end), [&blank, indentation, &self.code(end, indentation, mark)].concat())
+    }
+
+    fn beside(&self, anchor: Declaration<'a>, position: Position) -> Vec<Vec<TextEdit>> {
+        let (layout, own) = (self.layout, self.layout.extent_of(anchor));
+        let statement = anchor.doc.map_or(anchor.statement, |doc| doc.cover(anchor.statement));
+        let mark = layout.separator_after(own.end()).map(|mark| layout.text.slice(mark));
+        let is_in_list = anchor.kind == Kind::Variant || (mark != Some(";") && layout.comma_before(anchor).is_some());
+        let marks = if is_in_list { [",", ""] } else { [mark.unwrap_or(""), if mark.is_some() { "" } else { "," }] };
+        let mut ways: Vec<_> =
+            marks.into_iter().chain([";"]).map(|mark| self.next_to(anchor, own, position, mark)).collect();
+        if anchor.traits.contains(Traits::DECLARATOR) {
+            let at = if layout.starts_line(own.start()) && statement.start() < own.start() { ways.len() } else { 0 };
+            ways.insert(at, self.next_to(anchor, statement, position, ""));
+        }
+        ways
+    }
+
+    /// `mark` is what separates the two.
+    fn next_to(&self, anchor: Declaration<'a>, extent: Span, position: Position, mark: &str) -> Vec<TextEdit> {
+        let (layout, indentation) = (self.layout, self.layout.indentation_at(extent.start()));
+        if position == Position::Before {
+            let start = extent.start();
+            if !layout.starts_line(start) {
+                return vec![TextEdit::new(Span::at(start), self.code(start, indentation, mark) + " ")];
+            }
+            let start = layout.above_comments(start);
+            let gap = layout.gap_above(start);
+            let blank = self.blank_lines(Some(anchor), (!layout.is_first(self.owner, gap)).then_some(gap.lines), start);
+            let new = [indentation, &self.code(start, indentation, mark), &blank].concat();
+            return vec![TextEdit::new(Span::at(layout.line_at(start).start()), new)];
+        }
+        let own_mark = layout.separator_after(extent.end());
+        // The last of a list that has no mark after it hands that place on.
+        let hands_on = !mark.is_empty() && own_mark.is_none_or(|own| layout.text.slice(own) != mark);
+        let end = own_mark.filter(|_| !hands_on).map_or(extent.end(), Span::end);
+        let (gained, mark) = if hands_on { (mark, "") } else { ("", mark) };
+        let new = match layout.free_line_end(end) {
+            Some(line_end) => self.below(line_end, indentation, Some(anchor), mark),
+            None if layout.starts_line(extent.start())
+                && own_mark.is_some_and(|own| layout.free_line_end(own.end()).is_some()) =>
+            {
+                let lead = [layout.line_end_at(end), indentation].concat();
+                TextEdit::new(Span::at(end), lead + &self.code(end, indentation, mark))
+            }
+            None => TextEdit::new(Span::at(end), format!(" {}", self.code(end, indentation, mark))),
+        };
+        vec![TextEdit::new(Span::at(extent.end()), gained), new]
+    }
+
+    fn at_end_of(&self, container: Declaration<'a>) -> Result<Vec<Vec<TextEdit>>> {
+        let (layout, last) = (self.layout, self.layout.members_of(Some(container)).last());
+        let has_blocks = layout.language.spelling.has_indented_blocks;
+        let closer = self.closer_of(container, last).filter(|_| !has_blocks);
+        let is_open_ended = has_blocks || (closer.is_none() && last.is_some());
+        let holds_members = container.kind.is_container() || (last.is_some() && !container.kind.is_callable());
+        if !holds_members || (closer.is_none() && !is_open_ended) {
+            let why = format!("{} has no body that holds members", container.qualified_name());
+            let error = Error::new(ErrorCode::WrongSymbolKind, why).about("position");
+            return Err(error.suggest("Pass before or after, or name a class, a block or a module."));
+        }
+        let end = layout.source()[..closer.unwrap_or(container.span.end())].trim_end().len();
+        let ends_it = |last: &Declaration<'_>| {
+            let after = layout.separator_after(last.span.end()).unwrap_or(last.span).end();
+            end <= layout.free_line_end(after).unwrap_or(after)
+                && !(has_blocks && !layout.starts_line(last.span.start()))
+        };
+        let outer = layout.indentation_at(container.name_span.start());
+        let first = container.body.filter(|_| has_blocks).map(Span::start).or(last.map(|last| last.statement.start()));
+        let inner = match first.filter(|&first| layout.starts_line(first)) {
+            Some(first) => layout.indentation_at(first).to_owned(),
+            None => [outer, layout.indentation_step()].concat(),
+        };
+        let (line_end, mut ways) = (layout.line_end_at(end), Vec::new());
+        if let Some(last) = last.filter(ends_it) {
+            ways = self.beside(last, Position::After);
+            // Members follow the variants after a semicolon.
+            if last.kind != Kind::Variant {
+                return Ok(ways);
+            }
+        }
+        for mark in ["", ";"] {
+            let new = match layout.free_line_end(end) {
+                Some(at) if last.is_some() || has_blocks => self.below(at, &inner, last.filter(ends_it), ""),
+                Some(at) => TextEdit::new(Span::at(at), [line_end, &inner, &self.code(at, &inner, "")].concat()),
+                None => {
+                    let code = self.code(end, &inner, "");
+                    TextEdit::new(
+                        Span::new(end, closer.unwrap_or(end)),
+                        [line_end, &inner, &code, line_end, outer].concat(),
+                    )
+                }
+            };
+            // A block that stands on its header's line can have no further lines.
+            let inline = first.filter(|&first| has_blocks && !layout.starts_line(first));
+            let broken = inline.map(|first| Span::new(layout.source()[..first].trim_end().len(), first));
+            let broken = broken.map(|space| TextEdit::new(space, [line_end, &inner].concat()));
+            ways.push(broken.into_iter().chain([TextEdit::new(Span::at(end), mark), new]).collect());
+        }
+        Ok(ways)
+    }
+
+    /// Where the bracket or the word stands that ends its members.
+    fn closer_of(&self, container: Declaration<'_>, last: Option<Declaration<'_>>) -> Option<usize> {
+        let whole = container.body.unwrap_or(container.span);
+        let from =
+            last.map_or(container.name_span.end().max(whole.start()), |last| last.statement.end().max(last.span.end()));
+        let tokens = self.layout.lexed(Span::new(from.min(container.span.end()), container.span.end()));
+        let closes = |span: &Span| matches!(self.layout.text.slice(*span), "}" | "end");
+        tokens.iter().map(|token| token.span).rfind(closes).map(Span::start)
+    }
+}
