@@ -1,4 +1,4 @@
-//! The cache folder. All of it may be deleted at any time.
+//! The cache folder. All of it may be deleted at any time, unless an edit has been cut off.
 
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
@@ -9,6 +9,11 @@ const UNUSED_FOR: Duration = Duration::from_secs(30 * 24 * 60 * 60);
 
 pub fn cache_folder() -> Option<PathBuf> {
     super::own_folder("XDG_CACHE_HOME", dirs::cache_dir)
+}
+
+/// Where an edit keeps what it takes to undo it, for as long as it is being written.
+pub fn journal_folder() -> Option<PathBuf> {
+    Some(cache_folder()?.join("journals"))
 }
 
 /// Differs between any two executables, which therefore share neither an index nor a broker.
@@ -34,7 +39,9 @@ pub fn write_cache_file(path: &Path, pieces: &[&[u8]]) -> io::Result<()> {
 /// Removes what has not been used for long from each of the cache's folders.
 pub fn prune_cache() -> io::Result<()> {
     let Some(cache) = cache_folder() else { return Ok(()) };
-    for entry in cache.read_dir()?.flatten().flat_map(|folder| folder.path().read_dir()).flatten().flatten() {
+    let folders = cache.read_dir()?.flatten().map(|folder| folder.path());
+    let disposable = folders.filter(|folder| Some(folder) != journal_folder().as_ref());
+    for entry in disposable.flat_map(|folder| folder.read_dir()).flatten().flatten() {
         let Ok(metadata) = entry.metadata() else { continue };
         if metadata.modified()?.elapsed().is_ok_and(|age| age > UNUSED_FOR) {
             if metadata.is_dir() { std::fs::remove_dir_all(entry.path())? } else { std::fs::remove_file(entry.path())? }

@@ -6,7 +6,7 @@ mod schema;
 
 use std::path::{Path, PathBuf};
 
-pub use cache::{build_identity, cache_folder, prune_cache, write_cache_file};
+pub use cache::{build_identity, cache_folder, journal_folder, prune_cache, write_cache_file};
 pub use layer::{Layer, merge};
 pub use schema::{LanguageSpec, Readiness, ServerSpec};
 

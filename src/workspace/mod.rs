@@ -15,12 +15,11 @@ mod tracker;
 mod trust;
 pub mod uri;
 mod watcher;
+mod writing;
 
 pub use charsets::charset_named;
 pub use checkout::Checkout;
-#[cfg(any(test, fuzzing))]
-pub use decode::decode;
-pub use decode::{StatedEncoding, decode_as, guess};
+pub use decode::{StatedEncoding, decode, decode_as, guess};
 pub use filter::PathFilter;
 pub use paths::{
     RelativePath, folder_of, folders_above, followed, git_top_level, is_under, is_version_control, joined,
@@ -32,3 +31,4 @@ pub use skip::{Hidden, Skip};
 pub use stamp::{Seal, Stamp};
 pub use tracker::{Change, ChangeKind, Tracker};
 pub use trust::Trust;
+pub use writing::{Replacement, WriteLock, recover};

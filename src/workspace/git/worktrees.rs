@@ -1,6 +1,7 @@
 //! The working trees of one repository, from the files that git keeps on them. It costs no process.
 
 use std::path::{Path, PathBuf};
+use std::time::SystemTime;
 
 use super::super::paths::real_path;
 use super::{common_folder, git_folder};
@@ -36,6 +37,11 @@ impl Worktree {
     /// Whether `other` belongs to this repository by the repository's word as well as its own.
     pub fn is_beside(&self, other: &Self) -> bool {
         other.repository == self.repository && (other.is_linked || other.repository == other.top.join(".git"))
+    }
+
+    /// When `git worktree add` made it.
+    pub fn added_at(&self) -> Option<SystemTime> {
+        git_folder(&self.top).filter(|_| self.is_linked)?.join("commondir").metadata().ok()?.modified().ok()
     }
 
     /// The repository's other worktrees, in order.
