@@ -1,13 +1,15 @@
 //! JSON-RPC with one server, over any pair of streams.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::marker::PhantomData;
 use std::ops::ControlFlow;
+use std::path::PathBuf;
+use std::time::Instant;
 
 use async_lsp::router::Router;
 use async_lsp::{AnyNotification, AnyRequest, ErrorCode, MainLoop, ResponseError, ServerSocket};
 use futures::FutureExt;
-use lsp_types::notification::{Cancel, Notification};
+use lsp_types::notification::{Cancel, Notification, PublishDiagnostics};
 use lsp_types::request::Request;
 use parking_lot::Mutex;
 use serde_json::{Value, json};
@@ -19,6 +21,15 @@ use tokio_util::task::AbortOnDropHandle;
 use super::framing::{Deframer, well_formed};
 use crate::config::Readiness;
 use crate::limits::MAX_SERVER_MESSAGE_BYTES;
+use crate::workspace::uri;
+
+/// The last diagnostics that a server has sent for a file.
+#[derive(Debug)]
+pub struct Published {
+    pub version: Option<i64>,
+    pub items: Value,
+    pub at: Instant,
+}
 
 /// What a server has said of its own state.
 #[derive(Debug, Default)]
@@ -28,6 +39,7 @@ pub struct Activity {
     pub trouble: Option<String>,
     /// The tokens of the work in progress that makes its answers partial.
     pub work: HashSet<String>,
+    pub published: HashMap<PathBuf, Published>,
     /// Why the connection ended.
     pub closed: Option<String>,
 }
@@ -176,7 +188,9 @@ impl Client {
                 .map(|item| self.section(item["section"].as_str()))
                 .collect()),
             "workspace/workspaceFolders" => Ok(self.folders.clone()),
-            "workspace/applyEdit" => Ok(json!({"applied": false, "failureReason": "symbroker only reads"})),
+            "workspace/applyEdit" => {
+                Ok(json!({"applied": false, "failureReason": "symbroker takes no edits from servers"}))
+            }
             "window/showDocument" => Ok(json!({"success": false})),
             "window/workDoneProgress/create" => {
                 activity.send_modify(|activity| self.begin_work(params, activity));
@@ -212,6 +226,12 @@ impl Client {
             activity.is_loaded = says_ready || (activity.is_loaded && !self.readiness.revocable);
             activity.trouble = (!said.contains(&self.readiness.healthy))
                 .then(|| params["message"].as_str().unwrap_or(&said).trim().to_owned());
+        }
+        if let Some(path) =
+            params["uri"].as_str().filter(|_| method == PublishDiagnostics::METHOD).and_then(uri::to_path)
+        {
+            let (version, items) = (params["version"].as_i64(), params["diagnostics"].clone());
+            activity.published.insert(path, Published { version, items, at: Instant::now() });
         }
         match params["value"]["kind"].as_str().filter(|_| method == "$/progress") {
             Some("begin") => self.begin_work(params, activity),

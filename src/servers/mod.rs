@@ -1,6 +1,7 @@
 //! The LSP client: finding, running and supervising language servers, and translating what they say.
 
 mod connection;
+mod diagnostics;
 mod environment;
 pub mod framing;
 mod launch;
@@ -20,6 +21,7 @@ use std::time::{Duration, Instant};
 use serde::Serialize;
 use tokio_util::sync::CancellationToken;
 
+pub use diagnostics::{Diagnostic, Severity};
 pub use environment::Environment;
 pub use pool::{Pool, ServerStatus};
 pub use project::Project;

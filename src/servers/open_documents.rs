@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 use std::path::PathBuf;
+use std::time::Instant;
 
 use crate::model::Position;
 use crate::workspace::Stamp;
@@ -20,6 +21,7 @@ pub struct OpenDocuments {
 pub struct Sent {
     pub first: i32,
     pub last: i32,
+    pub last_at: Instant,
 }
 
 pub struct OpenDocument {

@@ -15,7 +15,7 @@ pub struct Range {
 }
 
 impl Range {
-    fn span(self, text: &Text, encoding: Encoding) -> Option<Span> {
+    pub(super) fn span(self, text: &Text, encoding: Encoding) -> Option<Span> {
         let [start, end] = [self.start, self.end].map(|at| Position { line: at.line, character: at.character });
         text.span_between(start, end, encoding)
     }

@@ -43,6 +43,8 @@ pub struct Server {
     pub pid: Option<u32>,
     pub encoding: Encoding,
     pub synchronisation: Synchronisation,
+    /// Otherwise it can only volunteer them.
+    pub answers_for_diagnostics: bool,
     /// Every session holds this, and one that shows a text that a file does not have holds it alone.
     pub turn: tokio::sync::RwLock<()>,
     pub documents: Mutex<OpenDocuments>,
@@ -134,6 +136,7 @@ impl Server {
         Ok(Self {
             spec: spec.clone(),
             synchronisation,
+            answers_for_diagnostics: reply["capabilities"]["diagnosticProvider"].is_object(),
             connection,
             pid,
             encoding: encoding.and_then(Encoding::from_lsp).unwrap_or_default(),
@@ -253,6 +256,8 @@ fn capabilities() -> Value {
             "definition": {"linkSupport": true},
             "implementation": {"linkSupport": true},
             "references": {},
+            "diagnostic": {},
+            "publishDiagnostics": {"versionSupport": true},
             "hover": {"contentFormat": ["markdown", "plaintext"]},
         },
         "experimental": {"serverStatusNotification": true},

@@ -9,13 +9,14 @@ use std::time::{Duration, Instant};
 
 use futures::{StreamExt, TryStreamExt};
 use lsp_types::request::{
-    DocumentSymbolRequest, GotoDefinition, GotoImplementation, HoverRequest, References, Request,
-    WorkspaceSymbolRequest,
+    DocumentDiagnosticRequest, DocumentSymbolRequest, GotoDefinition, GotoImplementation, HoverRequest, References,
+    Request, WorkspaceSymbolRequest,
 };
 use serde_json::{Value, json};
 use tokio::runtime::Handle;
 use tokio::sync::{RwLockReadGuard, RwLockWriteGuard};
 
+use super::diagnostics::{self, Diagnostic};
 use super::open_documents::Sent;
 use super::replies::{self, Location, Symbol, WorkspaceSymbol};
 use super::server::Server;
@@ -224,6 +225,31 @@ impl<'a> Session<'a> {
                 self.ask::<References, _>(requests, read)
             }
         }
+    }
+
+    /// Of the text that was shown last. A server that cannot be asked has until the `deadline` to send them.
+    pub fn diagnostics(&mut self, shown: &Shown, deadline: Instant) -> Result<Vec<Diagnostic>, Failure> {
+        self.settle(shown)?;
+        let (server, name) = (self.server, self.server_name());
+        let read = |items: Value| diagnostics::read(items, &shown.text, server.encoding, name);
+        if server.answers_for_diagnostics {
+            let request = json!({"textDocument": {"uri": shown.uri}});
+            let mut lists =
+                self.ask::<DocumentDiagnosticRequest, _>(vec![request], |_, mut reply| read(reply["items"].take()))?;
+            return Ok(lists.remove(0));
+        }
+        // Once this is answered, it has loaded the project and has the text.
+        self.symbols(std::slice::from_ref(shown))?;
+        let (path, sent) = self.shown.last().expect("a text has been shown");
+        let published = diagnostics::published(&server.connection, path, sent.last, sent.last_at);
+        let waiting = async { tokio::time::timeout_at(deadline.into(), published).await };
+        let waiting = self.wait_limit.wait_for(name, "checking the file", server.spec.timeout(), waiting);
+        let items = self.runtime.block_on(waiting)?.ok().flatten();
+        self.check_texts(true)?;
+        let silent =
+            || Failure::new(FailureKind::NotYet, format!("{name} has sent no diagnostics for the present text"));
+        read(items.ok_or_else(silent)?)
+            .map_err(|error| Failure::new(FailureKind::Failed, format!("{name} sent malformed diagnostics: {error}")))
     }
 
     /// The declaration at each offset, with its type, as the server prints it.

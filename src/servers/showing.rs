@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 use std::path::Path;
 use std::sync::Arc;
+use std::time::Instant;
 
 use lsp_types::notification::{
     DidChangeTextDocument, DidChangeWatchedFiles, DidCloseTextDocument, DidOpenTextDocument,
@@ -100,7 +101,8 @@ impl<'a> Showing<'a> {
         self.documents.clock += 1;
         let (uri, last_used, connection) = (uri::from_path(path), self.documents.clock, &self.server.connection);
         let version = same.filter(|_| is_current).map_or(last_used, |same| same.last);
-        let sent = Sent { first: same.map_or(version, |same| same.first), last: version };
+        let last_at = same.filter(|_| is_current).map_or_else(Instant::now, |same| same.last_at);
+        let sent = Sent { first: same.map_or(version, |same| same.first), last: version, last_at };
         let open = OpenDocument { text_hash: text.hash(), end, sent, last_used, is_dated: false };
         self.documents.by_path.insert(path.to_owned(), open);
         match change {
