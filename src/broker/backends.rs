@@ -39,7 +39,7 @@ impl<'a> Backends<'a> {
     }
 
     /// For a question on the side, whose gaps are not this answer's.
-    pub(super) fn aside(&self, choice: Backend) -> Self {
+    pub fn aside(&self, choice: Backend) -> Self {
         Self::new(self.broker, Some(choice), self.caller)
     }
 

@@ -30,6 +30,10 @@ impl Buffers {
         self.0.extend((!texts.is_empty()).then(|| (path.to_owned(), texts)));
     }
 
+    pub fn has(&self, path: &Path) -> bool {
+        self.0.contains_key(path)
+    }
+
     pub fn paths_of(&self, client: ClientId) -> Vec<PathBuf> {
         let own = self.0.iter().filter(|(_, texts)| texts.iter().any(|(owner, _)| *owner == client));
         own.map(|(path, _)| path.clone()).collect()

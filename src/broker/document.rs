@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::{Repo, count};
 use crate::index::IndexedFile;
 use crate::lang::Language;
-use crate::model::{Declaration, Error, Outline, Result, Text, key};
+use crate::model::{Declaration, Error, Outline, Result, Span, Text, key};
 use crate::servers::{Project, Session, Shown};
 use crate::workspace::RelativePath;
 
@@ -62,6 +62,11 @@ impl Document {
         if self.is_external { PathBuf::from(&*self.file.path) } else { self.repo.root.absolute(&self.file.path) }
     }
 
+    /// Absolute, unless it is in `home`.
+    pub fn path_from(&self, home: &Repo) -> String {
+        self.repo.path_from(home, &self.file.path)
+    }
+
     /// Refuses a `line` argument, from 1, that lies past the end.
     pub fn check_line(&self, line: usize) -> Result<()> {
         let lines = self.text.line_count();
@@ -111,5 +116,19 @@ impl Part {
 
     pub fn key(&self) -> String {
         self.document.key_of(self.declaration())
+    }
+
+    pub fn source(&self) -> &str {
+        self.document.text.slice(self.declaration().span)
+    }
+
+    /// It changes with the source, and with nothing around that.
+    pub fn source_hash(&self) -> String {
+        format!("{:016x}", xxhash_rust::xxh3::xxh3_64(self.source().as_bytes()))
+    }
+
+    /// `line` is from 1.
+    pub fn has_on_line(&self, span: Span, line: usize) -> bool {
+        (self.document.text.line_of(span.start())..=self.document.text.line_of(span.end())).contains(&(line - 1))
     }
 }

@@ -7,11 +7,14 @@ mod buffers;
 mod caller;
 pub mod changes;
 mod coverage;
+mod diagnostics;
 mod document;
 mod doubts;
+pub mod editing;
 mod facts;
 mod history;
 mod indexing;
+mod info;
 mod ledger;
 mod naming;
 pub mod navigation;
@@ -31,15 +34,17 @@ mod world;
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use std::sync::atomic::{AtomicU64, Ordering};
-use std::time::Instant;
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
+use std::time::{Instant, SystemTime};
 
 use parking_lot::{Mutex, RwLock};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use crate::config::journal_folder;
 use crate::model::{Error, Result};
 use crate::servers::{Environment, Pool};
+use crate::workspace::recover;
 use buffers::ClientId;
 use shared::Claim;
 
@@ -48,9 +53,11 @@ pub use buffers::Unsaved;
 pub use caller::{Caller, Progress};
 pub use changes::{ChangeSet, changes_in};
 pub use coverage::Coverage;
+pub use diagnostics::diagnose;
 pub use document::{Document, Part, Symbol};
 pub use doubts::note_problems;
 pub use facts::facts_of;
+pub use info::{documentation_of, is_public, members_of};
 pub use ledger::{Effort, Ledger};
 pub use navigation::{Mentions, Reference, Relation, related_to};
 pub use outlining::{compare_with_server, involve_server, locate_document, read_document, scrutinised};
@@ -80,6 +87,9 @@ pub struct Options {
     pub is_resident: bool,
     /// For a command, where editors' texts have come between: it never gets a root that they can be laid over.
     pub shuns_buffers: bool,
+    pub may_write: bool,
+    /// `None` for a command, which has only just started.
+    pub started_at: Option<SystemTime>,
     /// Its working folder.
     pub folder: PathBuf,
     pub environment: Environment,
@@ -94,6 +104,7 @@ pub struct Broker {
     pool: Pool,
     roots: RwLock<Vec<Arc<Repo>>>,
     named: Mutex<Vec<naming::Named>>,
+    has_written: AtomicBool,
 }
 
 impl Broker {
@@ -109,6 +120,7 @@ impl Broker {
             options,
             roots: RwLock::default(),
             named: Mutex::default(),
+            has_written: AtomicBool::new(false),
         })
     }
 
@@ -129,6 +141,9 @@ impl Broker {
             repo = self.shared.open(folder, slug, false, claim)?;
         }
         self.options.environment.trust.register(&repo.root.path, repo.root.is_trusted);
+        if let Some(Err(error)) = journal_folder().map(|journals| recover(&repo.root, &journals)) {
+            tracing::error!("{error}");
+        }
         if !repo.index.is_scanned() {
             self.index_in_background(&repo);
         }
@@ -164,6 +179,14 @@ impl Broker {
     /// Its own roots, without the worktrees that calls have named.
     pub fn repos(&self) -> Vec<Arc<Repo>> {
         self.roots.read().clone()
+    }
+
+    pub fn may_write(&self) -> bool {
+        self.options.may_write
+    }
+
+    pub fn has_written(&self) -> bool {
+        self.has_written.load(Ordering::Relaxed)
     }
 
     pub fn working_folder(&self) -> &Path {

@@ -98,6 +98,21 @@ impl Broker {
         folder.map(open).transpose()
     }
 
+    /// For an edit that has not said where it goes. Whoever made a worktree since the client started may be working there.
+    pub fn check_not_in_doubt(&self, repo: &Repo) -> Result<()> {
+        let Some(started_at) = self.options.started_at.filter(|_| self.is_own(repo)) else { return Ok(()) };
+        let mut others = repo.root.worktree().map(|own| own.others()).unwrap_or_default();
+        others.retain(|other| other.added_at().is_some_and(|added_at| added_at >= started_at));
+        let folders = others.iter().filter_map(|other| Counterpart::of(&repo.root, other)).map(|other| other.folder);
+        let choices: Vec<String> = folders.map(|folder| folder.display().to_string()).collect();
+        if choices.is_empty() {
+            return Ok(());
+        }
+        let error =
+            Error::invalid("repo", "a worktree was added since this client started, so an edit must name its `repo`");
+        Err(error.suggest(format!("Pass one of these as repo: {}, {}.", repo.root.path.display(), choices.join(", "))))
+    }
+
     /// For a reply that has paths and no `repo`.
     pub fn note_worktree(&self, ledger: &Ledger, repo: &Repo) {
         if !self.is_own(repo) {

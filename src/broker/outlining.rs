@@ -3,11 +3,13 @@
 use std::sync::Arc;
 
 use super::backends::{Need, unavailable};
+use super::doubts::too_slow_to_parse;
 use super::{Backend, Backends, Document, Repo, Snapshot};
+use crate::edits::Reading;
 use crate::lang::Language;
-use crate::model::{Error, ErrorCode, Outline, Result, Text, guarded};
+use crate::model::{Error, ErrorCode, Obstacle, Outline, Result, Text, guarded};
 use crate::servers::{Failure, Session, Shown, translate};
-use crate::syntax;
+use crate::syntax::{self, Code};
 use crate::workspace::RelativePath;
 
 pub(super) fn translated(
@@ -73,6 +75,9 @@ pub(super) fn document_of(
     language: &Arc<Language>,
     text: Arc<Text>,
 ) -> Result<Document> {
+    if let Some(file) = snapshot.edited(repo, path) {
+        return Ok(Document { repo: repo.clone(), file: file.clone(), text, is_external: false });
+    }
     let may_reuse = language.has_grammar || backends.choice != Backend::Syntax;
     let outline = match repo.index.outline_of(path, language, &text).filter(|_| may_reuse) {
         Some(outline) => {
@@ -105,6 +110,32 @@ pub(super) fn make_outline(
         return guarded(path, || syntax::outline(text, grammar));
     }
     outline_by_server(snapshot, backends, repo, path, language, text)
+}
+
+/// The same, with the text's tokens.
+pub(super) fn read_with_tokens(
+    snapshot: &Snapshot<'_>,
+    backends: &Backends<'_>,
+    repo: &Repo,
+    path: &str,
+    language: &Language,
+    text: &Arc<Text>,
+) -> Result<Reading> {
+    let (outline, tokens) = match language.grammar_for(path, text) {
+        Some(grammar) => {
+            backends.ledger.count(|effort| &effort.files_parsed);
+            guarded(path, || syntax::outline_and_tokens(text, grammar))?
+        }
+        None => (
+            make_outline(snapshot, backends, repo, path, language, text)?,
+            Code::lexed(text.as_str(), &language.definition.spelling).all_tokens(),
+        ),
+    };
+    if outline.obstacle == Obstacle::Time {
+        return Err(too_slow_to_parse(path));
+    }
+    backends.ledger.credit(&outline);
+    Ok(Reading { outline: Arc::new(outline), tokens })
 }
 
 /// The document as its server has it, with what macros declare. Users hold keys from there.

@@ -64,6 +64,15 @@ impl Repo {
         is_unread.then(|| format!("The .symbroker/servers.toml of {} is read only with --trust.", self.root.slug))
     }
 
+    /// One of its paths, for a reply that is about `home`.
+    pub(super) fn path_from(&self, home: &Self, path: &str) -> String {
+        if self.root.path == home.root.path {
+            path.to_owned()
+        } else {
+            self.root.absolute(path).to_string_lossy().into()
+        }
+    }
+
     pub fn key_of(&self, file: &IndexedFile, declaration: Declaration<'_>) -> String {
         key::in_root(&self.root.slug, &file.scope, &declaration.descriptors())
     }

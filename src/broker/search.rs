@@ -101,7 +101,7 @@ pub(super) fn search_outlines_by(
         ask_for_pending(backends, repo, filter, needle.as_ref(), deadline)?;
     }
     backends.caller.check_cancelled()?;
-    let hits = indexed_matches(backends, scope, query, moment);
+    let hits = snapshot.amended(scope, query, indexed_matches(backends, scope, query, moment));
     hits.iter().filter(|hit| !hit.file.language.has_grammar).for_each(|hit| backends.ledger.credit(&hit.file.outline));
     if hits.is_empty() {
         let table = repo.index.table();

@@ -32,6 +32,25 @@ pub struct Selector<'a> {
     pub file: Option<(Arc<Repo>, RelativePath)>,
 }
 
+impl Selector<'_> {
+    /// The indices of those in its file and on its line. There is at least one.
+    pub fn parts_of(&self, symbol: &Symbol) -> Result<Vec<usize>> {
+        let wanted = self.file.as_ref().map(|(repo, path)| repo.root.absolute(path));
+        let is_selected = |index: &usize| {
+            let part = &symbol.parts[*index];
+            wanted.as_ref().is_none_or(|path| part.document.absolute_path() == *path)
+                && self.line.is_none_or(|line| part.has_on_line(part.declaration().span, line))
+        };
+        let selected: Vec<usize> = (0..symbol.parts.len()).filter(is_selected).collect();
+        if selected.is_empty() {
+            let error = Error::new(ErrorCode::SymbolNotFound, "the symbol has no part in that file").about("filePath");
+            let home = &symbol.parts[0].document.file.path;
+            return Err(error.suggest(format!("Leave filePath out: it is declared in {home}.")));
+        }
+        Ok(selected)
+    }
+}
+
 pub fn select_symbol(snapshot: &Snapshot<'_>, backends: &Backends<'_>, selector: &Selector<'_>) -> Result<Symbol> {
     let mut made = Vec::new();
     let (key, parameter) = match (selector.key, selector.name, selector.line, &selector.file) {

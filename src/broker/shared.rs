@@ -6,7 +6,7 @@ use std::sync::atomic::AtomicUsize;
 use std::sync::{Arc, Weak};
 use std::time::{Duration, Instant};
 
-use parking_lot::Mutex;
+use parking_lot::{Mutex, RwLock};
 use serde::{Deserialize, Serialize};
 
 use super::buffers::{Buffers, ClientId, Unsaved};
@@ -76,6 +76,8 @@ pub struct Shared {
     buffers: Mutex<Buffers>,
     pub(super) pool: Pool,
     pub(super) clients: AtomicUsize,
+    /// Held while an edit is written. Once it is true, the process is about to end.
+    pub(super) is_closed: RwLock<bool>,
     /// How many calls are parsing files that they need now.
     pub(super) urgent_work: AtomicUsize,
     pub(super) externals: navigation::Externals,
@@ -97,6 +99,7 @@ impl Shared {
             buffers: Mutex::default(),
             pool: Pool::default(),
             clients: AtomicUsize::new(0),
+            is_closed: RwLock::new(false),
             urgent_work: AtomicUsize::new(0),
             externals: navigation::Externals::default(),
             facts: Mutex::default(),
@@ -171,6 +174,10 @@ impl Shared {
         }
     }
 
+    pub(super) fn is_unsaved(&self, path: &Path) -> bool {
+        self.buffers.lock().has(path)
+    }
+
     pub(super) fn buffers_of(&self, client: ClientId) -> Vec<PathBuf> {
         self.buffers.lock().paths_of(client)
     }
@@ -195,8 +202,9 @@ impl Shared {
         self.roots.lock().iter().map(|open| open.repo.clone()).collect()
     }
 
-    /// Saves the indexes and stops the servers.
+    /// Lets a write finish, saves the indexes and stops the servers.
     pub fn close(&self) {
+        *self.is_closed.write() = true;
         self.repos().iter().for_each(|repo| repo.index.close());
         self.pool.close(|_| true);
     }

@@ -1,4 +1,4 @@
-//! The files as one call sees them: those of the workspace, or those of a git revision.
+//! The files as one call sees them: those of the workspace, those of a git revision, or those that an edit would leave.
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -6,8 +6,8 @@ use std::sync::Arc;
 use dashmap::DashMap;
 use parking_lot::Mutex;
 
-use super::{Broker, Repo};
-use crate::index::Moment;
+use super::{Broker, Document, Repo, Scope};
+use crate::index::{Hit, IndexedFile, Moment, NameQuery};
 use crate::model::{Error, ErrorCode, Result, Text};
 use crate::workspace::{RelativePath, RootId};
 
@@ -22,12 +22,43 @@ pub struct Snapshot<'a> {
     listings: Mutex<BTreeMap<RootId, Arc<Listing>>>,
     /// A file that is written to during the call keeps the text that it was first read with.
     texts: DashMap<(RootId, RelativePath), Arc<Text>>,
+    /// They stand in place of what the index has of their files.
+    edited: BTreeMap<(RootId, RelativePath), (Arc<IndexedFile>, Arc<Text>)>,
 }
 
 impl<'a> Snapshot<'a> {
     /// Without a revision, the workspace with the editor's unsaved texts.
     pub fn new(broker: &'a Arc<Broker>, revision: Option<&'a str>) -> Self {
-        Self { broker, revision, moments: Mutex::default(), listings: Mutex::default(), texts: DashMap::new() }
+        let (moments, listings, texts, edited) = Default::default();
+        Self { broker, revision, moments, listings, texts, edited }
+    }
+
+    /// The same moment, but for these documents.
+    pub(super) fn after<'d>(&self, documents: impl Iterator<Item = &'d Document>) -> Self {
+        let mut later = Self { texts: self.texts.clone(), ..Self::new(self.broker, self.revision) };
+        *later.moments.get_mut() = self.moments.lock().clone();
+        for Document { repo, file, text, .. } in documents {
+            later.pin(repo, file.path.clone(), text.clone());
+            later.edited.insert((repo.root.id, file.path.clone()), (file.clone(), text.clone()));
+        }
+        later
+    }
+
+    pub(super) fn edited_in(&self, repo: &Repo) -> impl Iterator<Item = &(Arc<IndexedFile>, Arc<Text>)> {
+        let root = repo.root.id;
+        self.edited.iter().filter(move |((own, _), _)| *own == root).map(|(_, edited)| edited)
+    }
+
+    pub(super) fn edited(&self, repo: &Repo, path: &RelativePath) -> Option<&Arc<IndexedFile>> {
+        self.edited.get(&(repo.root.id, path.clone())).map(|(file, _)| file)
+    }
+
+    /// The index's `hits`, as they are with the edited files.
+    pub(super) fn amended(&self, Scope { repo, filter }: &Scope, query: &NameQuery, mut hits: Vec<Hit>) -> Vec<Hit> {
+        hits.retain(|hit| self.edited(repo, &hit.file.path).is_none());
+        let admitted = self.edited_in(repo).filter(|(file, _)| filter.admits(&file.path, &file.language));
+        hits.extend(admitted.flat_map(|(file, _)| query.matches_in(file)));
+        hits
     }
 
     pub fn revision(&self) -> Option<&'a str> {

@@ -15,7 +15,7 @@ use super::outlining::document_of;
 use super::parallel::in_parallel;
 use super::{Backends, Document, Repo, Scope, Snapshot};
 use crate::limits::MAX_COMPILED_PATTERN_BYTES;
-use crate::model::{Error, ErrorCode, Outline, Result, Span, Text, guarded};
+use crate::model::{Error, ErrorCode, Excerpt, Outline, Result, Span, Text, guarded};
 use crate::workspace::{Hidden, RelativePath};
 
 /// A server can take a second for each file. After the first, which pays for its start, it gets this long in all.
@@ -46,6 +46,11 @@ impl TextPlace {
 
     pub fn is_external(&self) -> bool {
         self.document.as_ref().is_some_and(|document| document.is_external)
+    }
+
+    /// Its path is absolute unless it is in `home`.
+    pub fn excerpt(&self, home: &Repo) -> Excerpt {
+        Excerpt::new(&self.repo.path_from(home, &self.path), &self.text, self.span)
     }
 
     /// Orders places by root, path and position.

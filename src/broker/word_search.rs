@@ -19,7 +19,7 @@ pub(super) fn files_spelling(
 ) -> Vec<(Arc<ListedFile>, Arc<Text>)> {
     snapshot.refresh(repo);
     let hash = WordHash::of(word);
-    let files = repo.index.files(hash, wanted);
+    let files = repo.index.files(hash, |file| wanted(file) && snapshot.edited(repo, &file.path).is_none());
     let has_word = |text: &Text| occurrences(text.as_str(), word).next().is_some();
     let search = |file: Arc<ListedFile>| {
         if !has_time_to_search(backends) {
@@ -32,8 +32,13 @@ pub(super) fn files_spelling(
         let text = read_for_search(snapshot, backends, repo, &file.path, has_word)?;
         (has_word(&text) || (text.is_guessed() && !word.is_ascii())).then_some((file, text))
     };
-    let (found, misread): (Vec<_>, Vec<_>) =
+    let (mut found, misread): (Vec<_>, Vec<_>) =
         in_parallel(files, search).into_iter().flatten().partition(|(_, text)| has_word(text));
     note_misread(&backends.ledger, misread.iter().map(|(file, _)| &*file.path));
+    for (file, text) in snapshot.edited_in(repo).filter(|(_, text)| has_word(text)) {
+        let listed = ListedFile::new(file.path.clone(), Some(file.language.clone()), None);
+        let at = found.partition_point(|(other, _)| other.path < listed.path);
+        found.splice(at..at, wanted(&listed).then(|| (listed, text.clone())));
+    }
     found
 }

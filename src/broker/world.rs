@@ -117,7 +117,8 @@ impl<'a> RootWorld<'a> {
     }
 
     fn hits(&self, query: &NameQuery) -> Vec<Hit> {
-        let mut hits = indexed_matches(self.backends, &self.scope, query, self.moment);
+        let indexed = indexed_matches(self.backends, &self.scope, query, self.moment);
+        let mut hits = self.snapshot.amended(&self.scope, query, indexed);
         hits.retain(|hit| hit.file.language.has_grammar);
         // The order of the index depends on which file was outlined first.
         hits.sort_by(|a, b| (&a.file.path, a.declaration().index).cmp(&(&b.file.path, b.declaration().index)));

@@ -4,6 +4,7 @@ use std::ffi::OsString;
 use std::io::{self, IsTerminal};
 use std::path::Path;
 use std::process::ExitCode;
+use std::time::SystemTime;
 
 use clap::{CommandFactory, Parser};
 
@@ -46,7 +47,8 @@ fn execute(Cli { command, common }: &Cli, words: Vec<OsString>) -> Result<Printe
         return Ok(Printed { stdout: String::from_utf8_lossy(&document).into_owned(), ..Printed::default() });
     }
     let (is_editor, is_doctor) = (matches!(command, Command::Lsp { .. }), matches!(command, Command::Doctor { .. }));
-    terminal::start_logging(is_editor || matches!(command, Command::Mcp(_)), |line| terminal::print_error(&line));
+    let is_resident = is_editor || matches!(command, Command::Mcp(_));
+    terminal::start_logging(is_resident, |line| terminal::print_error(&line));
     let layers = Settings::read_layers(common.config.as_deref())?;
     let mut roots: Vec<_> = common.root.iter().map(|written| folder_and_slug(written)).collect();
     let mut empty_root = None;
@@ -60,17 +62,19 @@ fn execute(Cli { command, common }: &Cli, words: Vec<OsString>) -> Result<Printe
         roots.push((root.into(), None));
     }
     let (folder, environment) = (std::env::current_dir().unwrap_or_default().into(), Environment::of_this_process());
+    let (may_write, started_at) = (common.write || !is_resident, SystemTime::now());
     let dialler = Dialler {
         settings: Settings { layers, trusts_roots: common.trust, never_watches: common.no_watch },
-        client: Client { backend: common.backend, folder, environment, roots, is_editor },
+        client: Client { backend: common.backend, folder, environment, roots, is_editor, may_write, started_at },
         may_share: !common.no_share && !is_doctor,
     };
     if let Command::Mcp(serving) | Command::Lsp { serving, .. } = command {
         let status = on_executor(serve(dialler, common, serving)).map_err(failed)??;
         return Ok(Printed { status, ..Printed::default() });
     }
-    let invocation =
-        Invocation { words, stdin: requests::stdin_of(command)?, is_on_terminal: io::stdout().is_terminal() };
+    let stdin = requests::stdin_of(command)?;
+    let (may_edit, is_on_terminal) = (requests::may_edit(command, &stdin), io::stdout().is_terminal());
+    let invocation = Invocation { words, stdin, is_on_terminal, may_edit };
     Ok(terminal::with_progress(|caller| {
         ask_running_broker(&dialler, &invocation, caller).unwrap_or_else(|| {
             let shared = Shared::new(dialler.settings.clone(), false);
@@ -120,6 +124,7 @@ async fn serve(dialler: Dialler, common: &Common, serving: &Serving) -> Result<u
         link: link.clone(),
         budget: common.max_response_chars.map_or(default, |budget| budget as usize),
         format,
+        may_write: common.write,
     };
     let for_programs = tools(DEFAULT_BUDGET, tools::Format::Json);
     let for_agents = match serving.format {

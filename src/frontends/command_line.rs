@@ -6,8 +6,10 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, Parser, Subcommand, ValueEnum, ValueHint};
 use strum::VariantArray;
 
+use crate::broker::editing::Unsettled;
 use crate::broker::{Backend, Relation};
 use crate::changes::Class;
+use crate::edits::Position;
 use crate::index::MatchMode;
 use crate::model::Kind;
 
@@ -17,6 +19,7 @@ Examples:
   symbroker outline src/cart.ts         list a file's declarations
   symbroker source Cart.total           read exactly one
   symbroker changed main...HEAD         see what a branch changed, and how
+  symbroker rename Cart.total sum       rename it everywhere, or nowhere
   symbroker mcp --format text           serve a coding agent
 
 Exit status: 0 answered, 1 nothing matched, 2 error.";
@@ -62,6 +65,9 @@ pub struct Common {
     /// Let servers run what the roots contain, and read their .symbroker/servers.toml
     #[arg(long, global = true)]
     pub trust: bool,
+    /// Offer the tools that edit files, in mcp and lsp. A command needs no such leave
+    #[arg(long, global = true)]
+    pub write: bool,
     /// Work alone, and use no broker that other agents, editors or commands use
     #[arg(long, global = true)]
     pub no_share: bool,
@@ -104,6 +110,66 @@ pub struct Selection {
     /// Only in this file
     #[arg(long, value_hint = ValueHint::FilePath)]
     pub file: Option<String>,
+}
+
+/// What every edit takes.
+#[derive(Args)]
+pub struct Editing {
+    #[command(flatten)]
+    pub selection: Selection,
+    /// Which of several parts, from 0
+    #[arg(long, value_name = "N")]
+    pub index: Option<usize>,
+    /// Refuse unless the declaration still has this sourceHash
+    #[arg(long, value_name = "HASH")]
+    pub expect: Option<String>,
+    /// Print the diff, and write nothing
+    #[arg(long, short = 'n')]
+    pub dry_run: bool,
+    /// Print the tool's reply as JSON
+    #[arg(long)]
+    pub json: bool,
+    /// The root to use where there are several, or another worktree: its slug or its path
+    #[arg(long, value_name = "SLUG|DIR")]
+    pub repo: Option<String>,
+}
+
+#[derive(Subcommand)]
+pub enum Edit {
+    /// Replace a declaration with the code on stdin
+    #[command(after_help = "Example:\n  symbroker replace Cart.total --dry-run < total.py")]
+    Replace(Editing),
+    /// Add the code on stdin beside a declaration, or at the end of a container or a file
+    #[command(
+        after_help = "Examples:\n  symbroker insert after Cart.total < tax.py\n  symbroker insert end src/cart.py < main.py"
+    )]
+    Insert {
+        /// With end, KEY_OR_NAME may be a file
+        #[arg(value_parser = one_of([("before", Position::Before), ("after", Position::After), ("end", Position::End)]))]
+        position: Position,
+        #[command(flatten)]
+        editing: Editing,
+    },
+    /// Delete a declaration that nothing uses
+    #[command(after_help = "Example:\n  symbroker delete Cart.tax")]
+    Delete {
+        #[command(flatten)]
+        editing: Editing,
+        /// Even if something does
+        #[arg(long)]
+        force: bool,
+    },
+    /// Rename a symbol with its overrides, uses and imports
+    #[command(after_help = "Example:\n  symbroker rename Cart.total sum --dry-run")]
+    Rename {
+        #[command(flatten)]
+        editing: Editing,
+        /// Without its owners
+        new_name: String,
+        /// What to do with the places that only may mean it
+        #[arg(long, value_parser = one_of([("skip", Unsettled::Skip), ("include", Unsettled::Include)]))]
+        unsettled: Option<Unsettled>,
+    },
 }
 
 #[derive(Args)]
@@ -202,6 +268,14 @@ pub enum Command {
         #[command(flatten)]
         output: Output,
     },
+    /// Show a symbol's signature, documentation and members
+    #[command(after_help = "Example:\n  symbroker info Cart")]
+    Info {
+        #[command(flatten)]
+        selection: Selection,
+        #[command(flatten)]
+        output: Output,
+    },
     /// Show which declarations a diff changed, and how
     #[command(
         after_help = "Examples:\n  symbroker changed --callers\n  symbroker changed main...HEAD --markdown\n  symbroker changed --staged --fail-on removed,signature-changed\n  git diff | symbroker changed -"
@@ -250,6 +324,17 @@ pub enum Command {
         #[command(flatten)]
         output: Output,
     },
+    /// List syntax errors and a server's findings; exit with 1 if any is an error
+    #[command(after_help = "Examples:\n  symbroker diagnostics\n  symbroker diagnostics src --backend syntax")]
+    Diagnostics {
+        /// A file, a folder or a glob [default: the files changed since HEAD]
+        #[arg(value_hint = ValueHint::AnyPath)]
+        path: Option<String>,
+        #[command(flatten)]
+        output: Output,
+    },
+    #[command(flatten)]
+    Edit(Edit),
     /// Call any tool, and print its JSON reply
     #[command(after_help = "Example:\n  symbroker call get_source '{\"name\": \"Cart.total\", \"bodyOnly\": true}'")]
     Call {

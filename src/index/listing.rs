@@ -32,7 +32,7 @@ pub struct ListedFile {
 }
 
 impl ListedFile {
-    pub(super) fn new(path: RelativePath, language: Option<Arc<Language>>, seal: Option<Seal>) -> Arc<Self> {
+    pub fn new(path: RelativePath, language: Option<Arc<Language>>, seal: Option<Seal>) -> Arc<Self> {
         Arc::new(Self { path, language, seal, words: OnceLock::new() })
     }
 

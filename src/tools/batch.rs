@@ -8,12 +8,12 @@ use super::page::Extent;
 use super::pen::{BOLD, Pen};
 use super::reply::Output;
 use super::size::json_size;
-use super::{Answer, ErrorReply, Request, Tool, Toolbox};
+use super::{Answer, Effect, ErrorReply, Request, Tool, Toolbox, named};
 use crate::limits::MAX_BATCH_OPERATIONS;
 use crate::model::{Error, ErrorCode, Result, shortened};
 
 /// For the summary and the coverage.
-const RESERVE: usize = 450;
+const RESERVE: usize = 550;
 
 #[derive(Deserialize, JsonSchema)]
 pub struct Args {
@@ -45,6 +45,9 @@ struct Summary {
     omitted: Option<usize>,
     #[serde(skip_serializing_if = "Option::is_none")]
     failure_details_omitted: Option<usize>,
+    /// How many edits were written, where there are any.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    applied: Option<usize>,
 }
 
 #[derive(Serialize)]
@@ -60,9 +63,13 @@ struct Labelled {
 #[serde(untagged, rename_all_fields = "camelCase")]
 enum Outcome {
     Whole(#[serde(serialize_with = "serialize_answer")] Box<dyn Answer>),
-    /// These two stand for what the budget has no room for.
+    /// These stand for what the budget has no room for.
     Omitted {
         omitted: bool,
+    },
+    WriteOmitted {
+        write_state_omitted: bool,
+        applied: bool,
     },
     FailureOmitted {
         success: bool,
@@ -86,9 +93,18 @@ impl Outcome {
 }
 
 impl Operation {
+    fn is_edit(&self) -> bool {
+        named(&self.tool, true).is_ok_and(|tool| tool.effect != Effect::Reads)
+    }
+
     fn labelled(&self, outcome: Outcome) -> Labelled {
         Labelled { outcome, tool: shortened(&self.tool, 40), id: self.id.clone() }
     }
+}
+
+/// Whether any of the operations is for a tool that writes.
+pub(super) fn has_edits(arguments: &Value) -> bool {
+    super::parse::<Batch>(arguments.clone()).is_ok_and(|args| args.own.operations.iter().any(Operation::is_edit))
 }
 
 pub struct Batch;
@@ -96,7 +112,7 @@ pub struct Batch;
 impl Tool for Batch {
     const NAME: &str = "batch";
     const DESCRIPTION: &str =
-        "Run up to 50 calls of the other tools in one round trip. One failure does not stop the rest.";
+        "Run up to 50 calls of the other tools in one round trip, in order. One failure does not stop the rest.";
     type Args = Args;
     type Output = Results;
 
@@ -117,6 +133,9 @@ impl Tool for Batch {
             };
             let failure = outcome.as_ref().err().map(|error| error.error_code);
             let answer = outcome.unwrap_or_else(|error| Box::new(error));
+            if operation.is_edit() {
+                *summary.applied.get_or_insert(0) += usize::from(answer.applied() == Some(true));
+            }
             answer
                 .coverage()
                 .iter()
@@ -136,8 +155,15 @@ impl Tool for Batch {
                     let omitted =
                         if failure.is_some() { &mut summary.failure_details_omitted } else { &mut summary.omitted };
                     *omitted.get_or_insert(0) += 1;
-                    ledger.gap("The response budget left some results out: send those operations again.".to_owned());
-                    Outcome::stub(failure)
+                    ledger.gap(match answer.applied() {
+                        Some(true) => {
+                            "The response budget left out replies of edits that were written: do not repeat those."
+                                .to_owned()
+                        }
+                        _ => "The response budget left some results out: send those operations again.".to_owned(),
+                    });
+                    let of_write = |applied| Outcome::WriteOmitted { write_state_omitted: true, applied };
+                    answer.applied().map_or_else(|| Outcome::stub(failure), of_write)
                 }
             }));
         }
@@ -155,12 +181,16 @@ impl Output for Results {
                     answer.render_remarks(pen);
                 }
                 Outcome::Omitted { .. } => _ = pen.plain("omitted: over the response budget ").end_line(),
+                Outcome::WriteOmitted { applied, .. } => {
+                    _ = pen.plain(format_args!("omitted: over the response budget; applied: {applied}")).end_line()
+                }
                 Outcome::FailureOmitted { error_code, .. } => {
                     _ = pen.plain(format_args!("omitted: over the response budget {error_code}")).end_line()
                 }
             }
         }
-        pen.plain(format_args!("## {} succeeded, {} failed", self.summary.succeeded, self.summary.failed)).end_line();
+        pen.plain(format_args!("## {} succeeded, {} failed", self.summary.succeeded, self.summary.failed));
+        pen.plain(self.summary.applied.map(|applied| format!(", {applied} applied")).unwrap_or_default()).end_line();
     }
 
     fn extent(&mut self) -> Option<&mut Extent> {

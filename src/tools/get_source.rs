@@ -1,10 +1,10 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::source::{Source, is_on_line, source_of};
+use super::source::{Source, source_of};
 use super::{Request, Selection, SourceOptions, Tool};
 use crate::broker::select_symbol;
-use crate::model::{Error, ErrorCode, Result};
+use crate::model::Result;
 
 #[derive(Default, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
@@ -31,20 +31,7 @@ impl Tool for GetSource {
         args.options.check()?;
         let selector = args.selection.selector(snapshot.broker)?;
         let symbol = select_symbol(snapshot, backends, &selector)?;
-        let wanted = selector.file.map(|(repo, path)| repo.root.absolute(&path));
-        let is_selected = |index: &usize| {
-            let part = &symbol.parts[*index];
-            wanted.as_ref().is_none_or(|path| part.document.absolute_path() == *path)
-                && selector.line.is_none_or(|line| is_on_line(part, part.declaration().span, line))
-        };
-        let selected: Vec<usize> = (0..symbol.parts.len()).filter(is_selected).collect();
-        if selected.is_empty() {
-            let error = Error::new(ErrorCode::SymbolNotFound, "the symbol has no part in that file").about("filePath");
-            return Err(
-                error.suggest(format!("Leave filePath out: it is declared in {}.", symbol.parts[0].document.file.path))
-            );
-        }
-        source_of(request, &args.options, &symbol, selected)
+        source_of(request, &args.options, &symbol, selector.parts_of(&symbol)?)
     }
 
     fn revision(args: &Args) -> Option<&str> {

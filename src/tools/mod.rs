@@ -4,11 +4,14 @@ mod arguments;
 mod batch;
 pub mod changed_symbols;
 pub mod document_symbols;
+pub mod editing;
 mod error_reply;
 mod excerpt;
 pub mod find_definition;
 pub mod find_references;
+pub mod get_diagnostics;
 pub mod get_source;
+pub mod get_symbol_info;
 mod page;
 mod parameters;
 pub mod pen;
@@ -48,7 +51,7 @@ pub const DEFAULT_BUDGET: usize = 60_000;
 /// Clients cut a longer text before a model sees it, and do not say so.
 pub const DEFAULT_TEXT_BUDGET: usize = 25_000;
 
-pub static ALL: &[Row] = &[
+static ALL: &[Row] = &[
     Row::of::<search_symbol::SearchSymbol>(),
     Row::of::<document_symbols::DocumentSymbols>(),
     Row::of::<get_source::GetSource>(),
@@ -57,13 +60,28 @@ pub static ALL: &[Row] = &[
     Row::of::<find_references::FindReferences>(),
     Row::of::<search_text::SearchText>(),
     Row::of::<view_external_definition::ViewExternalDefinition>(),
+    Row::of::<get_symbol_info::GetSymbolInfo>(),
+    Row::of::<get_diagnostics::GetDiagnostics>(),
+    Row::of::<editing::replace_member::ReplaceMember>(),
+    Row::of::<editing::insert_member::InsertMember>(),
+    Row::of::<editing::delete_member::DeleteMember>(),
+    Row::of::<editing::rename_symbol::RenameSymbol>(),
     Row::of::<batch::Batch>(),
     Row::of::<status::Status>(),
 ];
 
+/// What a tool can do to the files.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Effect {
+    Reads,
+    Adds,
+    Destroys,
+}
+
 pub trait Tool: 'static {
     const NAME: &str;
     const DESCRIPTION: &str;
+    const EFFECT: Effect = Effect::Reads;
     type Args: DeserializeOwned + JsonSchema;
     type Output: Output;
 
@@ -102,6 +120,7 @@ enum Detail {
 pub struct Row {
     pub name: &'static str,
     pub description: &'static str,
+    effect: Effect,
     parameters: fn() -> Arc<[Parameter]>,
     call: fn(&Toolbox, Value, &Caller) -> Result<Box<dyn Answer>>,
 }
@@ -111,9 +130,14 @@ impl Row {
         Self {
             name: T::NAME,
             description: T::DESCRIPTION,
+            effect: T::EFFECT,
             parameters: parameters::<T>,
             call: |toolbox, arguments, caller| Ok(Box::new(toolbox.run::<T>(parse::<T>(arguments)?, caller)?)),
         }
+    }
+
+    pub fn effect(&self, may_write: bool) -> Effect {
+        if may_write && self.name == batch::Batch::NAME { Effect::Destroys } else { self.effect }
     }
 
     pub fn input_schema(&self) -> Value {
@@ -137,9 +161,21 @@ pub fn checked<T: Tool<Args: Serialize>>(args: &T::Args) -> Result<T::Args> {
     Ok(parse::<T>(reply::to_json(args))?.own)
 }
 
-pub fn named(name: &str) -> Result<&'static Row> {
+/// Those that a client is offered.
+pub fn listed(may_write: bool) -> impl Iterator<Item = &'static Row> {
+    ALL.iter().filter(move |tool| may_write || tool.effect == Effect::Reads)
+}
+
+/// Whether the call could change a file, so that it must not be made twice.
+pub fn may_edit(name: &str, arguments: &Value) -> bool {
+    named(name, true).is_ok_and(|tool| tool.effect != Effect::Reads)
+        || (name == batch::Batch::NAME && batch::has_edits(arguments))
+}
+
+/// Also one that the client is not offered, whose call is then `read_only`.
+pub fn named(name: &str, may_write: bool) -> Result<&'static Row> {
     ALL.iter().find(|tool| tool.name == name).ok_or_else(|| {
-        let names: Vec<&str> = ALL.iter().map(|tool| tool.name).collect();
+        let names: Vec<&str> = listed(may_write).map(|tool| tool.name).collect();
         Error::invalid("tool", format!("there is no tool {}", shortened(name, 100)))
             .suggest(format!("The tools are {}.", names.join(", ")))
     })
@@ -169,7 +205,13 @@ impl Toolbox {
 
     /// It blocks, and never panics.
     pub fn call(&self, name: &str, arguments: Value, caller: &Caller) -> Result<Box<dyn Answer>, ErrorReply> {
-        self.reported(|| (named(name)?.call)(self, arguments, caller))
+        self.reported(|| match named(name, self.broker.may_write())? {
+            tool if tool.effect != Effect::Reads && !self.broker.may_write() => Err(Error::new(
+                ErrorCode::ReadOnly,
+                format!("{name} edits files, and this client was started without --write"),
+            )),
+            tool => (tool.call)(self, arguments, caller),
+        })
     }
 
     /// The same for a tool that the caller knows, with arguments that have been [`checked`].

@@ -114,6 +114,16 @@ impl Pen {
         self.end_line()
     }
 
+    /// A line with its own line end, which a model gets exactly as it is.
+    pub fn line_as_it_ends(&mut self, style: Style, line: &str) -> &mut Self {
+        let content = line.strip_suffix("\r\n").or(line.strip_suffix('\n')).unwrap_or(line);
+        match self.reader {
+            Reader::Person => self.write(style, content).written += &line[content.len()..],
+            Reader::Model => self.written += line,
+        }
+        self
+    }
+
     pub fn finish(self) -> String {
         self.written
     }

@@ -18,6 +18,11 @@ pub trait Output: Serialize + Send + 'static {
     /// That of its list, if it is paged.
     fn extent(&mut self) -> Option<&mut Extent>;
 
+    /// For an edit, whether it was written.
+    fn applied(&self) -> Option<bool> {
+        None
+    }
+
     /// Returns true if it has a place of its own for the coverage, and has put it there. It may add gaps of its own.
     fn take_in(&mut self, _: &mut Coverage) -> bool {
         false
@@ -39,6 +44,11 @@ pub trait Answer: Send {
 
     fn has_found_nothing(&self) -> bool {
         false
+    }
+
+    /// For an edit, whether it was written.
+    fn applied(&self) -> Option<bool> {
+        None
     }
 
     /// The answer, and then every warning.
@@ -152,6 +162,10 @@ impl<O: Output> Answer for Reply<O> {
 
     fn coverage(&self) -> Option<&Coverage> {
         Some(&self.coverage)
+    }
+
+    fn applied(&self) -> Option<bool> {
+        self.output.applied()
     }
 
     fn has_found_nothing(&self) -> bool {

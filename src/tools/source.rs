@@ -53,6 +53,9 @@ pub struct Source {
     declaration_count: usize,
     selected_declaration_count: usize,
     declarations: Page<PartSource>,
+    /// In text, they are worth their room only to an agent that can edit.
+    #[serde(skip)]
+    shows_hashes: bool,
 }
 
 #[derive(Serialize)]
@@ -72,6 +75,7 @@ struct PartSource {
     truncation_reason: Option<Bound>,
     source: String,
     source_complete: bool,
+    source_hash: String,
     #[serde(skip_serializing_if = "Option::is_none")]
     indentation: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -105,7 +109,7 @@ pub fn source_of(
     let selected_count = selected.len();
     if let Some(line) = options.from_line {
         let holds_line =
-            |index: &usize| is_on_line(&symbol.parts[*index], extent_of(&symbol.parts[*index], options).1, line);
+            |index: &usize| symbol.parts[*index].has_on_line(extent_of(&symbol.parts[*index], options).1, line);
         if !selected.iter().any(holds_line) {
             return Err(Error::invalid("fromLine", format!("line {line} is in no selected part of {name}")));
         }
@@ -122,6 +126,7 @@ pub fn source_of(
         declaration_count: symbol.parts.len(),
         selected_declaration_count: selected_count,
         declarations: Page::default(),
+        shows_hashes: request.toolbox.format == Format::Text && request.toolbox.broker.may_write(),
     };
     let (wanted, ledger) = (options.page.range(10), &request.backends.ledger);
     for &index in selected.iter().take(wanted.end).skip(wanted.start) {
@@ -132,10 +137,6 @@ pub fn source_of(
         |position: usize| describe(request, options, &symbol.parts[selected[position]], selected[position], room);
     source.declarations = Page::new(request, wanted, selected.len(), part);
     Ok(source)
-}
-
-pub fn is_on_line(part: &Part, span: Span, line: usize) -> bool {
-    (part.document.text.line_of(span.start())..=part.document.text.line_of(span.end())).contains(&(line - 1))
 }
 
 /// The declaration or its body, and that with its context.
@@ -176,6 +177,7 @@ fn describe(request: &Request<'_>, options: &SourceOptions, part: &Part, index: 
         truncation_reason: None,
         source: String::new(),
         source_complete: true,
+        source_hash: part.source_hash(),
         indentation: ((1..=MAX_INDENTATION).contains(&lead.len()) && lead.trim().is_empty()).then(|| lead.to_owned()),
         doc_comment: declaration.doc.map(|doc| shortened(text.slice(doc), room / 6)),
         next_line: None,
@@ -211,11 +213,11 @@ fn describe(request: &Request<'_>, options: &SourceOptions, part: &Part, index: 
     entry
 }
 
-fn capitalised(kind: Kind) -> String {
+pub(super) fn capitalised(kind: Kind) -> String {
     kind.name()[..1].to_uppercase() + &kind.name()[1..]
 }
 
-fn full_name(part: &Part) -> String {
+pub(super) fn full_name(part: &Part) -> String {
     let declaration: Declaration<'_> = part.declaration();
     declaration.qualified_name() + if declaration.kind.is_callable() { "()" } else { "" }
 }
@@ -230,6 +232,9 @@ impl Output for Source {
             pen.plain(" ").write(BOLD, self.full_name.trim_end_matches("()"));
             if self.declaration_count > 1 {
                 pen.write(DIM, format_args!(" (part {} of {})", part.declaration_index + 1, self.declaration_count));
+            }
+            if self.shows_hashes {
+                pen.write(DIM, format_args!(" (sourceHash {})", part.source_hash));
             }
             pen.end_line();
             let doc =

@@ -8,15 +8,14 @@ use super::super::{Document, Repo};
 use super::from_git::stored_through;
 use super::versions::{FileDiff, Hunk, Source, Version};
 use super::{ChangeSet, Uncompared};
-use crate::broker::doubts::too_slow_to_parse;
-use crate::broker::outlining::make_outline;
+use crate::broker::outlining::read_with_tokens;
 use crate::broker::parallel::in_parallel;
 use crate::broker::{Backends, Snapshot};
 use crate::changes::{Extent, Hunks, LineRange, Reason, Side, UnmatchedHunk, find_renames, ident_in, with_ident};
+use crate::edits::Reading;
 use crate::lang::Language;
 use crate::limits::MAX_FILE_BYTES;
-use crate::model::{Obstacle, Result, Text, guarded, key};
-use crate::syntax::{self, Code};
+use crate::model::{Result, Text, guarded, key};
 use crate::workspace::{Hidden, RelativePath};
 
 pub struct Readable {
@@ -277,21 +276,8 @@ fn outline_side(
     repo: &Arc<Repo>,
     Readable { path, language, text }: &Readable,
 ) -> Result<(Document, Side)> {
-    let (outline, tokens) = match language.grammar_for(path, text) {
-        Some(grammar) => {
-            backends.ledger.count(|effort| &effort.files_parsed);
-            syntax::outline_and_tokens(text, grammar)
-        }
-        None => (
-            make_outline(snapshot, backends, repo, path, language, text)?,
-            Code::lexed(text.as_str(), &language.definition.spelling).all_tokens(),
-        ),
-    };
-    if outline.obstacle == Obstacle::Time {
-        return Err(too_slow_to_parse(path));
-    }
-    backends.ledger.credit(&outline);
-    let document = Document::new(repo, path, language, text.clone(), Arc::new(outline));
+    let Reading { outline, tokens } = read_with_tokens(snapshot, backends, repo, path, language, text)?;
+    let document = Document::new(repo, path, language, text.clone(), outline);
     let key_prefix = key::in_root(&repo.root.slug, &document.file.scope, "");
     let side =
         Side::new(path.clone(), text.clone(), document.file.outline.clone(), tokens, language.definition, key_prefix);

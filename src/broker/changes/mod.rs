@@ -27,7 +27,7 @@ use loading::{LoadedFile, outline_sides};
 
 pub use callers::callers_of;
 pub use from_hunks::BeforeFile;
-pub use inputs::Input;
+pub use inputs::{Input, changed_files};
 pub use versions::Hunk;
 
 const COMPARISONS_KEPT: usize = 4;

@@ -75,6 +75,11 @@ pub(super) fn implementations_of(
     Ok(found.into_iter().map(Reference::from).collect())
 }
 
+/// The blocks that add members to a type.
+pub fn blocks_of(snapshot: &Snapshot<'_>, backends: &Backends<'_>, symbol: &Symbol) -> Vec<Part> {
+    resolved_heirs(snapshot, backends, symbol).iter().filter_map(Definition::part).collect()
+}
+
 fn resolved_heirs(snapshot: &Snapshot<'_>, backends: &Backends<'_>, symbol: &Symbol) -> Vec<Definition> {
     let Document { repo, file, .. } = &symbol.parts[0].document;
     let world = RootWorld::new(snapshot, backends, repo, &file.language, Focus::Nothing);

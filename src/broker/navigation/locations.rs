@@ -76,7 +76,7 @@ pub(super) fn targets_of(
 }
 
 /// What git ignores, such as `node_modules`, is as external as what lies outside the roots.
-pub(super) fn in_workspace(broker: &Broker, from: &Document, path: &Path) -> Option<(Arc<Repo>, RelativePath)> {
+pub fn in_workspace(broker: &Broker, from: &Document, path: &Path) -> Option<(Arc<Repo>, RelativePath)> {
     let repos = std::iter::once(from.repo.clone()).chain(broker.repos_with(&from.repo));
     let mut inside = repos.filter_map(|repo| repo.root.relative(path).map(|path| (repo, path)));
     inside.find(|(repo, path)| *path == from.file.path || repo.index.has(path))
@@ -99,7 +99,7 @@ fn note_unreadable(ledger: &Ledger, error: &Error) {
 }
 
 /// A place that the text does not have is a gap.
-pub(super) fn span_of(ledger: &Ledger, location: &Location, text: &Text) -> Option<Span> {
+pub fn span_of(ledger: &Ledger, location: &Location, text: &Text) -> Option<Span> {
     location.span(text).map_err(|error| note_unreadable(ledger, &error)).ok()?
 }
 

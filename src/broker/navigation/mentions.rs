@@ -19,13 +19,9 @@ pub struct Mentions {
 }
 
 /// In strings, comments and files of no language. What is among the `uses`, as a quoted annotation is, is no mention.
-pub(super) fn mentions_of(
-    snapshot: &Snapshot<'_>,
-    backends: &Backends<'_>,
-    part: &Part,
-    uses: &[Reference],
-) -> Mentions {
-    let (name, home) = (part.declaration().short_name(), &part.document);
+pub fn mentions_of(snapshot: &Snapshot<'_>, backends: &Backends<'_>, part: &Part, uses: &[Reference]) -> Mentions {
+    let home = &part.document;
+    let name = home.file.language.definition.members.unescaped(part.declaration().short_name());
     let used: BTreeSet<_> = uses.iter().map(|reference| reference.place.identity()).collect();
     // A file that cannot be read for them takes nothing away from the uses.
     let aside = backends.aside(Backend::Syntax);

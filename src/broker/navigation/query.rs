@@ -84,7 +84,7 @@ impl<'a> ReferenceQuery<'a> {
     }
 }
 
-pub(super) fn referent_parts(parts: &[Part]) -> Vec<ReferentPart<'_>> {
+pub fn referent_parts(parts: &[Part]) -> Vec<ReferentPart<'_>> {
     let files = parts.iter().map(|part| (&part.document.file, part.declaration()));
     files.map(|(file, declaration)| ReferentPart { path: &file.path, key_scope: &file.scope, declaration }).collect()
 }

@@ -16,7 +16,7 @@ use tokio::sync::{Semaphore, broadcast, watch};
 use tokio::task::spawn_blocking;
 use tokio_util::task::AbortOnDropHandle;
 
-use crate::broker::{Broker, Caller, Options, Shared};
+use crate::broker::{Broker, Caller, Options, Settings, Shared};
 use crate::frontends::socket::wire::{
     Call, Channel, Client, Invocation, Notice, Printed, ToBroker, ToClient, to_value,
 };
@@ -51,19 +51,26 @@ async fn keep_tidy(shared: Arc<Shared>) {
 }
 
 fn join(shared: &Arc<Shared>, client: &Client, options: Options) -> Result<Arc<Broker>> {
-    let Client { backend, folder, environment, roots, .. } = client.clone();
-    let broker = Broker::join(shared, Options { backend, folder: folder.into(), environment, ..options });
+    let Client { backend, folder, environment, roots, may_write, started_at, .. } = client.clone();
+    let started_at = options.is_resident.then_some(started_at);
+    let broker =
+        Broker::join(shared, Options { backend, folder: folder.into(), environment, may_write, started_at, ..options });
     let added = roots.iter().try_for_each(|(folder, slug)| broker.add_root(Path::new(folder), slug.as_deref()));
     added.inspect_err(|_| broker.leave()).map(|()| broker)
 }
 
-/// Runs a command, and again if an editor's text came between.
+/// For the sake of what that does: an edit that was cut off is undone.
+pub fn open_roots(settings: &Settings, client: &Client) {
+    drop(join(&Shared::new(settings.clone(), false), client, Options::default()));
+}
+
+/// Runs a command, and again if an editor's text came between and it has written nothing.
 pub fn run_command(shared: &Arc<Shared>, client: &Client, invocation: &Invocation, caller: &Caller) -> Printed {
     let attempt = |shuns_buffers| {
         let broker = join(shared, client, Options { shuns_buffers, ..Options::default() })?;
         let printed = without_panics(|| command::answer(&broker, invocation, caller));
         broker.leave();
-        Ok((printed?, broker.may_have_read_buffers()))
+        Ok((printed?, broker.may_have_read_buffers() && !broker.has_written()))
     };
     let outcome = without_panics(|| match attempt(false)? {
         (printed, false) => Ok(printed),
@@ -83,6 +90,7 @@ fn answer(editor: &Editor, call: Call, caller: &Caller) -> Value {
             };
             Value::Array(vec![content, outcome.is_err().into()])
         }
+        Call::Ping => Value::Null,
         Call::Editor(question) => questions::answer(editor, question, caller),
         Call::Tell(notice) => {
             to_value(without_panics(|| editor.hear(notice)).inspect_err(|error| tracing::warn!("{error}")))
@@ -110,20 +118,31 @@ impl Host {
                 self.attend_resident(connection, client, told, editors).await;
                 self.residents.fetch_sub(1, Ordering::Relaxed);
             }
-            // Commands alone do not keep a broker alive.
+            // Commands alone do not keep a broker alive, but an edit that it has taken is finished.
             Some(ToBroker::Command(client, invocation)) if self.has_residents() => {
-                let (shared, replies) = (self.shared.clone(), &connection.outgoing);
-                let work = move |caller: &Caller| run_command(&shared, &client, &invocation, caller);
-                let report = |progress| replies.send(ToClient::Progress(0, progress));
-                tokio::select! {
-                    printed = run_blocking(Arc::new(Semaphore::new(1)), Caller::default(), work, report) => {
-                        replies.send(ToClient::Reply(0, to_value(printed)));
-                        connection.incoming.recv().await;
-                    }
-                    _ = connection.incoming.recv() => {}
-                }
+                let stays = usize::from(invocation.may_edit);
+                self.residents.fetch_add(stays, Ordering::Relaxed);
+                self.attend_command(connection, client, invocation).await;
+                self.residents.fetch_sub(stays, Ordering::Relaxed);
             }
             _ => {}
+        }
+    }
+
+    async fn attend_command(&self, connection: &mut Connection, client: Client, invocation: Invocation) {
+        let (shared, replies) = (self.shared.clone(), &connection.outgoing);
+        if invocation.may_edit {
+            replies.send(ToClient::Joined(Ok(())));
+            let Some(ToBroker::Proceed) = connection.incoming.recv().await else { return };
+        }
+        let work = move |caller: &Caller| run_command(&shared, &client, &invocation, caller);
+        let report = |progress| replies.send(ToClient::Progress(0, progress));
+        tokio::select! {
+            printed = run_blocking(Arc::new(Semaphore::new(1)), Caller::default(), work, report) => {
+                replies.send(ToClient::Reply(0, to_value(printed)));
+                connection.incoming.recv().await;
+            }
+            _ = connection.incoming.recv() => {}
         }
     }
 
@@ -173,7 +192,7 @@ impl Host {
                 }
                 _ => return,
             };
-            let is_in_order = matches!(call, Call::Tell(_));
+            let is_in_order = matches!(call, Call::Tell(_) | Call::Ping);
             let turns = if is_in_order { Arc::new(Semaphore::new(1)) } else { turns.clone() };
             let called_at = Instant::now().checked_sub(waited).unwrap_or_else(Instant::now);
             let (caller, editor, replies) =

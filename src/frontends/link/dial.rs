@@ -8,8 +8,9 @@ use tokio::process::Child;
 use tokio::time::timeout;
 
 use crate::broker::{Caller, Settings, Shared};
+use crate::frontends::host::command::failure;
 use crate::frontends::host::running::on_executor;
-use crate::frontends::host::{Connection, Host, daemon};
+use crate::frontends::host::{self, Connection, Host, daemon};
 use crate::frontends::socket;
 use crate::frontends::socket::address::Address;
 use crate::frontends::socket::wire::{Channel, Client, Invocation, Notice, Printed, SILENCE_LIMIT, ToBroker, ToClient};
@@ -95,19 +96,32 @@ impl Dialler {
     }
 }
 
-/// `None` where none is running, or it does not answer to the end.
+pub(super) fn cut_off() -> Error {
+    let error = Error::new(ErrorCode::Cancelled, "the broker ended during this edit, which was not sent again");
+    error.suggest("Each edit is written whole or not at all. See which with changed_symbols or `git diff`.")
+}
+
+/// `None` where none is running, or it does not answer to the end a command that can be run again.
 pub fn ask_running_broker(dialler: &Dialler, invocation: &Invocation, caller: &Caller) -> Option<Printed> {
-    let address = dialler.address(&[])?;
+    let (address, mut may_have_edited) = (dialler.address(&[])?, false);
     let asking = async {
         let mut line = Line::over(timeout(SILENCE_LIMIT, socket::connect(&address)).await.ok()?.ok()?);
         line.outgoing.send(ToBroker::Command(dialler.client.clone(), invocation.clone()));
         loop {
             match timeout(SILENCE_LIMIT, line.incoming.recv()).await.ok()?? {
+                ToClient::Joined(_) => {
+                    may_have_edited = true;
+                    line.outgoing.send(ToBroker::Proceed);
+                }
                 ToClient::Reply(_, printed) => return serde_json::from_value(printed).ok(),
                 ToClient::Progress(_, progress) => caller.on_progress.iter().for_each(|show| show(progress.clone())),
                 _ => {}
             }
         }
     };
-    on_executor(asking).ok()?
+    let printed = on_executor(asking).ok().flatten();
+    printed.or_else(|| {
+        // Opening its roots undoes what is half written.
+        may_have_edited.then(|| host::open_roots(&dialler.settings, &dialler.client)).map(|()| failure(cut_off()))
+    })
 }

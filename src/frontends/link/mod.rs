@@ -1,4 +1,5 @@
 //! A client's way to its broker. If that dies, the link finds another, tells it what the first knew, and asks again.
+//! It never sends an edit twice.
 
 mod dial;
 
@@ -16,8 +17,8 @@ use crate::broker::Progress;
 use crate::frontends::socket::wire::{Call, Notice, SILENCE_LIMIT, ToBroker, ToClient};
 use crate::frontends::terminal::print_error;
 use crate::model::{Error, ErrorCode, Result};
-use dial::Line;
 pub use dial::{Dialler, ask_running_broker};
+use dial::{Line, cut_off};
 
 /// A call under which this many brokers have died may be what kills them.
 const MAX_SENDINGS: u32 = 5;
@@ -36,6 +37,7 @@ struct Pending {
     call: Call,
     called_at: Instant,
     sendings: u32,
+    may_edit: bool,
     events: mpsc::UnboundedSender<Event>,
 }
 
@@ -75,7 +77,8 @@ impl Link {
 
     fn send(&self, call: Call, called_at: Instant) -> (u64, mpsc::UnboundedReceiver<Event>) {
         let (number, (events, received)) = (self.numbers.fetch_add(1, Ordering::Relaxed), mpsc::unbounded_channel());
-        drop(self.orders.send(Order::Call(number, Pending { call, called_at, sendings: 0, events })));
+        let may_edit = call.may_edit();
+        drop(self.orders.send(Order::Call(number, Pending { call, called_at, sendings: 0, may_edit, events })));
         (number, received)
     }
 
@@ -98,6 +101,19 @@ impl Link {
                 Err(_) => report(Progress::saying("waiting for other calls")).await,
             }
         };
+        // A broker that has only just died would leave it in doubt whether the edit ran.
+        if call.may_edit() {
+            self.reply_to(Call::Ping, called_at, &mut report).await?;
+        }
+        self.reply_to(call, called_at, &mut report).await
+    }
+
+    async fn reply_to<Reported: Future<Output = ()>>(
+        &self,
+        call: Call,
+        called_at: Instant,
+        report: &mut impl FnMut(Progress) -> Reported,
+    ) -> Result<Value> {
         let (number, mut events) = self.send(call, called_at);
         let _sent = Sent(self, number);
         loop {
@@ -238,6 +254,8 @@ impl Keeper {
 
     /// After a failure, the next call tries again.
     async fn dial(&mut self) {
+        let in_flight: Vec<_> =
+            self.pending.extract_if(.., |_, pending| pending.may_edit && pending.sendings > 0).collect();
         match self.dialler.dial(&self.told, self.editors).await {
             Ok(line) => {
                 self.pending.iter_mut().for_each(|(number, pending)| pending.send(*number, &line));
@@ -247,6 +265,8 @@ impl Keeper {
                 std::mem::take(&mut self.pending).values().for_each(|pending| pending.end(Err(error.clone())))
             }
         }
+        // The next broker has undone what was half written.
+        in_flight.iter().for_each(|(_, edit)| edit.end(Err(cut_off())));
         (self.dialled_at, self.heard_at) = (Instant::now(), Instant::now());
     }
 }

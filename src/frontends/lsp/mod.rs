@@ -157,7 +157,7 @@ impl LanguageServer for Handler {
         }
         let offered = self.documents.capabilities.get_or_init(|| params["capabilities"].clone());
         self.tools.link.tell(Notice::Capabilities(offered.clone()));
-        let commands = tools::ALL.iter().map(|tool| format!("{COMMAND_PREFIX}{}", tool.name)).collect();
+        let commands = tools::listed(self.tools.may_write).map(|tool| format!("{COMMAND_PREFIX}{}", tool.name)).collect();
         let folders =
             WorkspaceFoldersServerCapabilities { supported: Some(true), change_notifications: Some(OneOf::Left(true)) };
         let sync = TextDocumentSyncOptions {
@@ -257,7 +257,7 @@ impl LanguageServer for Handler {
     /// The result is the tool's reply, or its error object.
     async fn execute_command(&self, mut params: ExecuteCommandParams) -> jsonrpc::Result<Option<Value>> {
         let name = params.command.strip_prefix(COMMAND_PREFIX).unwrap_or(&params.command);
-        let tool = tools::named(name).ok().filter(|_| params.arguments.len() <= 1);
+        let tool = tools::named(name, self.tools.may_write).ok().filter(|_| params.arguments.len() <= 1);
         let tool = tool.ok_or_else(|| {
             jsonrpc::Error::invalid_params(format!("{} is no command, or has more than one argument", params.command))
         })?;

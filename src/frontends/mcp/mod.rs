@@ -21,7 +21,7 @@ use super::socket::wire::Call;
 use crate::broker::Progress;
 use crate::limits::MAX_REQUEST_BYTES;
 use crate::model::{self, Error};
-use crate::tools::{self, Answer, ErrorReply, Format, Pen, Reader};
+use crate::tools::{self, Answer, Effect, ErrorReply, Format, Pen, Reader};
 use cancellation::{CallId, RunningCalls};
 use stdio::Outbox;
 
@@ -36,6 +36,7 @@ pub struct Tools {
     pub link: Link,
     pub budget: usize,
     pub format: Format,
+    pub may_write: bool,
 }
 
 impl Tools {
@@ -116,10 +117,13 @@ impl ServerHandler for Handler {
         let _seat = self.connection.seat().await;
         let describe = |tool: &tools::Row| {
             let schema = tool.input_schema().as_object().cloned().unwrap_or_default();
-            Tool::new(tool.name, tool.description, Arc::new(schema))
-                .with_annotations(ToolAnnotations::new().read_only(true))
+            let annotations = match tool.effect(self.tools.may_write) {
+                Effect::Reads => ToolAnnotations::new().read_only(true),
+                effect => ToolAnnotations::new().read_only(false).destructive(effect == Effect::Destroys),
+            };
+            Tool::new(tool.name, tool.description, Arc::new(schema)).with_annotations(annotations)
         };
-        Ok(ListToolsResult::with_all_items(tools::ALL.iter().map(describe).collect()))
+        Ok(ListToolsResult::with_all_items(tools::listed(self.tools.may_write).map(describe).collect()))
     }
 
     async fn call_tool(
@@ -127,7 +131,7 @@ impl ServerHandler for Handler {
         request: CallToolRequestParams,
         context: RequestContext<RoleServer>,
     ) -> Result<CallToolResponse, ErrorData> {
-        tools::named(&request.name)
+        tools::named(&request.name, self.tools.may_write)
             .map_err(|error| ErrorData::invalid_params(format!("{error}. {}", error.suggestions.concat()), None))?;
         let _ends_with_the_call = context.ct.clone().drop_guard();
         if let (Connection::Http(calls), Some(http)) =

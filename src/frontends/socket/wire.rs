@@ -14,7 +14,7 @@ use super::Stream;
 use crate::broker::{Backend, Progress};
 use crate::model::Result;
 use crate::servers::Environment;
-use crate::tools::Format;
+use crate::tools::{self, Format};
 
 /// A broker that has a call and says nothing for this long is taken for dead. It reports every few seconds.
 pub const SILENCE_LIMIT: Duration = Duration::from_secs(15);
@@ -28,6 +28,8 @@ pub struct Client {
     /// Each with the slug that was chosen for it.
     pub roots: Vec<(OsString, Option<String>)>,
     pub is_editor: bool,
+    pub may_write: bool,
+    pub started_at: SystemTime,
 }
 
 /// What a command takes from its process.
@@ -36,6 +38,7 @@ pub struct Invocation {
     pub words: Vec<OsString>,
     pub stdin: Vec<u8>,
     pub is_on_terminal: bool,
+    pub may_edit: bool,
 }
 
 /// And what it gives back.
@@ -56,6 +59,8 @@ pub enum ToBroker {
     },
     /// Opens one too, and is all that it carries. The reply has the number 0, and is [`Printed`].
     Command(Client, Invocation),
+    /// For a command that may edit, once the broker has taken it. So its process knows if it can have run.
+    Proceed,
     /// With its number, and for how long its caller has waited.
     Call(u64, Call, Duration),
     Cancel(u64),
@@ -71,6 +76,14 @@ pub enum Call {
     Editor(Value),
     /// It takes effect before the next message is read. The reply is a `Result<()>`.
     Tell(Notice),
+    /// Shows that the broker lives.
+    Ping,
+}
+
+impl Call {
+    pub fn may_edit(&self) -> bool {
+        matches!(self, Self::Tool { name, arguments, .. } if tools::may_edit(name, arguments))
+    }
 }
 
 /// A client's state, which it tells each broker again.

@@ -77,7 +77,7 @@ fn comment(Reply { output: review, paging, .. }: &Reply<Review>, room: Room) -> 
         let total = review.summary.renamed_file_count;
         section("#### Renamed files".to_owned(), cut_list(renamed.iter().map(rename), room.places, total));
     }
-    let with_sites = untouched(review);
+    let with_sites = untouched(&review.symbols);
     for (entry, sites, total) in with_sites.iter().take(room.entries) {
         let site = |site: &&Place| {
             let place = code(&format!("{}:{}", site.path, site.line));

@@ -17,10 +17,12 @@ use crate::broker::{Coverage, Reference, changes_in};
 use crate::limits::MAX_HUNKS;
 use crate::model::{Error, Outline, Result};
 use crate::workspace::git::Comparison;
-use review::{CallerPlace, Callers, Change, Review};
+use review::{CallerPlace, Callers, Review};
 
 pub use markdown::to_markdown;
+pub(super) use review::Change;
 pub use text::qualifiers;
+pub(super) use text::{render_changes, render_untouched};
 
 const MAX_CALLERS: usize = 25;
 const LONGEST_LIST: usize = 50;
@@ -100,7 +102,7 @@ impl Tool for ChangedSymbols {
     }
 }
 
-fn listed_callers(mut callers: Vec<(Reference, bool)>, budget: usize) -> Callers {
+pub(super) fn listed_callers(mut callers: Vec<(Reference, bool)>, budget: usize) -> Callers {
     let (callers_total, untouched_callers_total) =
         (callers.len(), callers.iter().filter(|(_, touched)| !touched).count());
     // Where some must go, the ones that the reviewer still has to look at stay.

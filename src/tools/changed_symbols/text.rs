@@ -129,8 +129,8 @@ fn sites(callers: &Callers, touched: bool) -> impl Iterator<Item = &Place> {
 }
 
 /// The entries that have call sites which the diff did not touch: those listed, and how many there are.
-pub fn untouched(review: &Review) -> Vec<(&Entry, Vec<&Place>, usize)> {
-    let called = review.symbols.iter().filter_map(|change| Some((&change.entry, change.callers.as_ref()?)));
+pub fn untouched(changes: &[Change]) -> Vec<(&Entry, Vec<&Place>, usize)> {
+    let called = changes.iter().filter_map(|change| Some((&change.entry, change.callers.as_ref()?)));
     let all = called.map(|(entry, callers)| (entry, sites(callers, false).collect(), callers.untouched_callers_total));
     all.filter(|(_, _, total)| *total > 0).collect()
 }
@@ -150,8 +150,17 @@ pub fn render(pen: &mut Pen, review: &Review) {
             pen.indent(1).plain(place).end_line();
         }
     }
-    let untouched = untouched(review);
-    if untouched.is_empty() && review.symbols.iter().any(|change| change.callers.is_some()) {
+    render_untouched(pen, &review.symbols);
+}
+
+/// Those of one file.
+pub fn render_changes(pen: &mut Pen, changes: &[Change]) {
+    fold(changes).iter().for_each(|folded| render_entry(pen, folded));
+}
+
+pub fn render_untouched(pen: &mut Pen, changes: &[Change]) {
+    let untouched = untouched(changes);
+    if untouched.is_empty() && changes.iter().any(|change| change.callers.is_some()) {
         pen.write(GOOD, "no untouched call sites").end_line();
     }
     for (entry, sites, total) in untouched {

@@ -1,6 +1,7 @@
 //! The commands that answer a question: each calls its tool, and gives what to print and an exit status.
 
 mod doctor;
+mod editing;
 pub mod requests;
 
 use std::sync::Arc;
@@ -18,7 +19,9 @@ use crate::tools::changed_symbols::{self, ChangedSymbols, to_markdown};
 use crate::tools::document_symbols::{self, DocumentSymbols};
 use crate::tools::find_definition::FindDefinition;
 use crate::tools::find_references::{self, FindReferences};
+use crate::tools::get_diagnostics::{self, GetDiagnostics};
 use crate::tools::get_source::{self, GetSource};
+use crate::tools::get_symbol_info::{self, GetSymbolInfo};
 use crate::tools::search_symbol::{self, SearchSymbol};
 use crate::tools::search_text::{self, SearchText};
 use crate::tools::{
@@ -44,7 +47,7 @@ pub fn failure(error: Error) -> Printed {
 }
 
 pub fn answer(broker: &Arc<Broker>, invocation: &Invocation, caller: &Caller) -> Result<Printed> {
-    let &Invocation { ref words, ref stdin, is_on_terminal } = invocation;
+    let &Invocation { ref words, ref stdin, is_on_terminal, .. } = invocation;
     let Cli { command, common } = &Cli::try_parse_from(words).expect("the command's own process has parsed them");
     let printer = |prints_json: bool| Printer { broker, common, caller, is_on_terminal, prints_json };
     Ok(match command {
@@ -79,6 +82,19 @@ pub fn answer(broker: &Arc<Broker>, invocation: &Invocation, caller: &Caller) ->
             let selection = requests::selection(selection, output, broker);
             printer(output.json).ask::<GetSource>(&get_source::Args { selection, revision: revision.clone(), options })
         }
+        Command::Info { selection, output } => {
+            let (selection, page) = (requests::selection(selection, output, broker), requests::page(output));
+            printer(output.json).ask::<GetSymbolInfo>(&get_symbol_info::Args { selection, page })
+        }
+        Command::Diagnostics { path, output } => {
+            let path = path.as_deref().map(|path| requests::from_here(path, output, broker));
+            printer(output.json).diagnose(&get_diagnostics::Args {
+                path,
+                repo: output.repo.clone(),
+                page: requests::page(output),
+            })
+        }
+        Command::Edit(edit) => printer(edit.editing().json).edit(edit, stdin)?,
         Command::Changed { changed, output } => {
             printer(output.json).review(changed, requests::change(changed, output, stdin)?)
         }
@@ -181,6 +197,13 @@ impl Printer<'_> {
         match markdown {
             true => Printed { stdout: to_markdown(&reply, self.budget()), status, ..Printed::default() },
             false => Printed { status, ..self.show(&reply) },
+        }
+    }
+
+    fn diagnose(&self, args: &get_diagnostics::Args) -> Printed {
+        match self.toolbox(self.budget()).ask::<GetDiagnostics>(checked::<GetDiagnostics>(args), self.caller) {
+            Ok(reply) => Printed { status: u8::from(reply.output.has_errors), ..self.show(&reply) },
+            Err(error) => self.show(&error),
         }
     }
 

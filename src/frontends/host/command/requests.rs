@@ -1,15 +1,15 @@
 //! From a command's words to a tool's arguments.
 
-use std::io::Read;
+use std::io::{IsTerminal, Read};
 use std::sync::Arc;
 
 use serde_json::Value;
 
 use crate::broker::Broker;
-use crate::frontends::command_line::{self, Changed, Command, Output};
+use crate::frontends::command_line::{self, Changed, Command, Edit, Output};
 use crate::limits::MAX_REQUEST_BYTES;
 use crate::model::{Error, Result, Text};
-use crate::tools::{Filter, PageArgs, Selection, changed_symbols, find_definition};
+use crate::tools::{self, Filter, PageArgs, Selection, changed_symbols, find_definition};
 use crate::workspace::decode_as;
 use crate::workspace::git::{Comparison, Mode};
 
@@ -114,11 +114,26 @@ pub fn json(arguments: &str, stdin: &[u8]) -> Result<Value> {
         .map_err(|error| Error::invalid("JSON", format!("the arguments are not JSON: {error}")))
 }
 
+pub fn may_edit(command: &Command, stdin: &[u8]) -> bool {
+    match command {
+        Command::Call { tool, arguments } => {
+            json(arguments, stdin).is_ok_and(|arguments| tools::may_edit(tool, &arguments))
+        }
+        _ => matches!(command, Command::Edit(_)),
+    }
+}
+
 /// Empty for a command that reads none.
 pub fn stdin_of(command: &Command) -> Result<Vec<u8>> {
     let parameter = match command {
         Command::Changed { changed: Changed { range: Some(range), staged: false, .. }, .. } if range == "-" => "diff",
         Command::Call { arguments, .. } if arguments == "-" => "JSON",
+        Command::Edit(Edit::Replace(_) | Edit::Insert { .. }) if std::io::stdin().is_terminal() => {
+            return Err(
+                Error::invalid("memberCode", "the code is read from stdin").suggest("Pipe it in, or add `< FILE`.")
+            );
+        }
+        Command::Edit(Edit::Replace(_) | Edit::Insert { .. }) => "memberCode",
         _ => return Ok(Vec::new()),
     };
     let mut bytes = Vec::new();

@@ -1,0 +1,131 @@
+//! Plans the edits of one declaration.
+
+use std::sync::Arc;
+
+use super::{EditedFile, Plan};
+use crate::broker::doubts::cause_of;
+use crate::broker::navigation::{ReferenceQuery, in_order, references_of};
+use crate::broker::outlining::{read_with_tokens, scrutinised};
+use crate::broker::{Backends, Document, Part, Snapshot, Symbol, TextPlace, count};
+use crate::edits::{self, Checked, Layout, Position, Reader};
+use crate::model::{Error, ErrorCode, Kind, Outline, Result, Span, Text};
+
+pub fn replace(snapshot: &Snapshot<'_>, backends: &Backends<'_>, part: &Part, code: &str) -> Result<Plan> {
+    check_span(snapshot, backends, part)?;
+    planned(snapshot, backends, &part.document, |layout, read| edits::replace(layout, part.declaration(), code, read))
+        .map_err(about_code)
+}
+
+pub fn insert(
+    snapshot: &Snapshot<'_>,
+    backends: &Backends<'_>,
+    part: &Part,
+    position: Position,
+    code: &str,
+) -> Result<Plan> {
+    check_span(snapshot, backends, part)?;
+    let anchor = part.declaration();
+    planned(snapshot, backends, &part.document, |layout, read| edits::insert(layout, anchor, position, code, read))
+        .map_err(about_code)
+}
+
+pub fn append(snapshot: &Snapshot<'_>, backends: &Backends<'_>, document: &Document, code: &str) -> Result<Plan> {
+    planned(snapshot, backends, document, |layout, read| edits::append(layout, code, read)).map_err(about_code)
+}
+
+pub fn delete(
+    snapshot: &Snapshot<'_>,
+    backends: &Backends<'_>,
+    symbol: &Symbol,
+    part: &Part,
+    is_forced: bool,
+) -> Result<Plan> {
+    check_span(snapshot, backends, part)?;
+    let plan =
+        planned(snapshot, backends, &part.document, |layout, read| edits::delete(layout, part.declaration(), read))?;
+    if !is_forced {
+        check_unused(snapshot, backends, symbol, part)?;
+    }
+    Ok(plan)
+}
+
+fn about_code(error: Error) -> Error {
+    if error.code == ErrorCode::InvalidCode { error.about("memberCode") } else { error }
+}
+
+fn planned<'d>(
+    snapshot: &Snapshot<'_>,
+    backends: &Backends<'_>,
+    document: &'d Document,
+    make: impl FnOnce(Layout<'d>, Reader<'_>) -> Result<Checked>,
+) -> Result<Plan> {
+    let Document { repo, file, text, .. } = document;
+    let (path, language) = (&*file.path, &file.language);
+    let grammar = language.grammar_for(path, text);
+    let layout = Layout { path, text, outline: &file.outline, language: &language.definition, grammar };
+    let read = |text: &Arc<Text>| read_with_tokens(snapshot, backends, repo, path, language, text);
+    let Checked { edit, outline, is_among_errors } = make(layout, &read)?;
+    if grammar.is_none() {
+        backends.ledger.gap(format!(
+            "{} has no grammar, so only the code's brackets were checked. Call get_diagnostics.",
+            language.name
+        ));
+    } else if is_among_errors {
+        backends
+            .ledger
+            .gap(format!("{path} had a syntax error at the edit, which may hide a new one. Call get_diagnostics."));
+    }
+    Ok(Plan { files: vec![EditedFile::new(document, edit, outline)], ..Plan::default() })
+}
+
+/// Refuses a declaration whose end is not known.
+fn check_span(snapshot: &Snapshot<'_>, backends: &Backends<'_>, part: &Part) -> Result<()> {
+    let (declaration, document) = (part.declaration(), &part.document);
+    let is_only_named = declaration.span == declaration.name_span
+        && (declaration.kind.is_callable() || declaration.kind.is_container());
+    let is_made = document.outline().origin != Outline::SYNTAX && document.file.language.has_grammar;
+    if declaration.span.is_empty() || is_made || (is_only_named && !document.file.language.has_grammar) {
+        let why = format!("a server knows {}, and does not say where its text is", declaration.qualified_name());
+        return Err(Error::new(ErrorCode::SourceUnavailable, why).suggest("Edit it with another tool."));
+    }
+    // An error at its edge may have cut it short, or made it swallow what follows.
+    let is_cut = |document: &Document| {
+        let spills = |problem: &Span| problem.overlaps(declaration.span) && !declaration.span.contains(*problem);
+        document.outline().problems.iter().any(spills)
+    };
+    if is_cut(document) && is_cut(&scrutinised(snapshot, backends, document.clone())?) {
+        let (name, cause) = (declaration.qualified_name(), cause_of(document.outline().obstacle));
+        let error = Error::new(ErrorCode::InvalidCode, format!("where {name} ends is not known, because of {cause}"));
+        return Err(error.suggest("get_diagnostics shows it. Correct it with another tool."));
+    }
+    Ok(())
+}
+
+/// A symbol that keeps another part keeps its uses. The members of a block do not need it to be named.
+fn check_unused(snapshot: &Snapshot<'_>, backends: &Backends<'_>, symbol: &Symbol, part: &Part) -> Result<()> {
+    let (declaration, document) = (part.declaration(), &part.document);
+    let is_whole = symbol.parts.len() == 1 && declaration.kind != Kind::Impl;
+    let has_loose_members = declaration.kind.is_container() && (!is_whole || declaration.kind == Kind::Module);
+    let members = declaration
+        .children()
+        .filter(|member| has_loose_members && !member.is_anonymous() && member.kind != Kind::Impl);
+    let (asked, mut uses) = (backends.without_waiting(document.project()), Vec::new());
+    let backends = if document.file.language.has_grammar { &asked } else { backends };
+    for gone in is_whole.then_some(declaration).into_iter().chain(members) {
+        uses.extend(references_of(snapshot, backends, ReferenceQuery::of(&[document.part(gone)], false))?);
+    }
+    let is_within =
+        |place: &TextPlace| Arc::ptr_eq(&place.text, &document.text) && declaration.span.contains(place.span);
+    uses.retain(|reference| !is_within(&reference.place));
+    let coverage = backends.ledger.coverage();
+    if uses.is_empty() && coverage.complete {
+        return Ok(());
+    }
+    let (name, uses) = (declaration.qualified_name(), in_order(uses));
+    if uses.is_empty() {
+        let error = Error::new(ErrorCode::SymbolInUse, format!("{name} may be used where the search could not look"));
+        return Err(Error { suggestions: coverage.notes, ..error }.suggest("To delete it all the same, pass force."));
+    }
+    let error = Error::new(ErrorCode::SymbolInUse, format!("deleting {name} would leave {}", count(uses.len(), "use")));
+    Err(error.at(uses.iter().map(|reference| reference.place.excerpt(&document.repo)).collect()))
+}

@@ -1,0 +1,111 @@
+//! What there is to say of a symbol beside its source.
+
+use super::facts::facts_of;
+use super::navigation::blocks_of;
+use super::outlining::read_document;
+use super::search::search_outlines;
+use super::{Backends, Part, Scope, Snapshot, Symbol};
+use crate::index::{MatchMode, NameQuery};
+use crate::lang::{Exposure, Subtyping};
+use crate::model::{Declaration, Kind, Result, Span, TokenKind};
+use crate::syntax::{Code, compiled};
+use crate::workspace::{PathFilter, folder_of};
+
+/// Its doc comment or its docstring, without the marks.
+pub fn documentation_of(backends: &Backends<'_>, part: &Part) -> Result<Option<String>> {
+    let (declaration, text) = (part.declaration(), &part.document.text);
+    let facts = facts_of(backends, &part.document, |body| body.overlaps(declaration.span))?;
+    let opens_body = |docstring: &&Span| declaration.body.is_some_and(|body| body.start() == docstring.start());
+    let written = facts.docstrings.iter().find(opens_body).copied().or(declaration.doc);
+    let line_comment = part.document.file.language.definition.spelling.lexicon.line_comment;
+    Ok(written.map(|span| without_marks(text.slice(span), line_comment)).filter(|plain| !plain.is_empty()))
+}
+
+fn without_marks(written: &str, line_comment: &str) -> String {
+    let written = written.replace("\r\n", "\n").replace('\r', "\n");
+    let quoted = compiled(r#"(?s)\A(?:@\w+\s+)?~?[A-Za-z]{0,2}(?:"""(.*)"""|'''(.*)'''|"(.*)"|'(.*)')\z"#);
+    let block = compiled(r"(?s)\A(?:/\*[*!]*|--\[=*\[|=begin)(.*?)(?:\*+/|\]=*\]|=end)\z");
+    let inside = |found: regex::Captures<'_>| {
+        found.iter().skip(1).flatten().map(|one| one.as_str().to_owned()).collect::<String>()
+    };
+    let (plain, first_is_inline) = match (quoted.captures(&written), block.captures(&written)) {
+        (Some(string), _) => (inside(string), true),
+        (_, Some(comment)) => (compiled(r"(?m)^[ \t]*\*(?: |$)").replace_all(&inside(comment), "").into_owned(), true),
+        _ => {
+            let is_mark = |one: char| line_comment.contains(one) || one == '!';
+            let lines = written.lines().map(|line| line.trim_start().trim_start_matches(is_mark));
+            (lines.collect::<Vec<_>>().join("\n"), false)
+        }
+    };
+    let lines: Vec<&str> = plain.lines().map(str::trim_end).collect();
+    let depth = |line: &str| line.len() - line.trim_start_matches([' ', '\t']).len();
+    let indented = lines.iter().skip(usize::from(first_is_inline)).filter(|line| !line.is_empty());
+    let margin = indented.map(|line| depth(line)).min().unwrap_or(0);
+    lines.iter().map(|line| &line[depth(line).min(margin)..]).collect::<Vec<_>>().join("\n").trim().to_owned()
+}
+
+/// Whether it, and all that it stands in, is declared for use outside its module.
+pub fn is_public(backends: &Backends<'_>, part: &Part) -> Result<bool> {
+    let (own, text, language) = (part.declaration(), &*part.document.text, &part.document.file.language.definition);
+    let (facts, code) =
+        (facts_of(backends, &part.document, |_| false)?, Code::lexed(text.as_str(), &language.spelling));
+    let is_exposed = |declaration: Declaration<'_>| {
+        let tokens = code.tokens(Span::new(declaration.statement.start(), declaration.name_span.start()));
+        let lead = tokens.iter().filter(|token| token.kind != TokenKind::Comment).map(|token| text.slice(token.span));
+        (language.edits.is_public)(&Exposure { declaration, lead: lead.collect(), text, facts: &facts })
+    };
+    // A re-export can lead past a module that is not public itself.
+    let owners = own.ancestors().filter(|owner| owner.kind != Kind::Module);
+    Ok(!own.is_local() && std::iter::once(own).chain(owners).all(is_exposed))
+}
+
+/// Those that it holds, and then those that are declared apart from it, as far as its name leads to them.
+pub fn members_of(snapshot: &Snapshot<'_>, backends: &Backends<'_>, symbol: &Symbol) -> Result<Vec<Part>> {
+    let held = |part: &Part| -> Vec<Part> {
+        let children = part.declaration().children().filter(|one| !one.is_anonymous() && !one.is_local());
+        children.map(|member| part.document.part(member)).collect()
+    };
+    let mut members: Vec<Part> = symbol.parts.iter().flat_map(held).collect();
+    let (own, home) = (symbol.parts[0].declaration(), &symbol.parts[0].document);
+    let query = match home.file.language.definition.members.subtyping {
+        _ if !own.kind.is_type() || own.kind == Kind::Interface => return Ok(members),
+        Subtyping::Inherited => return Ok(members),
+        Subtyping::ByMethods => NameQuery::new("", MatchMode::Prefix, Some(Kind::Method)),
+        Subtyping::ByBlocks => {
+            let blocks = blocks_of(snapshot, backends, symbol);
+            members.extend(blocks.iter().flat_map(held));
+            return Ok(members);
+        }
+    };
+    let mut scope = Scope::shared_with(&home.repo, &home.file.language);
+    scope.filter.path = PathFilter::Under(folder_of(&home.file.path).into());
+    let mut hits = search_outlines(snapshot, backends, &scope, &query)?;
+    hits.retain(|hit| {
+        hit.file.scope == home.file.scope
+            && hit.declaration().parent().is_none()
+            && hit.declaration().owners() == own.name()
+    });
+    hits.sort_by_key(|hit| (hit.file.path.clone(), hit.declaration().index));
+    for hit in hits {
+        let document = read_document(snapshot, backends, &home.repo, &hit.file.path)?;
+        members.extend(document.parts_of(&home.repo.key_of(&hit.file, hit.declaration()), hit.declaration().name()));
+    }
+    Ok(members)
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn marks_go_and_the_text_s_own_layout_stays() {
+        for (written, line_comment) in [
+            ("/** One.\r\n   *\r\n   *     code\r\n   * Two. */", "//"),
+            ("/// One.\n    ///\n    ///     code\n    /// Two.", "//"),
+            ("# One.\n#\n#     code\n# Two.", "#"),
+            ("--- One.\n--\n--     code\n-- Two.", "--"),
+            ("r\"\"\"One.\n\n        code\n    Two.\n    \"\"\"", "#"),
+            ("@doc \"\"\"\n  One.\n\n      code\n  Two.\n  \"\"\"", "#"),
+        ] {
+            assert_eq!(super::without_marks(written, line_comment), "One.\n\n    code\nTwo.", "{written}");
+        }
+    }
+}
