@@ -1,6 +1,6 @@
 //! What a function calls.
 
-use super::Reference;
+use super::Definition;
 use super::definition::Follower;
 use super::locations::{look_up, targets_of};
 use crate::broker::backends::Need;
@@ -8,7 +8,7 @@ use crate::broker::coverage::listed;
 use crate::broker::doubts::{has_time_to_search, note_problems};
 use crate::broker::facts::facts_of;
 use crate::broker::world::{Focus, RootWorld};
-use crate::broker::{Backend, Backends, Snapshot, Symbol, count};
+use crate::broker::{Backend, Backends, Snapshot, Symbol, TextPlace, count};
 use crate::model::{Result, Span, Use, UseForm};
 use crate::resolve::Sources;
 use crate::servers::Lookup;
@@ -17,8 +17,12 @@ use crate::syntax::may_be_keyword;
 /// A name with more namesakes than this says nothing.
 const MAX_NAMESAKES: usize = 5;
 
-/// The declarations that the symbol's code calls.
-pub(super) fn callees_of(snapshot: &Snapshot<'_>, backends: &Backends<'_>, symbol: &Symbol) -> Result<Vec<Reference>> {
+/// Each call in the symbol's code, with a declaration that it runs.
+pub fn calls_in(
+    snapshot: &Snapshot<'_>,
+    backends: &Backends<'_>,
+    symbol: &Symbol,
+) -> Result<Vec<(TextPlace, Definition)>> {
     let (mut callees, mut unknown) = (Vec::new(), Vec::new());
     for part in &symbol.parts {
         let (document, declaration) = (&part.document, part.declaration());
@@ -47,7 +51,12 @@ pub(super) fn callees_of(snapshot: &Snapshot<'_>, backends: &Backends<'_>, symbo
                     _ => unknown.push(document.text.slice(call)),
                 }
             }
-            callees.extend(targets.into_iter().filter(|target| !target.is_local).map(Reference::from));
+            callees.extend(
+                targets
+                    .into_iter()
+                    .filter(|target| !target.is_local)
+                    .map(|target| (TextPlace::in_document(document, call), target)),
+            );
         }
     }
     let calls = count(unknown.len(), "call");

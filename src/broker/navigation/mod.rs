@@ -17,6 +17,7 @@ mod uses;
 use super::TextPlace;
 use crate::resolve::Basis;
 
+pub use callees::calls_in;
 pub use definition::{definitions_of, meaning_of, uses_of_local};
 pub(super) use external::Externals;
 pub use external::external_symbol;

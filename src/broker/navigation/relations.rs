@@ -7,7 +7,7 @@ use parking_lot::Mutex;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::callees::callees_of;
+use super::callees::calls_in;
 use super::implementations::implementations_of;
 use super::mentions::mentions_of;
 use super::{Mentions, Reference, ReferenceQuery, in_order, references_of};
@@ -92,7 +92,9 @@ fn directly(
     match relation {
         Relation::References => references_of(snapshot, backends, ReferenceQuery::of(&symbol.parts, false)),
         Relation::Callers => references_of(snapshot, backends, ReferenceQuery::of(&symbol.parts, true)),
-        Relation::Callees => callees_of(snapshot, backends, symbol),
+        Relation::Callees => {
+            Ok(calls_in(snapshot, backends, symbol)?.into_iter().map(|(_, callee)| callee.into()).collect())
+        }
         Relation::Implementations => implementations_of(snapshot, backends, symbol),
     }
 }

@@ -89,13 +89,13 @@ fn folders_in(params: &Value) -> Vec<PathBuf> {
 }
 
 impl Handler {
-    async fn known_places(&self, found: model::Result<navigation::Places>) -> jsonrpc::Result<Option<Vec<Location>>> {
+    async fn known_places<T>(&self, found: model::Result<navigation::Places<T>>) -> jsonrpc::Result<Option<Vec<T>>> {
         if let Ok(navigation::Places { by_name: by_name @ 1.., .. }) = found {
             let places = crate::broker::count(by_name, "more place");
             let message = format!("Not shown: {places} matched only by name. `symbroker references` lists them.");
             self.client.show_message(MessageType::INFO, message).await;
         }
-        found.map(|found| Some(found.locations)).or_else(unserved)
+        found.map(|found| Some(found.known)).or_else(unserved)
     }
 
     /// Returns whether it is now a root. One that cannot be costs only itself.
@@ -131,11 +131,15 @@ impl Handler {
         reply
     }
 
-    /// What the answer could not see goes to the editor's log.
+    /// What the answer could not see goes to the editor's log. What a rename leaves undone is shown too.
     async fn ask<T: DeserializeOwned>(&self, asked: WorkDoneProgressParams, question: Question) -> model::Result<T> {
+        let is_rename = matches!(question, Question::Rename(..));
         let reply = self.call(asked, Call::Editor(to_value(question))).await?;
         let Answered { outcome, notes, is_complete } =
             serde_json::from_value::<Answered<Value>>(reply).map_err(misread)?;
+        if let Some(gap) = notes.first().filter(|_| is_rename && !is_complete && outcome.is_ok()) {
+            self.client.show_message(MessageType::WARNING, gap).await;
+        }
         for note in notes {
             self.client.log_message(if is_complete { MessageType::INFO } else { MessageType::WARNING }, note).await;
         }
@@ -157,7 +161,8 @@ impl LanguageServer for Handler {
         }
         let offered = self.documents.capabilities.get_or_init(|| params["capabilities"].clone());
         self.tools.link.tell(Notice::Capabilities(offered.clone()));
-        let commands = tools::listed(self.tools.may_write).map(|tool| format!("{COMMAND_PREFIX}{}", tool.name)).collect();
+        let commands =
+            tools::listed(self.tools.may_write).map(|tool| format!("{COMMAND_PREFIX}{}", tool.name)).collect();
         let folders =
             WorkspaceFoldersServerCapabilities { supported: Some(true), change_notifications: Some(OneOf::Left(true)) };
         let sync = TextDocumentSyncOptions {
@@ -175,6 +180,15 @@ impl LanguageServer for Handler {
             references_provider: Some(OneOf::Left(true)),
             implementation_provider: Some(true.into()),
             hover_provider: Some(true.into()),
+            // LSP allows the options only to an editor that can prepare.
+            rename_provider: Some(match self.can("textDocument/rename/prepareSupport") {
+                true => OneOf::Right(RenameOptions {
+                    prepare_provider: Some(true),
+                    work_done_progress_options: Default::default(),
+                }),
+                false => OneOf::Left(true),
+            }),
+            call_hierarchy_provider: Some(true.into()),
             code_lens_provider: Some(CodeLensOptions { resolve_provider: Some(false) }),
             execute_command_provider: Some(ExecuteCommandOptions { commands, ..Default::default() }),
             workspace: Some(WorkspaceServerCapabilities { workspace_folders: Some(folders), file_operations: None }),
@@ -228,7 +242,10 @@ impl LanguageServer for Handler {
     ) -> jsonrpc::Result<Option<GotoImplementationResponse>> {
         let at = params.text_document_position_params;
         let question = Question::Related { at, relation: Relation::Implementations, with_declaration: false };
-        Ok(self.known_places(self.ask(params.work_done_progress_params, question).await).await?.map(Into::into))
+        Ok(self
+            .known_places::<Location>(self.ask(params.work_done_progress_params, question).await)
+            .await?
+            .map(Into::into))
     }
 
     async fn references(&self, params: ReferenceParams) -> jsonrpc::Result<Option<Vec<Location>>> {
@@ -240,6 +257,39 @@ impl LanguageServer for Handler {
     async fn hover(&self, params: HoverParams) -> jsonrpc::Result<Option<Hover>> {
         let question = Question::Hover(params.text_document_position_params);
         self.ask(params.work_done_progress_params, question).await.or_else(unserved)
+    }
+
+    async fn prepare_rename(&self, at: TextDocumentPositionParams) -> jsonrpc::Result<Option<PrepareRenameResponse>> {
+        self.ask(Default::default(), Question::PrepareRename(at)).await.or_else(unserved)
+    }
+
+    async fn rename(&self, params: RenameParams) -> jsonrpc::Result<Option<WorkspaceEdit>> {
+        let question = Question::Rename(params.text_document_position, params.new_name);
+        self.ask(params.work_done_progress_params, question).await.map_err(failure)
+    }
+
+    async fn prepare_call_hierarchy(
+        &self,
+        params: CallHierarchyPrepareParams,
+    ) -> jsonrpc::Result<Option<Vec<CallHierarchyItem>>> {
+        let question = Question::PrepareCalls(params.text_document_position_params);
+        self.ask(params.work_done_progress_params, question).await.or_else(unserved)
+    }
+
+    async fn incoming_calls(
+        &self,
+        params: CallHierarchyIncomingCallsParams,
+    ) -> jsonrpc::Result<Option<Vec<CallHierarchyIncomingCall>>> {
+        self.known_places(self.ask(params.work_done_progress_params, Question::IncomingCalls(params.item.into())).await)
+            .await
+    }
+
+    async fn outgoing_calls(
+        &self,
+        params: CallHierarchyOutgoingCallsParams,
+    ) -> jsonrpc::Result<Option<Vec<CallHierarchyOutgoingCall>>> {
+        self.known_places(self.ask(params.work_done_progress_params, Question::OutgoingCalls(params.item.into())).await)
+            .await
     }
 
     async fn code_lens(&self, params: CodeLensParams) -> jsonrpc::Result<Option<Vec<CodeLens>>> {

@@ -1,8 +1,10 @@
 //! What the broker knows of an editor: its folders, its open texts, and what it can do.
 
+mod calls;
 pub mod navigation;
 pub mod positions;
 pub mod questions;
+mod renaming;
 pub mod symbols;
 
 use std::collections::HashMap;
@@ -102,6 +104,20 @@ impl Editor {
             snapshot.pin(&repo, path.clone(), text);
         }
         read_document(snapshot, backends, &repo, &path)
+    }
+
+    /// Fails unless the editor has this very text of the file, or does not have the file open.
+    fn check_has(&self, document: &Document) -> Result<()> {
+        let (path, buffers) = (&document.file.path, self.buffers.lock());
+        let why = match buffers.get(&document.absolute_path()) {
+            Some(own) if own.text.lines().eq(document.text.lines()) => return Ok(()),
+            None if !document.repo.root.has_buffer(path) => return Ok(()),
+            Some(own) if !own.is_unsaved && !document.repo.root.has_buffer(path) => {
+                "has changed on disk since the editor loaded it: reload it"
+            }
+            _ => "has unsaved changes in another editor",
+        };
+        Err(Error::new(ErrorCode::EditConflict, format!("{path} {why}")))
     }
 
     /// Refuses a position on a line that the editor has not reloaded since it changed on disk.

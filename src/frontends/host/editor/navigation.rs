@@ -5,12 +5,14 @@ use tower_lsp::lsp_types::{Hover, HoverContents, Location, MarkupContent, Markup
 
 use super::Editor;
 use crate::broker::navigation::{Definition, Relation, RelationQuery, definitions_of, meaning_of, uses_of_local};
-use crate::broker::{Backends, Document, Reference, Selector, Snapshot, Symbol, facts_of, related_to, select_symbol};
+use crate::broker::{
+    Backends, Document, Part, Reference, Selector, Snapshot, Symbol, facts_of, related_to, select_symbol,
+};
 use crate::model::{Result, Span, word_at};
 use crate::resolve::Basis;
 use crate::tools::pen::fence_for;
 
-fn name_at(
+pub(super) fn name_at(
     editor: &Editor,
     snapshot: &Snapshot<'_>,
     backends: &Backends<'_>,
@@ -23,6 +25,16 @@ fn name_at(
 
 fn location_of(editor: &Editor, found: &Definition) -> Option<Location> {
     editor.location(&found.document.absolute_path(), &found.document.text, found.name_span)
+}
+
+/// With all its parts.
+pub(super) fn symbol_of(snapshot: &Snapshot<'_>, backends: &Backends<'_>, part: Part) -> Result<Symbol> {
+    let key = part.key();
+    if part.document.is_external {
+        return Ok(Symbol { key, parts: vec![part] });
+    }
+    let selector = Selector { key: Some(&key), repo: part.document.repo.root.path.to_str(), ..Selector::default() };
+    select_symbol(snapshot, backends, &selector)
 }
 
 pub fn definition(
@@ -39,10 +51,16 @@ pub fn definition(
 }
 
 /// The places that are known to bear on the symbol, and how many others only share its name.
-#[derive(Default, Serialize, Deserialize)]
-pub struct Places {
-    pub locations: Vec<Location>,
+#[derive(Serialize, Deserialize)]
+pub struct Places<T> {
+    pub known: Vec<T>,
     pub by_name: usize,
+}
+
+impl<T> Default for Places<T> {
+    fn default() -> Self {
+        Self { known: Vec::new(), by_name: 0 }
+    }
 }
 
 pub fn related(
@@ -52,18 +70,12 @@ pub fn related(
     at: &TextDocumentPositionParams,
     relation: Relation,
     with_declaration: bool,
-) -> Result<Places> {
+) -> Result<Places<Location>> {
     let Some((document, word)) = name_at(editor, snapshot, backends, at)? else { return Ok(Places::default()) };
     let Some(meant) = meaning_of(snapshot, backends, &document, word)? else { return Ok(Places::default()) };
     let mut found: Vec<Reference> = match meant.part() {
         Some(part) => {
-            let selector =
-                Selector { key: Some(&meant.key), repo: meant.document.repo.root.path.to_str(), ..Selector::default() };
-            let symbol = if meant.document.is_external {
-                Symbol { key: meant.key.clone(), parts: vec![part] }
-            } else {
-                select_symbol(snapshot, backends, &selector)?
-            };
+            let symbol = symbol_of(snapshot, backends, part)?;
             related_to(snapshot, backends, &symbol, RelationQuery { relation, depth: 1, with_mentions: false }, false)?
                 .references
                 .clone()
@@ -79,7 +91,7 @@ pub fn related(
         editor.location(&path, &place.text, place.span)
     };
     let declaration = location_of(editor, &meant).filter(|_| with_declaration);
-    Ok(Places { locations: declaration.into_iter().chain(found.iter().filter_map(location)).collect(), by_name })
+    Ok(Places { known: declaration.into_iter().chain(found.iter().filter_map(location)).collect(), by_name })
 }
 
 pub fn hover(

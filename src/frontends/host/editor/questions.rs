@@ -2,10 +2,10 @@
 
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
-use tower_lsp::lsp_types::{TextDocumentPositionParams, Url};
+use tower_lsp::lsp_types::{CallHierarchyItem, TextDocumentPositionParams, Url};
 
 use super::Editor;
-use super::{navigation, symbols};
+use super::{calls, navigation, renaming, symbols};
 use crate::broker::{Backends, Caller, Relation, Snapshot};
 use crate::frontends::socket::wire::to_value;
 use crate::model::{Error, ErrorCode, Result};
@@ -19,6 +19,11 @@ pub enum Question {
     Related { at: TextDocumentPositionParams, relation: Relation, with_declaration: bool },
     Hover(TextDocumentPositionParams),
     Lenses(Url),
+    PrepareRename(TextDocumentPositionParams),
+    Rename(TextDocumentPositionParams, String),
+    PrepareCalls(TextDocumentPositionParams),
+    IncomingCalls(Box<CallHierarchyItem>),
+    OutgoingCalls(Box<CallHierarchyItem>),
 }
 
 #[derive(Serialize, Deserialize)]
@@ -44,6 +49,11 @@ pub fn answer(editor: &Editor, question: Value, caller: &Caller) -> Value {
         }
         Question::Hover(at) => navigation::hover(editor, snapshot, backends, &at).map(to_value),
         Question::Lenses(uri) => symbols::lenses(editor, snapshot, backends, &uri).map(to_value),
+        Question::PrepareRename(at) => renaming::prepare(editor, snapshot, backends, &at).map(to_value),
+        Question::Rename(at, name) => renaming::workspace_edit(editor, snapshot, backends, &at, &name).map(to_value),
+        Question::PrepareCalls(at) => calls::prepare(editor, snapshot, backends, &at).map(to_value),
+        Question::IncomingCalls(item) => calls::incoming(editor, snapshot, backends, &item).map(to_value),
+        Question::OutgoingCalls(item) => calls::outgoing(editor, snapshot, backends, &item).map(to_value),
     });
     let coverage = backends.ledger.coverage();
     to_value(Answered { outcome, notes: coverage.notes, is_complete: coverage.complete })

@@ -18,7 +18,7 @@ use crate::tools::changed_symbols::{ChangedSymbols, qualifiers};
 pub const COMMAND_PREFIX: &str = "symbroker.";
 const MAX_WORKSPACE_SYMBOLS: usize = 200;
 
-fn symbol_kind(kind: Kind) -> SymbolKind {
+pub(super) fn symbol_kind(kind: Kind) -> SymbolKind {
     match kind {
         Kind::Function | Kind::Macro => SymbolKind::FUNCTION,
         Kind::Method => SymbolKind::METHOD,
