@@ -128,6 +128,8 @@ pub fn assignment(l: &mut Lowering<'_>, node: Node<'_>) -> TermId {
     let name = left.map_or("", |left| l.text(left));
     if name == "__all__" {
         export_list(l, right);
+    } else if matches!(name, "__slots__" | "__match_args__") && l.facts[l.here.scope].kind == ScopeKind::Class {
+        members_named(l, right, l.here.this);
     }
     if let Some((left, variable)) =
         left.zip(right).and_then(|(left, right)| Some((left, type_variable(l, left, right)?)))
@@ -157,11 +159,15 @@ pub fn assignment(l: &mut Lowering<'_>, node: Node<'_>) -> TermId {
 
 /// The strings in `__all__` are uses.
 pub fn export_list(l: &mut Lowering<'_>, list: Option<Node<'_>>) {
+    let module = l.term(Term::Scope(ScopeId::FILE));
+    members_named(l, list, module);
+}
+
+fn members_named(l: &mut Lowering<'_>, list: Option<Node<'_>>, holder: TermId) {
     let is_name = |span: &Span| span.of(l.source).chars().all(crate::model::is_word_character);
     let names: Vec<Span> =
         list.map(NodeExt::parts).unwrap_or_default().into_iter().filter_map(content_of).filter(is_name).collect();
-    let module = l.term(Term::Scope(ScopeId::FILE));
-    names.into_iter().for_each(|name| _ = l.use_at(name, UseForm::Member(module), Space::all()));
+    names.into_iter().for_each(|name| _ = l.use_at(name, UseForm::Member(holder), Space::all()));
 }
 
 pub fn assign_from(l: &mut Lowering<'_>, target: Option<Node<'_>>, value: TermId, start: usize) {
