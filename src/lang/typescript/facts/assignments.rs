@@ -19,6 +19,11 @@ pub fn visit(l: &mut Lowering<'_>, node: Node<'_>) -> TermId {
     let (target, value) = (l.value(left), l.value(right));
     l.expect(value, |_| target);
     reassign(l, left, value);
+    for part in left.parts().into_iter().filter(|_| left.kind() == "object_pattern") {
+        let key = part.field("key").or(part.field("left")).unwrap_or(part);
+        let name = Some(key).filter(|key| key.kind().contains("property_identifier"));
+        l.member(key, value, name, Space::VALUE | Space::FIELD);
+    }
     let is_own = is_untyped(l) && left.field("object").is_some_and(|object| object.kind() == "this");
     if let Some((shape, name)) =
         l.here.shape.filter(|_| is_own && matches!(l.facts[l.here.this], Term::This(_))).zip(left.field("property"))

@@ -140,6 +140,13 @@ fn binary(l: &mut Lowering<'_>, node: Node<'_>) -> TermId {
             l.value(node.field("right"));
             l.call_with_any(tag, node.end_byte())
         }
+        "in" if let Some(key) =
+            node.field("left").filter(|key| key.kind() == "string" && key.named_child_count() == 1) =>
+        {
+            let whole = l.value(node.field("right"));
+            l.member(key, whole, key.named_child(0), Space::VALUE | Space::FIELD);
+            l.standard("Number", &[])
+        }
         "instanceof" => {
             let class = l.last_value(node);
             let shown = l.instance(class);
@@ -225,8 +232,9 @@ pub fn object(l: &mut Lowering<'_>, node: Node<'_>, is_exported: bool) -> TermId
             .field("key")
             .or(part.field("name"))
             .or(Some(part).filter(|part| part.kind() == "shorthand_property_identifier"));
-        let is_plain = |key: &Node<'_>| key.kind().ends_with("property_identifier") && !is_exported;
-        let label = key.filter(is_plain).map(|key| l.label(key, wanted));
+        let is_plain = |key: &Node<'_>| key.kind().ends_with("property_identifier") || key.kind() == "string_fragment";
+        let unquoted = key.map(|key| key.named_child(0).filter(|_| key.kind() == "string").unwrap_or(key));
+        let label = unquoted.filter(|key| is_plain(key) && !is_exported).map(|key| l.label(key, wanted));
         let with_this = Surroundings { this: l.both(vec![wanted, whole]), shape: None, ..l.here };
         let value = match (part.kind(), part.field("value")) {
             ("spread_element", _) => {

@@ -33,6 +33,10 @@ fn spelled(l: &mut Lowering<'_>, node: Node<'_>) -> TermId {
                     let function = l.both(vec![function]);
                     l.call_with_any(function, 0)
                 }
+                Some(("Pick" | "Omit", whole)) => {
+                    keys(l, node.field("type_arguments").and_then(|list| list.named_child(1)), whole);
+                    l.instance(named)
+                }
                 Some(("Awaited", promise)) => l.term(Term::Awaited(promise)),
                 _ => l.instance(named),
             }
@@ -110,6 +114,17 @@ fn spelled(l: &mut Lowering<'_>, node: Node<'_>) -> TermId {
             l.either(options)
         }
     }
+}
+
+/// The strings in a union name members of `whole`.
+fn keys(l: &mut Lowering<'_>, union: Option<Node<'_>>, whole: TermId) {
+    l.descend(union, |l, node| match node.kind() {
+        "string_fragment" => _ = l.member(node, whole, Some(node), Space::VALUE | Space::FIELD),
+        "union_type" | "literal_type" | "string" => {
+            node.parts().into_iter().for_each(|part| keys(l, Some(part), whole))
+        }
+        _ => {}
+    });
 }
 
 /// In a type, `import("m")` is the module itself, and no promise. A repair may have hidden its brackets from the tree.
