@@ -70,7 +70,7 @@ pub fn invocation(l: &mut Lowering<'_>, node: Node<'_>) -> TermId {
 
 fn arguments(l: &mut Lowering<'_>, enclosed: Node<'_>, name: &str) -> TermId {
     let (start, text) = (enclosed.start_byte(), l.text(enclosed));
-    format_arguments(l, enclosed);
+    format_arguments(l, enclosed, name);
     if matches!(name, "cfg" | "stringify") {
         return l.ignore(enclosed);
     }
@@ -95,18 +95,36 @@ fn as_match(l: &Lowering<'_>, enclosed: Node<'_>) -> Option<Tree> {
     l.parse_fragment(inside.checked_sub("match ".len())?, &format!("match {subject}{{{pattern}=>()}};"))
 }
 
-/// The variables that a format string names, as in `"{name:?}"`.
-fn format_arguments(l: &mut Lowering<'_>, enclosed: Node<'_>) {
-    let Some(string) = enclosed.child_of_kind("string_literal").filter(|string| l.text(*string).contains('{')) else {
-        return;
-    };
-    let text = l.text(string);
-    for name in compiled(r"\{\{|\\u\{|\{([\p{L}_]\w*)[:}]").captures_iter(text).filter_map(|found| found.get(1)) {
-        let is_labelled = l.text(enclosed).contains(&format!("{} =", name.as_str()));
-        if !is_labelled {
+/// Which argument of a macro is its format string. Of any other macro, that is not known.
+fn format_position(name: &str) -> Option<usize> {
+    match name.trim_start_matches("debug_") {
+        "format" | "format_args" | "print" | "println" | "eprint" | "eprintln" | "panic" | "todo" | "unimplemented"
+        | "unreachable" | "anyhow" | "bail" | "trace" | "debug" | "info" | "warn" | "error" => Some(0),
+        "write" | "writeln" | "assert" | "ensure" => Some(1),
+        "assert_eq" | "assert_ne" => Some(2),
+        _ => None,
+    }
+}
+
+/// The variables that a format string names, as in `"{name:width$}"`. In what only may be one, they are guesses.
+fn format_arguments(l: &mut Lowering<'_>, enclosed: Node<'_>, name: &str) {
+    let tokens: Vec<Node<'_>> = enclosed.children(&mut enclosed.walk()).collect();
+    let arguments =
+        tokens.get(1..tokens.len().saturating_sub(1)).unwrap_or_default().split(|token| token.kind() == ",");
+    let is_string = |argument: &&[Node<'_>]| matches!(argument, [only] if only.kind().ends_with("string_literal"));
+    let position = format_position(name);
+    let mut strings = arguments.skip(position.unwrap_or(0)).filter(is_string);
+    let Some(&[string]) = strings.next().filter(|_| !matches!(name, "vec" | "concat" | "matches")) else { return };
+    let (text, whole, form) = (l.text(string), l.text(enclosed), position.map_or(UseForm::Unparsed, |_| UseForm::Bare));
+    // The value, then a width and a precision.
+    let placeholders = compiled(
+        r"\{\{|\\u\{|\{(?:([\p{L}_]\w*)|\d*)(?:\}|:(?:[^{}.$]*?([\p{L}_]\w*)\$)?(?:[^{}]*\.([\p{L}_]\w*)\$)?)",
+    );
+    for found in placeholders.captures_iter(text) {
+        for name in found.iter().skip(1).flatten().filter(|name| !whole.contains(&format!(" {} = ", name.as_str()))) {
             l.use_at(
                 Span::new(string.start_byte() + name.start(), string.start_byte() + name.end()),
-                UseForm::Bare,
+                form,
                 Space::VALUE,
             );
         }
@@ -130,6 +148,8 @@ fn tokens(l: &mut Lowering<'_>, tree: Node<'_>) {
                     Space::MACRO
                 } else if after == "::" && text_at(Some(index + 2)) != "<" {
                     Space::TYPE
+                } else if before == "." {
+                    if is_called || after == "::" { Space::VALUE } else { Space::FIELD }
                 } else {
                     !Space::MACRO
                 };
