@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::{FileEdit, NewName, TextEdit};
 use crate::lang::LanguageDef;
-use crate::model::{FileFacts, Span, Text, TokenKind, UseForm, is_word_character, tokens_within, word_at};
+use crate::model::{FileFacts, Span, Text, TokenKind, UseForm, UseId, is_word_character, tokens_within, word_at};
 use crate::resolve::Share;
 use crate::syntax::{Code, compiled};
 
@@ -96,8 +96,8 @@ impl Renaming<'_> {
             (self.before_modifiers(value.start()) == word.end() + ": ".len()).then_some((word, value))
         };
         let (key, value) = as_value().or_else(as_key)?;
-        let names_field = |&id: &_| {
-            let used: &crate::model::Use = &facts[id];
+        let names_field = |&id: &UseId| {
+            let used = &facts[id];
             matches!(used.form, UseForm::Label(_) | UseForm::Member(_)) && key.start() <= used.start as usize
         };
         let rest = self.source[value.end()..].trim_start();

@@ -53,8 +53,8 @@ pub struct EditRules {
     pub shorthand: Option<&'static [&'static str]>,
     /// Whether a word that is no use may name a member all the same, by the text before it and after it.
     pub may_name_member: fn(Kind, before: &str, after: &str) -> bool,
-    /// Lines of `Base: member…`, for what the standard library calls in its heirs. `*` is every type, and `.` the top of
-    /// a file. A member may end with `*`. Where methods alone make a subtype, it has its parameters' number after a `/`.
+    /// Lines of `Base…: member…`, for all that a library calls in the heirs of these. `*` is every type, and `.` the top
+    /// of a file. A member may hold a `*`. Where methods alone make a subtype, it has its parameters' number after a `/`.
     pub required_members: &'static str,
     /// The words in a header that say that it overrides something.
     pub override_marks: &'static [&'static str],
@@ -97,14 +97,10 @@ impl EditRules {
     /// Each base in `required_members`, with its members.
     pub fn requirements(&self) -> impl Iterator<Item = (&'static str, Vec<&'static str>)> {
         let lines = self.required_members.lines().filter_map(|line| line.split_once(':'));
-        lines.map(|(base, members)| (base.trim(), members.split_whitespace().collect()))
+        lines.flat_map(|(bases, members)| {
+            bases.split_whitespace().map(|base| (base, members.split_whitespace().collect()))
+        })
     }
-}
-
-/// If the word is all of a string, what stands before that string.
-pub fn before_string<'a>(before: &'a str, after: &str) -> Option<&'a str> {
-    let quote = after.chars().next().filter(|quote| ['"', '\'', '`'].contains(quote))?;
-    before.strip_suffix(quote).map(str::trim_end)
 }
 
 /// For a language in which it takes a word to make something public, but for what an interface or an enum lists.

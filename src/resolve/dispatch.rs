@@ -52,7 +52,7 @@ impl<'w> Resolver<'w> {
             && self.are_kin(ours, theirs)
     }
 
-    fn are_kin(&self, a: At<'w, ShapeId>, b: At<'w, ShapeId>) -> bool {
+    pub(super) fn are_kin(&self, a: At<'w, ShapeId>, b: At<'w, ShapeId>) -> bool {
         let members = &self.sources.definition().members;
         let is_interface = |one: At<'w, ShapeId>| one.traits.contains(ShapeTraits::INTERFACE);
         match members.subtyping {

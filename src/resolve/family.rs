@@ -115,7 +115,17 @@ impl<'w> Resolver<'w> {
             let constructed = binding.owner().filter(|_| is_named_so).and_then(|owner| self.extended_by(owner));
             constructed.is_some_and(|shape| member.bindings.iter().any(|&own| shape_named_by(own) == Some(shape)))
         };
-        constructs_it() || (self.dispatches(&binding.into(), member) && !self.is_mere_likeness(binding, member))
+        // No call goes from one associated type to another, and yet a block must name what its interface does.
+        let is_in_block = || {
+            let is_alike =
+                member.bindings.iter().any(|own| own.word == binding.word && own.space.intersects(binding.space));
+            let owners =
+                binding.owner().zip(member.owner).filter(|_| is_alike && self.subtyping() == Subtyping::ByBlocks);
+            owners.is_some_and(|(theirs, ours)| self.are_kin(ours, theirs))
+        };
+        constructs_it()
+            || is_in_block()
+            || (self.dispatches(&binding.into(), member) && !self.is_mere_likeness(binding, member))
     }
 
     /// Whether no more than its shape makes its owner one of the member's, or the other way round, and that is too

@@ -8,6 +8,7 @@ mod bounds;
 mod calls;
 mod dispatch;
 mod family;
+mod flows;
 mod generics;
 mod guesses;
 mod heirs;
@@ -30,10 +31,10 @@ mod spellings;
 mod terms;
 mod types;
 
-use std::cell::{Cell, OnceCell};
+use std::cell::{Cell, OnceCell, RefCell};
 use std::rc::Rc;
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 use serde::Serialize;
 
 use crate::lang::{Located, ResolutionRules};
@@ -47,6 +48,7 @@ pub use answers::Destination;
 pub use family::Family;
 pub use referent::{Referent, ReferentPart};
 pub use renaming::{Claim, Share, Standing};
+pub use required::Requirer;
 pub use sources::{Declared, Source, Sources, World};
 pub use spellings::Spelling;
 
@@ -76,6 +78,7 @@ pub struct Resolver<'w> {
     heirs: Memo<At<'w, ShapeId>, Rc<[At<'w, ShapeId>]>>,
     located: Memo<(&'w str, &'w str, bool), Located>,
     included: Memo<&'w str, Rc<FxHashSet<&'w str>>>,
+    flows: RefCell<FxHashMap<&'w str, Rc<[flows::Flow<'w>]>>>,
     with_global_imports: OnceCell<Vec<&'w Source>>,
     steps: Cell<usize>,
     depth: Cell<usize>,
@@ -101,6 +104,7 @@ impl<'w> Resolver<'w> {
             heirs: Memo::default(),
             located: Memo::default(),
             included: Memo::default(),
+            flows: RefCell::default(),
             with_global_imports: OnceCell::new(),
             steps: Cell::new(0),
             depth: Cell::new(0),

@@ -320,7 +320,7 @@ fn worst(fits: &Fits<'_>) -> Fit {
     fits.iter().map(|(fit, _)| *fit).min().unwrap_or(Fit::Exact)
 }
 
-fn takes_count(callable: &Callable<'_>, site: Site<'_>) -> bool {
+pub(super) fn takes_count(callable: &Callable<'_>, site: Site<'_>) -> bool {
     let (parameters, arguments) = (&callable.function.parameters, site.arguments());
     let required =
         parameters.iter().filter(|one| one.takes == Takes::One).count() + usize::from(callable.takes_receiver);

@@ -2,11 +2,13 @@
 
 use super::family::Family;
 use super::meaning::{Found, Meaning};
+use super::members::Asked;
+use super::overloads::takes_count;
 use super::sources::At;
-use super::types::Type;
+use super::types::{Callable, Type};
 use super::{Basis, Resolver, Source};
 use crate::lang::{KeyScope, Subtyping};
-use crate::model::{BindingId, BindingTraits, Role, ShapeId, ShapeTraits, Space, Span, UseForm, UseId, Word};
+use crate::model::{BindingId, BindingTraits, Role, ShapeId, ShapeTraits, Space, Span, Term, UseForm, UseId, Word};
 
 /// From the surest to the least sure.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -52,6 +54,9 @@ impl<'w> Resolver<'w> {
                 _ if !self.is_shorthand(source, word) || key == value => {
                     key.into_iter().chain(value).min().map(claim(Share::Whole))
                 }
+                (Some(Standing::Loose), Some(Standing::Certain)) if !family.has_member() => {
+                    value.map(claim(Share::Value))
+                }
                 // A doubt about one side is one about the place.
                 (Some(key), Some(value)) if key > value => Some(claim(Share::Whole)(key)),
                 (Some(key), _) => Some(claim(Share::Key)(key)),
@@ -77,7 +82,40 @@ impl<'w> Resolver<'w> {
             return None;
         }
         let may_mean_it = |member| self.basis_of_use(used, member, is_its_name) == Some(Basis::Name);
-        self.standing_of(&self.meaning_of(used), family).or_else(|| members.any(may_mean_it).then_some(Standing::Loose))
+        match self.standing_of(&self.meaning_of(used), family) {
+            None if !members.any(may_mean_it) || self.is_ruled_out(used, family) => None,
+            None => Some(self.standing_in_guard(used, family).unwrap_or(Standing::Loose)),
+            found => found,
+        }
+    }
+
+    /// Whether it is a call that none of the family could take.
+    fn is_ruled_out(&self, used: At<'w, UseId>, family: &Family<'w>) -> bool {
+        let Some(site) = used.call.map(|call| used.to(call)) else { return false };
+        // Where any call fits any function, its arguments say nothing.
+        let counts_arguments = !self.rules.is_dynamic || site.arguments().iter().any(|one| one.label.is_some());
+        let refuses = |own: At<'w, BindingId>| match self.type_of_binding(own) {
+            Type::Callable(callable) if counts_arguments && own.role == Role::Function => {
+                let takes = |takes_receiver| takes_count(&Callable { takes_receiver, ..(*callable).clone() }, site);
+                !site.arguments().iter().any(|one| one.is_spread) && !takes(false) && !takes(true)
+            }
+            Type::Object(class) if own.role == Role::Field && self.subtyping() == Subtyping::ByMethods => {
+                !matches!(self.as_function(&Type::Object(class)), Type::Callable(_))
+            }
+            _ => false,
+        };
+        self.rules.standard.is_some() && family.bindings().next().is_some() && family.bindings().all(refuses)
+    }
+
+    /// A function that tests whether its argument has a type looks at that type's members.
+    fn standing_in_guard(&self, used: At<'w, UseId>, family: &Family<'w>) -> Option<Standing> {
+        let UseForm::Member(receiver) = used.form else { return None };
+        let Term::Use(subject) = *used.to(receiver).get() else { return None };
+        let parameter =
+            self.meaning_of(used.to(subject)).targets().next()?.binding().filter(|one| one.role == Role::Parameter)?;
+        let around = parameter.source.facts.functions.iter().filter(|function| function.span.contains(parameter.name));
+        let proved = around.min_by_key(|function| function.span.len()).filter(|own| own.parameters.len() == 1)?.guard?;
+        self.standing_of(&self.member(&self.type_of(parameter.to(proved)), Asked::by(used, used.space)), family)
     }
 
     /// An import that `is_used` has its standing from that use.
@@ -89,7 +127,8 @@ impl<'w> Resolver<'w> {
         }
     }
 
-    /// Whether something may tie it to the family that no name shows: a stub file, or a type of the same shape.
+    /// Whether something may tie it to the family that no name shows: a stub file, or a value of one type that is
+    /// given for the other.
     fn looks_alike(&self, binding: At<'w, BindingId>, family: &Family<'w>) -> bool {
         let stem =
             |one: At<'w, BindingId>| one.source.path.rsplit_once('/').map_or(("", &*one.source.path), |split| split);
@@ -102,17 +141,18 @@ impl<'w> Resolver<'w> {
                 && [name, other].iter().all(|name| name.split('.').skip(1).all(|part| part.len() <= 3))
                 && paths.is_some_and(|(ours, theirs)| ours.descriptors_hash == theirs.descriptors_hash)
         };
-        let is_type = |shape: At<'w, ShapeId>| shape.traits.contains(ShapeTraits::STRUCTURAL | ShapeTraits::INTERFACE);
-        let covers = |wide: At<'w, ShapeId>, narrow: At<'w, ShapeId>| {
-            let has = |name: &At<'w, BindingId>| self.implied(&Type::Object(wide.into()), name.spelling()).has_any();
-            is_type(narrow) && self.required_by(narrow).iter().all(has)
-        };
-        let has_its_shape = |own: At<'w, BindingId>| {
-            let owners = own.owner().zip(binding.owner()).filter(|(ours, theirs)| ours != theirs);
+        let is_given_for_it = |own: At<'w, BindingId>| {
+            let is_structural = |shape: &At<'w, ShapeId>| shape.traits.contains(ShapeTraits::STRUCTURAL);
+            let Some((ours, theirs)) = own.owner().zip(binding.owner()) else { return false };
+            let meet = |given: &Type<'w>, wanted: &Type<'w>| {
+                (self.is_value_of(given, ours) && self.is_value_of(wanted, theirs))
+                    || (self.is_value_of(given, theirs) && self.is_value_of(wanted, ours))
+            };
             self.sources.definition().members.has_type_literals
-                && owners.is_some_and(|(ours, theirs)| covers(ours, theirs) || covers(theirs, ours))
+                && [ours, theirs].iter().any(is_structural)
+                && self.has_flow(binding.spelling(), &[ours, theirs], meet)
         };
-        family.bindings().any(|own| is_stub(own) || has_its_shape(own))
+        family.bindings().any(|own| is_stub(own) || is_given_for_it(own))
     }
 
     /// The bindings of `name` in this file that are not the family's, and that one scope cannot hold beside one of its

@@ -1,6 +1,6 @@
 //! What an edit must keep to in Python.
 
-use crate::lang::editing::{EditRules, NameReach, before_string};
+use crate::lang::editing::{EditRules, NameReach};
 use crate::model::{Kind, Span, Token, TokenKind, nesting};
 use crate::syntax::compiled;
 
@@ -10,17 +10,19 @@ pub const RULES: EditRules = EditRules {
     required_members: "
         *: __*__
         .: __*__
-        Enum: _missing_ _generate_next_value_ _ignore_
-        Formatter: format formatTime formatException
-        HTMLParser: handle_*
-        BaseHTTPRequestHandler: do_* log_message
-        Handler: emit flush close format
+        Enum IntEnum StrEnum Flag IntFlag: _missing_ _generate_next_value_ _ignore_
+        Exception ValueError TypeError RuntimeError KeyError LookupError: args add_note with_traceback
+        NamedTuple TypedDict tuple Iterable Iterator ContextManager: count index
+        Formatter: format formatTime formatException formatMessage formatStack converter
+        HTMLParser: handle_* close feed reset unknown_decl
+        BaseHTTPRequestHandler: do_* log_* send_* handle handle_one_request protocol_version server_version
+        Handler StreamHandler: acquire close createLock emit filter flush format handle handleError release
+        IO TextIO BinaryIO IOBase RawIOBase TextIOBase: close closed detach encoding fileno flush isatty mode name \
+            read readable readall readinto readline readlines seek seekable tell truncate writable write writelines
         JSONEncoder: default encode iterencode
-        NodeTransformer: visit visit_* generic_visit
-        NodeVisitor: visit visit_* generic_visit
-        Process: run
-        TestCase: setUp tearDown setUpClass tearDownClass runTest
-        Thread: run",
+        NodeTransformer NodeVisitor: visit visit_* generic_visit
+        TestCase: setUp tearDown setUpClass tearDownClass run runTest maxDiff longMessage
+        Thread Process: daemon is_alive join name run start",
     reach_of: |name, is_member| match is_member && name.starts_with("__") && !name.ends_with("__") {
         true => NameReach::Type,
         false => NameReach::Anywhere,
@@ -36,16 +38,12 @@ pub const RULES: EditRules = EditRules {
     ..EditRules::PLAIN
 };
 
-/// A slot, or a field for a copy to differ in.
-fn may_name_member(_: Kind, before: &str, after: &str) -> bool {
-    let near = |text: &'_ str| text[text.floor_char_boundary(text.len().saturating_sub(1000))..].to_owned();
-    match before_string(before, after) {
-        Some(lead) => compiled(r"__(?:slots|match_args)__[^=\n]*=\s*(?:[(\[{][^)\]}]*)?\z").is_match(&near(lead)),
-        None => {
-            after.trim_start().starts_with('=')
-                && compiled(r"(?:replace|evolve)\((?:(?:[^()]|\([^()]*\))*,)?\s*\z").is_match(&near(before))
-        }
-    }
+/// A field for a copy to differ in.
+fn may_name_member(kind: Kind, before: &str, after: &str) -> bool {
+    let near = &before[before.floor_char_boundary(before.len().saturating_sub(1000))..];
+    !kind.is_callable()
+        && after.trim_start().starts_with('=')
+        && compiled(r"(?:replace|evolve)\((?:(?:[^()]|\([^()]*\))*,)?\s*\z").is_match(near)
 }
 
 /// The grammar takes any indentation, and a block with nothing in it.

@@ -53,7 +53,7 @@ pub fn rename(
     let mut advice = Vec::new();
     for (place, base) in doubtful_bases {
         advice.push(format!(
-            "{old} may override a member of {base}, which is outside the project. Either choice renames it."
+            "The name {old} may be required by {base}, whose members are not known. Either choice renames it."
         ));
         unsettled.push(place);
     }

@@ -12,7 +12,7 @@ use crate::broker::world::{Focus, RootWorld};
 use crate::broker::{Backends, Document, Snapshot, TextPlace};
 use crate::edits::Occurrence;
 use crate::model::{Error, ErrorCode, Kind, Result, Role, Span, TokenKind, occurrences, tokens_within};
-use crate::resolve::{Claim, Family, Resolver, Share, Source, Sources, Standing};
+use crate::resolve::{Claim, Family, Requirer, Resolver, Share, Source, Sources, Standing};
 use crate::syntax::Code;
 use crate::workspace::{Hidden, RelativePath};
 
@@ -27,7 +27,7 @@ pub(super) struct Found {
 pub(super) struct Survey {
     /// By root, path and position.
     pub found: Vec<Found>,
-    /// The declarations that may override a library's, each with the name of that base.
+    /// The declarations whose name a library may require, each with what that is.
     pub doubtful_bases: Vec<(TextPlace, String)>,
 }
 
@@ -215,13 +215,15 @@ fn doubtful_bases<'w>(
     for requirement in resolver.requirements(family) {
         let Some(document) = world.document(&requirement.source.path) else { continue };
         let place = TextPlace::in_document(&document, requirement.name);
-        if requirement.is_certain {
-            let error = Error::new(ErrorCode::NameConflict, format!("{} requires the name {name}", requirement.by));
-            return Err(error
-                .at(vec![place.excerpt(&document.repo)])
-                .suggest("Keep the name, and have it call a new member."));
+        match requirement.by {
+            Requirer::Possible(by) => doubtful.push((place, by)),
+            Requirer::Certain(by) => {
+                let error = Error::new(ErrorCode::NameConflict, format!("{by} requires the name {name}"));
+                return Err(error
+                    .at(vec![place.excerpt(&document.repo)])
+                    .suggest("Keep the name, and have it call a new member."));
+            }
         }
-        doubtful.push((place, requirement.by));
     }
     Ok(doubtful)
 }
