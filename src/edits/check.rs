@@ -5,7 +5,9 @@ use std::sync::Arc;
 
 use super::{FileEdit, Layout, TextEdit};
 use crate::lang::LanguageDef;
-use crate::model::{Error, ErrorCode, Excerpt, Obstacle, Outline, Result, Span, Text, Token, TokenKind, nesting};
+use crate::model::{
+    Declaration, Error, ErrorCode, Excerpt, Obstacle, Outline, Result, Span, Text, Token, TokenKind, nesting,
+};
 
 /// A text with all its declarations and tokens.
 pub struct Reading {
@@ -49,20 +51,36 @@ fn unbalanced_bracket(source: &str, tokens: &[Token]) -> Option<Span> {
 }
 
 impl Layout<'_> {
-    /// The first of these ways to make an edit that is sound, or else what is wrong with the first.
+    /// The first of these ways to make an edit that is sound and `is_best`, or else that is sound. If none is, what is
+    /// wrong with the first.
+    pub(super) fn best_of(
+        &self,
+        ways: impl IntoIterator<Item = Vec<TextEdit>>,
+        read: Reader<'_>,
+        is_best: fn(&Checked) -> bool,
+    ) -> Result<Checked> {
+        let mut first: Option<Result<Checked>> = None;
+        for edits in ways {
+            match self.checked(FileEdit::new(self.text, edits), read) {
+                Ok(checked) if is_best(&checked) => return Ok(checked),
+                Err(error) if error.code != ErrorCode::InvalidCode => return Err(error),
+                outcome => {
+                    first = Some(match first {
+                        Some(earlier) if earlier.is_ok() || outcome.is_err() => earlier,
+                        _ => outcome,
+                    })
+                }
+            }
+        }
+        first.expect("there is at least one way")
+    }
+
     pub(super) fn first_sound(
         &self,
         ways: impl IntoIterator<Item = Vec<TextEdit>>,
         read: Reader<'_>,
     ) -> Result<Checked> {
-        let mut first_fault = None;
-        for edits in ways {
-            match self.checked(FileEdit::new(self.text, edits), read) {
-                Err(fault) if fault.code == ErrorCode::InvalidCode => drop(first_fault.get_or_insert(fault)),
-                outcome => return outcome,
-            }
-        }
-        Err(first_fault.expect("there is at least one way"))
+        self.best_of(ways, read, |_| true)
     }
 
     fn checked(&self, edit: FileEdit, read: Reader<'_>) -> Result<Checked> {
@@ -91,14 +109,21 @@ impl Layout<'_> {
 
     /// Where the name of the first declaration now stands that lies outside the edit, and is gone or has another owner.
     fn displaced(&self, edit: &FileEdit, after: &Outline) -> Option<Span> {
-        let depths: HashMap<usize, usize> =
-            after.iter().map(|one| (one.name_span.start(), one.ancestors().count())).collect();
+        let owners: HashMap<usize, Option<usize>> = after
+            .iter()
+            .map(|one| (one.name_span.start(), one.parent().map(|owner| owner.name_span.start())))
+            .collect();
         let is_apart = |span: Span| !edit.edits.iter().any(|one| one.span.overlaps(span));
         let mut kept =
             self.outline.iter().filter(|one| !one.is_anonymous() && !one.is_local() && is_apart(one.name_span));
-        let moved = |span: Span| edit.moved(span);
-        kept.find(|one| depths.get(&moved(one.name_span).start()) != Some(&one.ancestors().count()))
-            .map(|one| moved(one.name_span))
+        let moved = |one: Declaration<'_>| edit.moved(one.name_span);
+        let has_its_owner = |one: &Declaration<'_>| {
+            let owner = one.parent().filter(|owner| is_apart(owner.name_span)).map(|owner| moved(owner).start());
+            owners
+                .get(&moved(*one).start())
+                .is_some_and(|now| *now == owner || (owner.is_none() && one.parent().is_some()))
+        };
+        kept.find(|one| !has_its_owner(one)).map(moved)
     }
 }
 

@@ -75,7 +75,7 @@ impl<'a> Snippet<'a> {
                 fitted +=
                     if keeps_ends { &self.as_str()[self.text.line_span(index - 1).end()..start] } else { line_end };
             }
-            let is_fixed = index == 0 || line.trim().is_empty() || is_in_literal(&tokens, start) || is_directive(line);
+            let is_fixed = index == 0 || line.is_empty() || is_in_literal(&tokens, start) || is_directive(line);
             match line.strip_prefix(given).filter(|_| !is_fixed) {
                 Some(rest) => fitted.extend([indentation, rest]),
                 None => fitted += line,
@@ -95,10 +95,19 @@ impl<'a> Snippet<'a> {
         for (index, (token, &word)) in code.iter().zip(&words).enumerate() {
             let line = self.text.line_of(token.span.start());
             let own = &source[self.text.line_start(line)..token.span.start()];
-            let step = if token.kind == TokenKind::Literal { 0 } else { nesting(word, false) };
+            let step = if token.kind == TokenKind::Punctuation {
+                nesting(word.trim_start_matches(['$', '#', '\\']), false)
+            } else {
+                0
+            };
             let (is_outermost, opened_on) = (open.is_empty(), (step < 0).then(|| open.pop()).flatten());
             open.extend((step > 0).then_some(line));
-            if line == 0 || own != indentation_of(own) || is_in_literal(tokens, token.span.start() - own.len()) {
+            let is_apart = is_directive(self.text.slice(self.text.line_span(line)));
+            if line == 0
+                || is_apart
+                || own != indentation_of(own)
+                || is_in_literal(tokens, token.span.start() - own.len())
+            {
                 continue;
             }
             let (is_level, before) = (own.starts_with(indentation), index.checked_sub(1).map(|last| words[last]));
@@ -108,8 +117,7 @@ impl<'a> Snippet<'a> {
                 true if has_blocks && before != Some("\\") => return is_level,
                 true if word == "{" || (word == "end" && index + 1 == words.len()) => return is_level,
                 _ if opened_on == Some(0) => by_closer = by_closer.or(Some(is_level)),
-                _ if !is_directive(self.text.slice(self.text.line_span(line))) => others.push(own),
-                _ => {}
+                _ => others.push(own),
             }
         }
         let are_all_deeper = || others.iter().all(|own| own.starts_with(indentation) && *own != indentation);

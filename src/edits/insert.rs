@@ -36,7 +36,8 @@ pub fn insert<'a>(
         Position::End => insertion.at_end_of(anchor)?,
         _ => insertion.beside(anchor, position),
     };
-    layout.first_sound(ways, read)
+    let declares = |Checked { edit, outline, .. }: &Checked| outline.iter().any(|one| edit.has_written(one.name_span));
+    layout.best_of(ways, read, declares)
 }
 
 /// At the end of the file's code.
@@ -161,7 +162,7 @@ impl<'a> Insertion<'a> {
         }
         for mark in ["", ";"] {
             let new = match layout.free_line_end(end) {
-                Some(at) if last.is_some() || has_blocks => self.below(at, &inner, last.filter(ends_it), ""),
+                Some(at) if last.is_some() || has_blocks => self.below(at, &inner, None, ""),
                 Some(at) => TextEdit::new(Span::at(at), [line_end, &inner, &self.code(at, &inner, "")].concat()),
                 None => {
                     let code = self.code(end, &inner, "");

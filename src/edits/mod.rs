@@ -11,8 +11,6 @@ mod patch;
 mod rename;
 mod replace;
 mod spacing;
-#[cfg(test)]
-mod tests;
 
 use std::sync::Arc;
 
@@ -24,7 +22,7 @@ pub use insert::{Position, append, insert};
 pub use layout::Layout;
 pub use names::{NewName, bare_name, is_word};
 pub use rename::{Occurrence, rename};
-pub use replace::replace;
+pub use replace::{preambles, replace};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct TextEdit {

@@ -2,7 +2,9 @@
 
 use super::indentation::Snippet;
 use super::{Checked, Layout, Reader, TextEdit};
+use crate::lang::LanguageDef;
 use crate::model::{Declaration, Result, Span, TokenKind};
+use crate::syntax::Code;
 
 pub fn replace<'a>(
     layout: Layout<'a>,
@@ -61,4 +63,17 @@ fn with_remarks(layout: Layout<'_>, declaration: Declaration<'_>, start: usize, 
     let tokens = layout.language.spelling.lexicon.tokens(&new, Span::new(0, new.len()));
     let code_start = tokens.iter().find(|token| token.kind != TokenKind::Comment).map_or(0, |token| token.span.start());
     [&new[..code_start], remarks, &new[code_start..]].concat()
+}
+
+/// The decorators, attributes and words such as `export` that `source` starts with.
+pub fn preambles<'s>(language: &LanguageDef, source: &'s str) -> Vec<&'s str> {
+    let mut tokens = Code::lexed(source, &language.spelling).all_tokens();
+    tokens.retain(|token| token.kind != TokenKind::Comment);
+    let words: Vec<&str> = tokens.iter().map(|token| token.span.of(source)).collect();
+    let (mut found, mut start) = (Vec::new(), 0);
+    while let length @ 1.. = (language.spelling.preamble)(&words[start..]) {
+        found.push(tokens[start].span.cover(tokens[start + length - 1].span).of(source));
+        start += length;
+    }
+    found
 }

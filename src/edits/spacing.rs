@@ -15,7 +15,7 @@ pub(super) struct Gap {
 
 /// Whether it is set apart as functions are, and not listed as fields are.
 pub(super) fn is_block(declaration: Declaration<'_>) -> bool {
-    declaration.kind.is_callable() || declaration.kind.is_container() || declaration.body.is_some()
+    declaration.kind.is_callable() || declaration.kind.is_container()
 }
 
 impl<'a> Layout<'a> {

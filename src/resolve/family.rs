@@ -7,7 +7,7 @@ use super::meaning::{Found, Identity};
 use super::sources::At;
 use super::{Referent, ReferentPart, Resolver, Source};
 use crate::lang::Subtyping;
-use crate::model::{BindingId, Role, ShapeId, ShapeTraits, Span, Term, UseForm};
+use crate::model::{BindingId, Declaration, Role, ShapeId, ShapeTraits, Span, Term, UseForm};
 
 pub struct Family<'w> {
     /// The symbol itself is first.
@@ -36,7 +36,9 @@ impl<'w> Family<'w> {
 
     /// Whether the declaration whose name stands at `word` is one of its parts.
     pub fn declares(&self, source: &'w Source, word: Span) -> bool {
-        let declaration = source.facts.outline.named_at(word.start());
+        // A destructor is called what its type is.
+        let named = |one: Declaration<'w>| one.parent().filter(|_| one.name().starts_with('~')).unwrap_or(one);
+        let declaration = source.facts.outline.named_at(word.start()).map(named);
         declaration.is_some_and(|one| self.identities.contains(&Identity::of(&source.key_scope, one)))
             || source.bindings_at(word).any(|binding| self.has_binding(binding))
     }
@@ -146,7 +148,11 @@ impl<'w> Resolver<'w> {
                 let requires_nothing = |shape: At<'w, ShapeId>| {
                     shape.traits.contains(ShapeTraits::STRUCTURAL) && self.required_by(shape).is_empty()
                 };
-                [theirs, ours].into_iter().any(|shape| shape.is_literal() || requires_nothing(shape))
+                // Plain data often has one shape by chance.
+                let is_data = binding.role != Role::Function
+                    && self.sources.definition().members.has_type_literals
+                    && !self.share_an_heir(theirs, ours);
+                is_data || [theirs, ours].into_iter().any(|shape| shape.is_literal() || requires_nothing(shape))
             }
         }
     }

@@ -82,11 +82,10 @@ impl<'w> Resolver<'w> {
             return None;
         }
         let may_mean_it = |member| self.basis_of_use(used, member, is_its_name) == Some(Basis::Name);
-        match self.standing_of(&self.meaning_of(used), family) {
-            None if !members.any(may_mean_it) || self.is_ruled_out(used, family) => None,
-            None => Some(self.standing_in_guard(used, family).unwrap_or(Standing::Loose)),
-            found => found,
-        }
+        let meaning = self.meaning_of(used);
+        let in_guard = || self.standing_in_guard(used, family).filter(|_| !meaning.has_any());
+        let by_name = || (members.any(may_mean_it) && !self.is_ruled_out(used, family)).then_some(Standing::Loose);
+        self.standing_of(&meaning, family).or_else(in_guard).or_else(by_name)
     }
 
     /// Whether it is a call that none of the family could take.
@@ -97,7 +96,10 @@ impl<'w> Resolver<'w> {
         let refuses = |own: At<'w, BindingId>| match self.type_of_binding(own) {
             Type::Callable(callable) if counts_arguments && own.role == Role::Function => {
                 let takes = |takes_receiver| takes_count(&Callable { takes_receiver, ..(*callable).clone() }, site);
-                !site.arguments().iter().any(|one| one.is_spread) && !takes(false) && !takes(true)
+                let may_pass_receiver = site.arguments().first().is_some_and(|first| first.label.is_none());
+                !(site.arguments().iter().any(|one| one.is_spread)
+                    || takes(false)
+                    || (may_pass_receiver && takes(true)))
             }
             Type::Object(class) if own.role == Role::Field && self.subtyping() == Subtyping::ByMethods => {
                 !matches!(self.as_function(&Type::Object(class)), Type::Callable(_))

@@ -5,6 +5,7 @@ mod changes;
 mod classes;
 mod cli;
 mod editor;
+mod edits;
 mod encodings;
 #[cfg(unix)]
 mod faults;
@@ -21,6 +22,7 @@ mod patches;
 mod properties;
 #[cfg(feature = "real-servers")]
 mod real;
+mod renames;
 mod resolution;
 mod search;
 #[cfg(unix)]

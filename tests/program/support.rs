@@ -46,8 +46,16 @@ impl Project {
             .for_each(|(path, content)| self.write(path, content));
     }
 
+    pub fn read(&self, path: &str) -> String {
+        std::fs::read_to_string(self.root.join(path)).unwrap()
+    }
+
+    pub fn is_untouched(&self) -> bool {
+        self.git("status --porcelain --ignored").is_empty()
+    }
+
     pub fn replace(&self, path: &str, old: &str, new: &str) {
-        let content = std::fs::read_to_string(self.root.join(path)).unwrap();
+        let content = self.read(path);
         assert!(content.contains(old), "{path} has no {old}");
         self.write(path, content.replace(old, new));
     }
@@ -107,6 +115,10 @@ impl Project {
     /// With the syntax backend, so that no server on this machine matters.
     pub fn start(&self) -> Client {
         self.start_with(&["--backend", "syntax"])
+    }
+
+    pub fn start_writing(&self) -> Client {
+        self.start_with(&["--backend", "syntax", "--write"])
     }
 
     pub fn start_with(&self, options: &[&str]) -> Client {
@@ -290,4 +302,13 @@ pub fn eventually(mut holds: impl FnMut() -> bool) {
 #[track_caller]
 pub fn assert_has(text: impl ToString, wanted: &str) {
     assert!(text.to_string().contains(wanted), "{wanted:?} is not in:\n{}", text.to_string());
+}
+
+/// With the first or the second of each `«a¦b»`.
+pub fn one_side(fixture: &str, side: usize) -> String {
+    let choose = |piece: &str| match piece.split_once('»') {
+        Some((both, rest)) => both.split('¦').nth(side).unwrap().to_owned() + rest,
+        None => piece.to_owned(),
+    };
+    fixture.split('«').map(choose).collect()
 }

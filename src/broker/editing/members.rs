@@ -8,10 +8,18 @@ use crate::broker::navigation::{ReferenceQuery, in_order, references_of};
 use crate::broker::outlining::{read_with_tokens, scrutinised};
 use crate::broker::{Backends, Document, Part, Snapshot, Symbol, TextPlace, count};
 use crate::edits::{self, Checked, Layout, Position, Reader};
-use crate::model::{Error, ErrorCode, Kind, Outline, Result, Span, Text};
+use crate::model::{Error, ErrorCode, Kind, Outline, Result, Span, Text, shortened};
 
 pub fn replace(snapshot: &Snapshot<'_>, backends: &Backends<'_>, part: &Part, code: &str) -> Result<Plan> {
     check_span(snapshot, backends, part)?;
+    let without_arguments = |written: &'_ str| written.split('(').next().map(str::to_owned);
+    let [old, new] =
+        [part.source(), code].map(|source| edits::preambles(&part.document.file.language.definition, source));
+    for lost in old.into_iter().filter(|old| !new.iter().any(|new| without_arguments(new) == without_arguments(old))) {
+        backends
+            .ledger
+            .note(format!("The new code lacks `{}`, which was part of the declaration.", shortened(lost, 80)));
+    }
     planned(snapshot, backends, &part.document, |layout, read| edits::replace(layout, part.declaration(), code, read))
         .map_err(about_code)
 }

@@ -80,11 +80,19 @@ fn arguments(l: &mut Lowering<'_>, enclosed: Node<'_>, name: &str) -> TermId {
         return TermId::UNKNOWN;
     };
     let Some(statement) = tree.root_node().named_child(0) else { return TermId::UNKNOWN };
-    match statement.named_child(0) {
+    let first = l.facts.uses.len();
+    let value = match statement.named_child(0) {
         // Items in braces belong to what is around the macro.
         Some(block) if block.kind() == "block" && l.here.function.is_none() => l.opaque(block),
         expression => l.value(expression),
-    }
+    };
+    // They parse as assignments, and name nothing.
+    let labels = format_position(name).map(|_| labels_in(enclosed)).unwrap_or_default();
+    l.facts.uses[first..]
+        .iter_mut()
+        .filter(|used| labels.contains(&used.name))
+        .for_each(|used| used.space = Space::empty());
+    value
 }
 
 /// What `matches!` encloses as the `match` that it stands for, with every name in its place.
@@ -93,6 +101,13 @@ fn as_match(l: &Lowering<'_>, enclosed: Node<'_>) -> Option<Tree> {
     let subject = l.source.get(inside..comma.start_byte())?;
     let pattern = l.source.get(comma.end_byte()..enclosed.end_byte() - 1)?.trim_end().trim_end_matches(',');
     l.parse_fragment(inside.checked_sub("match ".len())?, &format!("match {subject}{{{pattern}=>()}};"))
+}
+
+/// The `a` in each argument `a = b`.
+fn labels_in(enclosed: Node<'_>) -> Vec<Span> {
+    let tokens: Vec<Node<'_>> = enclosed.children(&mut enclosed.walk()).collect();
+    let is_label = |three: &&[Node<'_>]| three.iter().map(Node::kind).eq([",", "identifier", "="]);
+    tokens.windows(3).filter(is_label).map(|three| three[1].span()).collect()
 }
 
 /// Which argument of a macro is its format string. Of any other macro, that is not known.
@@ -115,13 +130,14 @@ fn format_arguments(l: &mut Lowering<'_>, enclosed: Node<'_>, name: &str) {
     let position = format_position(name);
     let mut strings = arguments.skip(position.unwrap_or(0)).filter(is_string);
     let Some(&[string]) = strings.next().filter(|_| !matches!(name, "vec" | "concat" | "matches")) else { return };
-    let (text, whole, form) = (l.text(string), l.text(enclosed), position.map_or(UseForm::Unparsed, |_| UseForm::Bare));
+    let labels: Vec<&str> = labels_in(enclosed).into_iter().map(|label| label.of(l.source)).collect();
+    let (text, form) = (l.text(string), position.map_or(UseForm::Unparsed, |_| UseForm::Bare));
     // The value, then a width and a precision.
     let placeholders = compiled(
         r"\{\{|\\u\{|\{(?:([\p{L}_]\w*)|\d*)(?:\}|:(?:[^{}.$]*?([\p{L}_]\w*)\$)?(?:[^{}]*\.([\p{L}_]\w*)\$)?)",
     );
     for found in placeholders.captures_iter(text) {
-        for name in found.iter().skip(1).flatten().filter(|name| !whole.contains(&format!(" {} = ", name.as_str()))) {
+        for name in found.iter().skip(1).flatten().filter(|name| !labels.contains(&name.as_str())) {
             l.use_at(
                 Span::new(string.start_byte() + name.start(), string.start_byte() + name.end()),
                 form,
