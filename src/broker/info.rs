@@ -49,10 +49,11 @@ pub fn is_public(backends: &Backends<'_>, part: &Part) -> Result<bool> {
     let (own, text, language) = (part.declaration(), &*part.document.text, &part.document.file.language.definition);
     let (facts, code) =
         (facts_of(backends, &part.document, |_| false)?, Code::lexed(text.as_str(), &language.spelling));
+    let is_in_header = language.files.headers.is_some_and(|headers| (headers.is_header)(&part.document.file.path));
     let is_exposed = |declaration: Declaration<'_>| {
         let tokens = code.tokens(Span::new(declaration.statement.start(), declaration.name_span.start()));
         let lead = tokens.iter().filter(|token| token.kind != TokenKind::Comment).map(|token| text.slice(token.span));
-        (language.edits.is_public)(&Exposure { declaration, lead: lead.collect(), text, facts: &facts })
+        (language.edits.is_public)(&Exposure { declaration, lead: lead.collect(), text, facts: &facts, is_in_header })
     };
     // A re-export can lead past a module that is not public itself.
     let owners = own.ancestors().filter(|owner| owner.kind != Kind::Module);

@@ -40,7 +40,7 @@ pub fn delete<'a>(layout: Layout<'a>, declaration: Declaration<'a>, read: Reader
 
 /// As `a, _ = f()` has, of which only one is a declaration.
 fn has_several_names(layout: Layout<'_>, declaration: Declaration<'_>) -> bool {
-    let before = layout.source()[..declaration.span.start()].trim_end();
+    let before = layout.source()[..declaration.span.start()].trim_end_matches(':').trim_end();
     before.ends_with(',') || layout.source()[declaration.span.end()..].trim_start().starts_with(',')
 }
 

@@ -3,7 +3,7 @@
 use super::Layout;
 use super::layout::indentation_of;
 use crate::model::{Error, ErrorCode, LineEnds, Result, Span, Text, Token, TokenKind, nesting, tokens_within};
-use crate::syntax::{self, Code};
+use crate::syntax::{self, Code, compiled};
 
 /// Code as a caller gave it, without the blank lines around it.
 pub(super) struct Snippet<'a> {
@@ -62,20 +62,28 @@ impl<'a> Snippet<'a> {
     /// As it is to stand at `place`, where its first line has its `indentation` already.
     pub fn fitted(&self, place: Span, indentation: &str) -> String {
         let keeps_lines = self.first_indentation == indentation && indentation.is_empty();
-        let tokens = if keeps_lines || !self.has_several_lines() { Vec::new() } else { self.tokens(place) };
+        let mut tokens = if keeps_lines || !self.has_several_lines() { Vec::new() } else { self.tokens(place) };
+        let is_prose =
+            |span: Span| (self.layout.language.edits.is_prose)(self.text.slice(span), &self.as_str()[span.end()..]);
+        tokens.retain(|token| token.kind != TokenKind::Literal || !is_prose(token.span));
         let given = match self.first_indentation {
             "" if self.goes_on_as_in_file(&tokens, indentation) => indentation,
             first => first,
         };
         let (line_end, mut fitted) = (self.layout.line_end_at(place.start()), String::new());
-        let keeps_ends = self.layout.text.line_ends() == LineEnds::Mixed && self.as_str().contains('\r');
+        let keeps_ends =
+            Text::new(self.layout.text.slice(place)).line_ends() == LineEnds::Mixed && self.as_str().contains('\r');
         for (index, line) in self.text.lines().enumerate() {
             let start = self.text.line_start(index);
             if index > 0 {
                 fitted +=
                     if keeps_ends { &self.as_str()[self.text.line_span(index - 1).end()..start] } else { line_end };
             }
-            let is_fixed = index == 0 || line.is_empty() || is_in_literal(&tokens, start) || is_directive(line);
+            let is_fixed = index == 0
+                || line.is_empty()
+                || is_in_literal(&tokens, start)
+                || self.ends_here_document(line)
+                || is_directive(line);
             match line.strip_prefix(given).filter(|_| !is_fixed) {
                 Some(rest) => fitted.extend([indentation, rest]),
                 None => fitted += line,
@@ -84,9 +92,22 @@ impl<'a> Snippet<'a> {
         fitted
     }
 
+    /// Its indentation is taken off the string's lines, or makes it part of them.
+    fn ends_here_document(&self, line: &str) -> bool {
+        let word = line.trim().trim_end_matches([';', ',', ')']);
+        self.as_str().contains("<<")
+            && compiled(r#"<<[<~-]?["']?(\w+)"#).captures_iter(self.as_str()).any(|opener| opener[1] == *word)
+    }
+
     /// Whether the lines after the first have the file's `indentation`, as get_source gives them.
     fn goes_on_as_in_file(&self, tokens: &[Token], indentation: &str) -> bool {
         let (source, has_blocks) = (self.as_str(), self.layout.language.spelling.has_indented_blocks);
+        let (first, last) = (self.text.line_span(0), self.text.line_span(self.text.line_count().saturating_sub(1)));
+        let (opening, closing) = (self.text.slice(first).trim_end(), self.text.slice(last));
+        let closes = closing.trim_start().starts_with(['}', ')', ']']) || closing.trim() == "end";
+        if closes && !has_blocks && !opening.ends_with(['=', '>']) && last != first {
+            return closing.starts_with(indentation);
+        }
         let code: Vec<&Token> = tokens.iter().filter(|token| token.kind != TokenKind::Comment).collect();
         let words: Vec<&str> = code.iter().map(|token| token.span.of(source)).collect();
         let preamble = (self.layout.language.spelling.preamble)(&words);
@@ -95,11 +116,7 @@ impl<'a> Snippet<'a> {
         for (index, (token, &word)) in code.iter().zip(&words).enumerate() {
             let line = self.text.line_of(token.span.start());
             let own = &source[self.text.line_start(line)..token.span.start()];
-            let step = if token.kind == TokenKind::Punctuation {
-                nesting(word.trim_start_matches(['$', '#', '\\']), false)
-            } else {
-                0
-            };
+            let step = if token.kind == TokenKind::Punctuation { nesting(word, false) } else { 0 };
             let (is_outermost, opened_on) = (open.is_empty(), (step < 0).then(|| open.pop()).flatten());
             open.extend((step > 0).then_some(line));
             let is_apart = is_directive(self.text.slice(self.text.line_span(line)));
@@ -115,7 +132,7 @@ impl<'a> Snippet<'a> {
                 _ if index == 0 || index == preamble => return is_level,
                 true if has_blocks && before == Some(":") => return is_level && own != indentation,
                 true if has_blocks && before != Some("\\") => return is_level,
-                true if word == "{" || (word == "end" && index + 1 == words.len()) => return is_level,
+                true if word == "{" => return is_level,
                 _ if opened_on == Some(0) => by_closer = by_closer.or(Some(is_level)),
                 _ => others.push(own),
             }

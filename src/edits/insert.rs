@@ -94,6 +94,7 @@ impl<'a> Insertion<'a> {
             let at = if layout.starts_line(own.start()) && statement.start() < own.start() { ways.len() } else { 0 };
             ways.insert(at, self.next_to(anchor, statement, position, ""));
         }
+        ways.extend(layout.group_around(anchor).map(|group| self.next_to(anchor, group, position, "")));
         ways
     }
 
@@ -116,8 +117,14 @@ impl<'a> Insertion<'a> {
         let hands_on = !mark.is_empty() && own_mark.is_none_or(|own| layout.text.slice(own) != mark);
         let end = own_mark.filter(|_| !hands_on).map_or(extent.end(), Span::end);
         let (gained, mark) = if hands_on { (mark, "") } else { ("", mark) };
-        let new = match layout.free_line_end(end) {
-            Some(line_end) => self.below(line_end, indentation, Some(anchor), mark),
+        let neighbour = Some(anchor)
+            .filter(|_| gained != ";" && extent.end() <= layout.extent_of(anchor).cover(anchor.statement).end());
+        // What goes on after a block, and closes nothing around it, is part of its statement.
+        let rest = Span::new(end, layout.line_at(end).end());
+        let goes_on = layout.line_at(extent.start()) != layout.line_at(end)
+            && !layout.text.slice(rest).contains(['}', ')', ';', ',']);
+        let new = match layout.free_line_end(end).or(goes_on.then_some(rest.end())) {
+            Some(line_end) => self.below(line_end, indentation, neighbour, mark),
             None if layout.starts_line(extent.start())
                 && own_mark.is_some_and(|own| layout.free_line_end(own.end()).is_some()) =>
             {

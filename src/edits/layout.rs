@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use crate::lang::LanguageDef;
-use crate::model::{Declaration, Outline, Span, Text, Token, TokenKind};
+use crate::model::{Declaration, Outline, Span, Text, Token, TokenKind, Traits};
 use crate::syntax::{Code, Grammar};
 
 /// A file as an edit finds it.
@@ -103,7 +103,12 @@ impl<'a> Layout<'a> {
 
     /// Its span with all that goes where it goes.
     pub(super) fn extent_of(&self, declaration: Declaration<'a>) -> Span {
-        let extent = self.doc_of(declaration).map_or(declaration.span, |doc| doc.cover(declaration.span));
+        let (own, source) = (declaration.span, self.source());
+        // A name in a list may be written as a symbol.
+        let is_symbol = declaration.traits.contains(Traits::DECLARATOR) && source[..own.start()].ends_with(':');
+        let end = (self.language.edits.trailer_end)(source, own).unwrap_or(own.end());
+        let own = Span::new(own.start() - usize::from(is_symbol), end);
+        let extent = self.doc_of(declaration).map_or(own, |doc| doc.cover(own));
         let earlier = self.siblings(declaration).take_while(|other| other.index < declaration.index).last();
         let floor = earlier.map(|other| other.span.end()).or(declaration.parent().map(|owner| owner.name_span.end()));
         let above = (0..self.text.line_of(extent.start())).rev().map(|line| self.text.line_span(line));
@@ -114,6 +119,17 @@ impl<'a> Layout<'a> {
         };
         let start = |line: Span| line.start() + self.indentation_at(line.start()).len();
         adjacent.filter(is_attached).last().map_or(extent, |line| Span::new(start(line), extent.end()))
+    }
+
+    /// The lines that open and close the group in brackets that a declaration with no owner stands in.
+    pub(super) fn group_around(&self, declaration: Declaration<'_>) -> Option<Span> {
+        let (line, depth) =
+            (self.text.line_of(declaration.span.start()), self.indentation_at(declaration.span.start()).len());
+        let is_outer = |line: &Span| !line.is_empty() && self.indentation_at(line.start()).len() < depth;
+        let opening = (0..line).rev().map(|line| self.text.line_span(line)).find(is_outer)?;
+        let closing = (line..self.text.line_count()).map(|line| self.text.line_span(line)).find(is_outer)?;
+        let is_group = self.text.slice(opening).ends_with('(') && self.text.slice(closing).trim() == ")";
+        (is_group && declaration.parent().is_none()).then(|| opening.cover(closing))
     }
 
     /// Where the comments start that stand directly above the line that `start` is the first of, or else `start`.

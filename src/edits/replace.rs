@@ -15,7 +15,12 @@ pub fn replace<'a>(
     let (snippet, own) = (Snippet::new(layout, code)?, declaration.span);
     let start = replaced_from(layout, declaration, &snippet);
     // A server's span may end with a blank line.
-    let span = Span::new(start, own.start() + layout.text.slice(own).trim_end().len());
+    let end = own.start() + layout.text.slice(own).trim_end().len();
+    // A here-document goes with its declaration, unless the code still opens it.
+    let trailer_end = |source: &str, span| (layout.language.edits.trailer_end)(source, span);
+    let with_code = || [snippet.as_str(), &layout.source()[end..]].concat();
+    let is_dropped = |_: &usize| trailer_end(&with_code(), Span::new(0, snippet.as_str().len())).is_none();
+    let span = Span::new(start, trailer_end(layout.source(), own).filter(is_dropped).unwrap_or(end));
     let old = layout.text.slice(span);
     let mut new = match snippet.as_str() {
         same if same == old => same.to_owned(),

@@ -18,6 +18,7 @@ pub struct Exposure<'a> {
     pub lead: Vec<&'a str>,
     pub text: &'a Text,
     pub facts: &'a FileFacts,
+    pub is_in_header: bool,
 }
 
 impl Exposure<'_> {
@@ -63,6 +64,10 @@ pub struct EditRules {
     pub names_its_file: fn(Declaration<'_>) -> bool,
     /// How the lines above a declaration start that belong to it, and are no comments.
     pub attached_lines: &'static [&'static str],
+    /// Where the text ends that a declaration's last line only opens, as a here-document.
+    pub trailer_end: fn(source: &str, declaration: Span) -> Option<usize>,
+    /// Whether a literal may be indented like code, given the text after it.
+    pub is_prose: fn(literal: &str, after: &str) -> bool,
     /// What a block must hold that holds nothing.
     pub empty_block: Option<&'static str>,
     /// The syntax errors that the grammar accepts.
@@ -88,6 +93,8 @@ impl EditRules {
         must_mark_overrides: false,
         names_its_file: |_| false,
         attached_lines: &[],
+        trailer_end: |_, _| None,
+        is_prose: |_, _| false,
         empty_block: None,
         faults: None,
         code_end: |_| None,

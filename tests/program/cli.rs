@@ -77,6 +77,37 @@ fn reviewing() {
 }
 
 #[test]
+fn editing() {
+    let project = Project::new(
+        "//- cart.py\nclass Cart:\n    \'\'\'Holds things.\'\'\'\n\n    def total(self):\n        return 1\n\
+         //- shop.py\nfrom cart import Cart\nCart().total()  # The total.\ndef any(thing): thing.total()\n",
+    );
+    let mut transcript = String::new();
+    for (words, code) in [
+        ("info Cart", ""),
+        ("replace Cart.total --dry-run", "def total(self, tax):\n    return tax\n"),
+        ("replace Cart.total", "def total(self:\n"),
+        ("insert after Cart.total", "def tax(self):\n    return 0\n"),
+        ("insert end shop.py", "done = True\n"),
+        ("delete Cart.total", ""),
+        ("delete Cart.tax --expect 0", ""),
+        ("delete Cart.tax", ""),
+        ("rename Cart.total sum", ""),
+        ("rename Cart.total sum --unsettled include", ""),
+        ("diagnostics", ""),
+    ] {
+        let arguments: Vec<&str> = words.split(' ').chain(["--backend", "syntax"]).collect();
+        let Output { status, stdout, stderr } = finish(project.program(&arguments), code);
+        let remarks: String = stderr.lines().map(|line| format!("! {line}\n")).collect();
+        transcript += &format!("$ symbroker {words}\n{stdout}{remarks}[{status}]\n\n");
+    }
+    insta::assert_snapshot!(transcript);
+    let mut coloured = project.program(&["delete", "done", "-n", "--backend", "syntax"]);
+    coloured.env("CLICOLOR_FORCE", "1");
+    assert_has(finish(coloured, "").stdout, "\x1b[31m-done = True\x1b[0m\n");
+}
+
+#[test]
 fn the_text_format() {
     let project = changed_cart();
     let client = &mut project.start_with(&["--backend", "syntax", "--format", "text"]);

@@ -52,7 +52,9 @@ fn refuses(tool: &str, arguments: Value, expected: &str, fixture: &str) -> Strin
 
 /// A file whose member `old` stands one level in, and that member's successor from column 0.
 #[rustfmt::skip]
-const NESTED: [(&str, &str); 18] = [
+const NESTED: [(&str, &str); 20] = [
+    ("a.tsx\nclass A {\n  «old() {}¦old() {\n    return <b>\n      a {1}\n    </b>;\n  }»\n}\n", "old() {\n  return <b>\n    a {1}\n  </b>;\n}"),
+    ("B.java\nclass A {\n  «void old() {}¦void old(\n      int a) {\n    f();\n  }»\n}\n", "void old(\n    int a) {\n  f();\n}"),
     ("a.py\nclass A:\n    «def old(self): ...¦@cached\n    def old(\n        self,\n    ):\n        return '''a\n  b'''»\n", "@cached\ndef old(\n    self,\n):\n    return '''a\n  b'''"),
     ("a.ts\nclass A {\n  «old() {}¦old() {\n    return `a\n  b${1}\nc`;\n  }»\n}\n", "old() {\n  return `a\n  b${1}\nc`;\n}"),
     ("a.js\nconst a = {\n  «old() {}¦old() {\n    return `a\nb`;\n  }»,\n};\n", "old() {\n  return `a\nb`;\n},"),
@@ -111,6 +113,12 @@ fn what_stands_above_is_neither_doubled_nor_lost() {
         &replaces("f", "def f(): ...", "a.py\n«@cache(1)\n¦»def f(): ...\n")["coverage"]["notes"],
         "`@cache(1)`",
     );
+}
+
+#[test]
+fn a_here_document_goes_with_the_line_that_opens_it() {
+    replaces("A", "A = 1", "a.rb\nA = «<<EOS\na\nEOS¦1»\n");
+    replaces("A", "A = <<EOS.strip", "a.rb\nA = <<EOS«¦.strip»\na\nEOS\n");
 }
 
 #[test]
@@ -211,6 +219,7 @@ fn a_deletion_takes_what_belongs_to_it() {
     deletes("b", "a.go\npackage a\n\ntype T struct {\n\ta«, b¦» int\n}\n");
     deletes("f", "a.ex\ndefmodule A do\n«  @doc \"F.\"\n  @spec f :: 1\n  def f, do: 1\n\n¦»  def g, do: 2\nend\n");
     deletes("a", "a.rb\nclass A\n  attr_reader «:a, ¦»:b\nend\n");
+    deletes("A", "a.rb\n«A = <<~EOS.strip\n  a\nEOS\n¦»B = 1\n");
     deletes("a", "a.rb\nclass A\n«  attr_reader :a\n¦»end\n");
     for file in ["a.py\na, b = 1, 2", "a.py\na, _ = f()", "a.go\npackage p\nvar a, b = 1, 2"] {
         refuses("delete_member", json!({"name": "a"}), "unsupported_symbol", &format!("//- {file}\n"));

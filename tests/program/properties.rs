@@ -7,7 +7,7 @@ use proptest::test_runner::{Config, RngSeed, TestRunner};
 
 use crate::support::*;
 
-fn holds<S: Strategy>(cases: u32, strategy: S, check: impl FnMut(S::Value)) {
+pub fn holds<S: Strategy>(cases: u32, strategy: S, check: impl FnMut(S::Value)) {
     let (config, check) = (
         Config {
             cases,

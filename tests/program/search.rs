@@ -226,14 +226,15 @@ fn a_tool_that_says_it_only_reads_writes_nothing() {
         "view_external_definition": {"symbolKey": "sb external . . a/f()."},
         "batch": {"operations": [{"tool": "status"}]},
         "status": {},
+        "get_symbol_info": {"name": "f"},
+        "get_diagnostics": {},
     });
     let (before, client) = (state(), &mut project.start());
     let listed = client.request("tools/list", json!({}))["result"]["tools"].take();
     let reading = list(&listed).iter().filter(|tool| tool["annotations"]["readOnlyHint"] == true);
-    let answered: Vec<bool> = reading
+    let (answered, failed): (Vec<&str>, Vec<&str>) = reading
         .map(|tool| tool["name"].as_str().unwrap())
-        .map(|tool| client.outcome(tool, calls[tool].clone())["error"].is_null())
-        .collect();
-    assert_eq!(answered, [true, true, true, true, true, true, true, false, true, true]);
+        .partition(|tool| client.outcome(tool, calls[tool].clone())["error"].is_null());
+    assert_eq!((answered.len(), failed), (11, vec!["view_external_definition"]));
     assert_eq!(state(), before);
 }

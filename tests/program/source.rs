@@ -12,6 +12,7 @@ fn a_reply_has_the_promised_shape() {
         "declarationIndex": 0, "filePath": project.root.join("O.cs"), "path": "O.cs", "declarationKind": "MethodDeclaration",
         "declarationSpan": span, "selectedSpan": span, "contentSpan": span, "bodyOnly": false, "contextLines": 0, "lineCount": 1,
         "truncated": false, "truncationReason": null, "source": "public int Total() => 42;", "sourceComplete": true, "indentation": "    ",
+        "sourceHash": "2c088173671093e4",
     });
     let expected = json!({
         "success": true, "symbolKey": "sb . toy . Acme/Orders/O#Total().", "fullName": "Acme.Orders.O.Total()", "kind": "Method",

@@ -7,8 +7,8 @@ use crate::broker::doubts::cause_of;
 use crate::broker::navigation::{ReferenceQuery, in_order, references_of};
 use crate::broker::outlining::{read_with_tokens, scrutinised};
 use crate::broker::{Backends, Document, Part, Snapshot, Symbol, TextPlace, count};
-use crate::edits::{self, Checked, Layout, Position, Reader};
-use crate::model::{Error, ErrorCode, Kind, Outline, Result, Span, Text, shortened};
+use crate::edits::{self, Checked, FileEdit, Layout, Position, Reader};
+use crate::model::{Error, ErrorCode, Kind, Outline, Result, Span, Text, Traits, shortened};
 
 pub fn replace(snapshot: &Snapshot<'_>, backends: &Backends<'_>, part: &Part, code: &str) -> Result<Plan> {
     check_span(snapshot, backends, part)?;
@@ -52,7 +52,7 @@ pub fn delete(
     let plan =
         planned(snapshot, backends, &part.document, |layout, read| edits::delete(layout, part.declaration(), read))?;
     if !is_forced {
-        check_unused(snapshot, backends, symbol, part)?;
+        check_unused(snapshot, backends, (symbol, part), &plan.files[0].edit)?;
     }
     Ok(plan)
 }
@@ -110,20 +110,29 @@ fn check_span(snapshot: &Snapshot<'_>, backends: &Backends<'_>, part: &Part) -> 
 }
 
 /// A symbol that keeps another part keeps its uses. The members of a block do not need it to be named.
-fn check_unused(snapshot: &Snapshot<'_>, backends: &Backends<'_>, symbol: &Symbol, part: &Part) -> Result<()> {
+fn check_unused(
+    snapshot: &Snapshot<'_>,
+    backends: &Backends<'_>,
+    (symbol, part): (&Symbol, &Part),
+    edit: &FileEdit,
+) -> Result<()> {
     let (declaration, document) = (part.declaration(), &part.document);
-    let is_whole = symbol.parts.len() == 1 && declaration.kind != Kind::Impl;
+    let defines = |one: &&Part| !one.declaration().traits.contains(Traits::PROTOTYPE);
+    let is_last = symbol.parts.len() == 1 || (defines(&part) && symbol.parts.iter().filter(defines).count() == 1);
+    let is_whole = is_last && declaration.kind != Kind::Impl;
     let has_loose_members = declaration.kind.is_container() && (!is_whole || declaration.kind == Kind::Module);
     let members = declaration
         .children()
         .filter(|member| has_loose_members && !member.is_anonymous() && member.kind != Kind::Impl);
-    let (asked, mut uses) = (backends.without_waiting(document.project()), Vec::new());
-    let backends = if document.file.language.has_grammar { &asked } else { backends };
+    let (has_grammar, mut uses) = (document.file.language.has_grammar, Vec::new());
+    let backends =
+        &if has_grammar { backends.without_waiting(document.project()) } else { backends.aside(backends.choice) };
     for gone in is_whole.then_some(declaration).into_iter().chain(members) {
         uses.extend(references_of(snapshot, backends, ReferenceQuery::of(&[document.part(gone)], false))?);
     }
-    let is_within =
-        |place: &TextPlace| Arc::ptr_eq(&place.text, &document.text) && declaration.span.contains(place.span);
+    let is_within = |place: &TextPlace| {
+        Arc::ptr_eq(&place.text, &document.text) && edit.edits.iter().any(|removal| removal.span.contains(place.span))
+    };
     uses.retain(|reference| !is_within(&reference.place));
     let coverage = backends.ledger.coverage();
     if uses.is_empty() && coverage.complete {

@@ -9,6 +9,6 @@ pub const RULES: EditRules = EditRules {
         while restrict",
     required_members: "
         .: main",
-    is_public: |exposure| !exposure.declaration.traits.contains(Traits::PRIVATE),
+    is_public: |exposure| exposure.is_in_header || !exposure.declaration.traits.contains(Traits::PRIVATE),
     ..EditRules::PLAIN
 };

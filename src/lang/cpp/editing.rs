@@ -25,5 +25,6 @@ fn is_public(exposure @ Exposure { declaration, .. }: &Exposure<'_>) -> bool {
         Some(&label[1] != "private")
     };
     let by_default = || declaration.parent().is_none_or(|owner| owner.kind != Kind::Class);
-    !declaration.traits.contains(Traits::PRIVATE) && exposure.section(is_open).unwrap_or_else(by_default)
+    (exposure.is_in_header || !declaration.traits.contains(Traits::PRIVATE))
+        && exposure.section(is_open).unwrap_or_else(by_default)
 }

@@ -1,6 +1,8 @@
 //! What an edit must keep to in Ruby.
 
 use crate::lang::editing::{EditRules, Exposure};
+use crate::model::Span;
+use crate::syntax::compiled;
 
 pub const RULES: EditRules = EditRules {
     keywords: "BEGIN END alias and begin break case class def defined? do else elsif end ensure false for if in \
@@ -14,6 +16,7 @@ pub const RULES: EditRules = EditRules {
     may_name_member: |kind, before, _| {
         (before.ends_with('@') && !kind.is_callable()) || (before.ends_with(':') && !before.ends_with("::"))
     },
+    trailer_end,
     is_public,
     ..EditRules::PLAIN
 };
@@ -29,4 +32,11 @@ fn is_public(exposure @ Exposure { declaration, text, .. }: &Exposure<'_>) -> bo
     !exposure.leads_with_any(&["private"])
         && !declaration.parent().is_some_and(|owner| text.slice(owner.span).lines().any(is_listed))
         && (!is_of_values || exposure.section(is_open).unwrap_or(true))
+}
+
+fn trailer_end(source: &str, declaration: Span) -> Option<usize> {
+    let last_line = declaration.of(source).lines().next_back()?;
+    let opener = compiled(r#"<<[-~]?["'`]?([A-Z_][A-Z_\d]*)\b"#).captures_iter(last_line).last()?;
+    let terminator = regex::Regex::new(&format!(r"(?m)^[ \t]*({})\r?$", &opener[1])).ok()?;
+    Some(terminator.captures_at(source, declaration.end())?.get(1)?.end())
 }

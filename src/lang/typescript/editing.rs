@@ -17,6 +17,8 @@ pub const RULES: EditRules = EditRules {
     name_marks: ["$", "#", ""],
     reach_of: |name, _| if name.starts_with('#') { NameReach::Type } else { NameReach::Anywhere },
     shorthand: Some(&[]),
+    // The text in an element.
+    is_prose: |literal, after| after.starts_with(['<', '{']) && !literal.ends_with(['"', '\'', '`']),
     override_marks: &["override"],
     is_public,
     ..EditRules::PLAIN

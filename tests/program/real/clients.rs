@@ -50,6 +50,8 @@ fn the_official_sdks_list_and_call_every_tool_on_both_transports() {
         ("find_references", json!({"name": "One"}), "/references/0/exact", json!(true)),
         ("search_text", json!({"pattern": "One()"}), "/paging/total", json!(2)),
         ("view_external_definition", json!({"symbolKey": external}), "/fullName", json!("TrimSpace()")),
+        ("get_symbol_info", json!({"name": "One"}), "/public", json!(true)),
+        ("get_diagnostics", json!({}), "/diagnostics", json!([])),
         ("batch", json!({"operations": [{"tool": "status"}]}), "/summary/succeeded", json!(1)),
         ("status", json!({}), "/repos/0/slug", json!("toy")),
         ("get_source", json!({}), "/errorCode", json!("invalid_arguments")),
@@ -64,7 +66,7 @@ fn the_official_sdks_list_and_call_every_tool_on_both_transports() {
         let mut command = sdk(&project);
         command.args([&target, &requests.to_string()]);
         let seen = printed(command);
-        assert_eq!(seen["tools"], json!(calls[..10].iter().map(|(name, ..)| name).collect::<Vec<_>>()));
+        assert_eq!(seen["tools"], json!(calls[..12].iter().map(|(name, ..)| name).collect::<Vec<_>>()));
         for (result, (name, _, pointer, expected)) in list(&seen["results"]).iter().zip(&calls) {
             assert_eq!(
                 (result["reply"].pointer(pointer), &result["isError"]),
@@ -76,12 +78,33 @@ fn the_official_sdks_list_and_call_every_tool_on_both_transports() {
     }
 }
 
+/// Runs a script with the set-up that the manual gives, and returns what it prints.
+fn in_neovim(project: &Project, script: &str, mut given: Value) -> Value {
+    let documented = std::fs::read_to_string(in_repository("docs/clients.md")).unwrap();
+    project.write("../setup.lua", documented.split("```lua\n").nth(1).unwrap().split("```").next().unwrap());
+    (given["setup"], given["program"]) = (json!(project.outside("setup.lua")), PROGRAM.into());
+    let mut neovim = project.command(installed("bin/nvim"));
+    neovim.args(["--clean", "--headless", "-n", "-l"]).arg(in_repository("tests/clients").join(script));
+    neovim.arg(given.to_string()).env("XDG_STATE_HOME", project.outside("state"));
+    printed(neovim)
+}
+
+#[test]
+fn neovim_lists_callers_and_renames_in_its_buffers() {
+    let project = Project::new(
+        "//- a.ts\nexport function brew() {}\r\n//- b.ts\nimport { brew } from './a';\nfunction menu() { brew(); return { brew }; }\n",
+    );
+    let seen = in_neovim(&project, "neovim_rename.lua", json!({}));
+    assert_eq!(seen["callers"], json!(["unsaved", "menu"]));
+    assert_eq!(seen["a"], json!(["/* 🦊 */ function unsaved() { boil(); }", "export function boil() {}"]));
+    assert_eq!(seen["b"], json!(["import { boil } from './a';", "function menu() { boil(); return { brew: boil }; }"]));
+    assert!(project.is_untouched());
+}
+
 #[test]
 fn neovim_with_the_documented_set_up_shares_an_unsaved_buffer_with_an_agent() {
     let project =
         served(&format!("{TS_CONFIG}//- a.ts\nexport function saved(): void {{}}\r\n"), "typescript", "tsc", "");
-    let documented = std::fs::read_to_string(in_repository("docs/clients.md")).unwrap();
-    project.write("../setup.lua", documented.split("```lua\n").nth(1).unwrap().split("```").next().unwrap());
     let address = std::net::TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap();
     let mut agent = python(&project);
     agent.args([
@@ -91,11 +114,7 @@ fn neovim_with_the_documented_set_up_shares_an_unsaved_buffer_with_an_agent() {
     let agent: Vec<_> =
         std::iter::once(agent.get_program()).chain(agent.get_args()).map(|word| word.to_str()).collect();
 
-    let mut neovim = project.command(installed("bin/nvim"));
-    neovim.args(["--clean", "--headless", "-n", "-l"]).arg(in_repository("tests/clients/neovim.lua"));
-    neovim.arg(json!({"setup": project.outside("setup.lua"), "program": PROGRAM, "address": address.to_string(), "agent": agent}).to_string());
-    neovim.env("XDG_STATE_HOME", project.outside("state"));
-    let seen = printed(neovim);
+    let seen = in_neovim(&project, "neovim.lua", json!({"address": address.to_string(), "agent": agent}));
     assert_eq!(seen["symbols"], json!(["saved", "unsaved"]));
     assert_eq!(seen["underDefinition"], "unsaved");
     assert_eq!(seen["lenses"], json!(["0 signature-changed since HEAD", "1 added since HEAD"]));

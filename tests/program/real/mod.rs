@@ -1,6 +1,7 @@
 //! Tests against real servers and clients. One that is missing fails them: see scripts/install-servers.sh.
 
 mod clients;
+mod editing;
 mod lifecycle;
 mod navigation;
 mod old_git;

@@ -3,8 +3,9 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use super::found::Found;
 use super::subject::Subject;
-use super::survey::{Found, Spelled, all_words, spelled, spellings};
+use super::survey::{Spelled, all_words, spelled, spellings};
 use crate::broker::editing::EditedFile;
 use crate::broker::outlining::scrutinised;
 use crate::broker::parallel::in_parallel_with;

@@ -1,6 +1,7 @@
 //! Plans a rename: finds what must change, has a server or the caller settle the rest, and checks the result.
 
 mod checking;
+mod found;
 mod settling;
 mod subject;
 mod survey;
@@ -17,7 +18,8 @@ use crate::broker::parallel::in_parallel;
 use crate::broker::{Backends, Snapshot, TextPlace, count};
 use crate::edits::{self, NewName, Occurrence};
 use crate::model::{Error, ErrorCode, Result, Span};
-use survey::{Found, Survey};
+use found::Found;
+use survey::Survey;
 
 pub use subject::Subject;
 
@@ -61,7 +63,7 @@ pub fn rename(
         let why = match unsettled.len() {
             0 => format!("{old} may be used where the search could not look"),
             places => format!(
-                "nothing says whether {} this {old}",
+                "it is not known whether {} this `{old}`",
                 count(places, "place") + if places == 1 { " means" } else { " mean" }
             ),
         };

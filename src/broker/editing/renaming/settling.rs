@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 use std::time::Duration;
 
+use super::found::Found;
 use super::subject::Subject;
-use super::survey::Found;
 use crate::broker::backends::Need;
 use crate::broker::navigation::{in_workspace, span_of};
 use crate::broker::{Backends, Snapshot};

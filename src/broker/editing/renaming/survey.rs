@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
+use super::found::Found;
 use super::settling::settle_by_server;
 use super::subject::Subject;
 use crate::broker::doubts::note_skipped;
@@ -12,17 +13,9 @@ use crate::broker::world::{Focus, RootWorld};
 use crate::broker::{Backends, Document, Snapshot, TextPlace};
 use crate::edits::Occurrence;
 use crate::model::{Error, ErrorCode, Kind, Result, Role, Span, TokenKind, occurrences, tokens_within};
-use crate::resolve::{Claim, Family, Requirer, Resolver, Share, Source, Sources, Standing};
+use crate::resolve::{Claim, Family, Requirer, Resolver, Source, Sources, Standing};
 use crate::syntax::Code;
 use crate::workspace::{Hidden, RelativePath};
-
-pub(super) struct Found {
-    pub document: Document,
-    pub occurrence: Occurrence,
-    pub is_settled: bool,
-    /// Whether the resolver settled it, and so must be able to afterwards.
-    pub is_resolved: bool,
-}
 
 pub(super) struct Survey {
     /// By root, path and position.
@@ -36,17 +29,6 @@ pub(super) struct Spelled<'w> {
     pub document: Document,
     pub source: &'w Source,
     pub words: Vec<Span>,
-}
-
-impl Found {
-    fn unsettled(document: &Document, word: Span) -> Self {
-        let occurrence = Occurrence { word, share: Share::Whole };
-        Self { document: document.clone(), occurrence, is_settled: false, is_resolved: false }
-    }
-
-    pub fn place(&self) -> TextPlace {
-        TextPlace::in_document(&self.document, self.occurrence.word)
-    }
 }
 
 /// In the files with a grammar that are `wanted`. By path.
