@@ -10,7 +10,7 @@ use super::outlining::{read_document, read_with_tokens};
 use super::parallel::in_parallel;
 use super::{Backend, Backends, Document, Scope, Snapshot};
 use crate::edits::syntax_errors;
-use crate::model::{ErrorCode, Obstacle, Outline, Result, Span, shortened};
+use crate::model::{Error, ErrorCode, Obstacle, Outline, Result, Span, shortened};
 use crate::servers::{Diagnostic, Severity};
 use crate::workspace::{Hidden, PathFilter, RelativePath};
 
@@ -67,7 +67,8 @@ pub fn diagnose(
     let mut paths = match &filter.path {
         // Even one that git ignores.
         PathFilter::Under(path) if !repo.root.absolute(path).is_dir() => return Ok(vec![of_file(path)?]),
-        _ if only_changed => changed_files(snapshot, repo).map_err(|error| error.suggest("Pass `path`."))?,
+        _ if only_changed => changed_files(snapshot, repo)
+            .map_err(|error| Error { suggestions: vec!["Pass `path`.".to_owned()], ..error })?,
         _ => snapshot
             .paths(repo, |path| filter.path.admits(path))
             .inspect(|_| note_skipped(&backends.ledger, scope, Hidden::Code))?,

@@ -4,6 +4,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use super::{Repo, count};
+use crate::edits::Layout;
 use crate::index::IndexedFile;
 use crate::lang::Language;
 use crate::model::{Declaration, Error, Outline, Result, Span, Text, key};
@@ -49,6 +50,12 @@ impl Document {
     }
 
     /// The same text, seen as declaring something else.
+    pub(super) fn layout(&self) -> Layout<'_> {
+        let (path, text, language) = (&*self.file.path, &self.text, &self.file.language);
+        let grammar = language.grammar_for(path, text);
+        Layout { path, text, outline: &self.file.outline, language: &language.definition, grammar }
+    }
+
     pub(super) fn with_outline(&self, outline: Outline) -> Self {
         let other = Self::new(&self.repo, &self.file.path, &self.file.language, self.text.clone(), Arc::new(outline));
         Self { is_external: self.is_external, ..other }

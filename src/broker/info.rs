@@ -5,6 +5,7 @@ use super::navigation::blocks_of;
 use super::outlining::read_document;
 use super::search::search_outlines;
 use super::{Backends, Part, Scope, Snapshot, Symbol};
+use crate::edits::Head;
 use crate::index::{MatchMode, NameQuery};
 use crate::lang::{Exposure, Subtyping};
 use crate::model::{Declaration, Kind, Result, Span, TokenKind};
@@ -16,9 +17,18 @@ pub fn documentation_of(backends: &Backends<'_>, part: &Part) -> Result<Option<S
     let (declaration, text) = (part.declaration(), &part.document.text);
     let facts = facts_of(backends, &part.document, |body| body.overlaps(declaration.span))?;
     let opens_body = |docstring: &&Span| declaration.body.is_some_and(|body| body.start() == docstring.start());
-    let written = facts.docstrings.iter().find(opens_body).copied().or(declaration.doc);
-    let line_comment = part.document.file.language.definition.spelling.lexicon.line_comment;
-    Ok(written.map(|span| without_marks(text.slice(span), line_comment)).filter(|plain| !plain.is_empty()))
+    let language = &part.document.file.language.definition;
+    let written = match facts
+        .docstrings
+        .iter()
+        .find(opens_body)
+        .copied()
+        .or_else(|| part.document.layout().comment_on(declaration))
+    {
+        Some(span) => text.slice(span).to_owned(),
+        None => Head::of(language, part.source()).doc.join("\n"),
+    };
+    Ok(Some(without_marks(&written, language.spelling.lexicon.line_comment)).filter(|plain| !plain.is_empty()))
 }
 
 fn without_marks(written: &str, line_comment: &str) -> String {

@@ -28,14 +28,22 @@ pub struct Checked {
 
 /// In order. Without a grammar, only brackets are known to be wrong.
 pub fn syntax_errors(language: &LanguageDef, text: &Text, Reading { outline, tokens }: &Reading) -> Vec<Span> {
-    match outline.obstacle {
-        _ if outline.origin != Outline::SYNTAX => Vec::from_iter(unbalanced_bracket(text.as_str(), tokens)),
-        _ if outline.problems.is_empty() => {
-            language.edits.faults.map_or_else(Vec::new, |find| find(text.as_str(), tokens))
-        }
-        Obstacle::Syntax => outline.problems.clone(),
-        _ => Vec::new(),
+    if outline.origin != Outline::SYNTAX {
+        return Vec::from_iter(unbalanced_bracket(text.as_str(), tokens));
     }
+    if !outline.problems.is_empty() && outline.obstacle != Obstacle::Syntax {
+        return Vec::new();
+    }
+    let is_consequence = |fault: &Span| {
+        let line_before = text.line_of(text.as_str()[..fault.start()].trim_end().len());
+        outline.has_problem_in(Span::new(text.line_start(line_before), fault.end()))
+    };
+    let mut errors = language.edits.faults.map_or_else(Vec::new, |find| find(text.as_str(), tokens));
+    errors.retain(|fault| !is_consequence(fault));
+    errors.extend(&outline.problems);
+    errors.sort_unstable();
+    errors.dedup();
+    errors
 }
 
 fn unbalanced_bracket(source: &str, tokens: &[Token]) -> Option<Span> {
@@ -134,7 +142,8 @@ fn added_errors(edit: &FileEdit, earlier: &[Span], errors: &[Span]) -> Vec<Span>
         let is_it = |&old: &Span| {
             let is_untouched = !edit.edits.iter().any(|one| one.span.contains(old));
             (is_untouched && edit.moved(old).touches(error))
-                || line_at(&edit.before, old) == line_at(&edit.after, error)
+                || (line_at(&edit.before, old) == line_at(&edit.after, error)
+                    && !(is_untouched && edit.has_written(error)))
         };
         earlier.iter().any(is_it)
     };

@@ -5,6 +5,13 @@ use crate::model::{Declaration, Error, ErrorCode, Kind, Result, Span, Traits};
 
 pub fn delete<'a>(layout: Layout<'a>, declaration: Declaration<'a>, read: Reader<'_>) -> Result<Checked> {
     let mut extent = layout.extent_of(declaration);
+    // The directives above a function's first clause are about the others too.
+    let next = layout.siblings(declaration).find(|other| other.index > declaration.index);
+    if next.is_some_and(|next| next.descriptors() == declaration.descriptors() && layout.extent_of(next) == next.span)
+        && layout.is_attached(layout.text.slice(extent))
+    {
+        extent = declaration.span;
+    }
     if declaration.traits.contains(Traits::DECLARATOR) {
         let sharers: Vec<Span> =
             layout.outline.iter().filter(|one| one.statement == declaration.statement).map(|one| one.span).collect();

@@ -5,6 +5,8 @@ use super::layout::indentation_of;
 use crate::model::{Error, ErrorCode, LineEnds, Result, Span, Text, Token, TokenKind, nesting, tokens_within};
 use crate::syntax::{self, Code, compiled};
 
+const HERE_DOCUMENT: &str = r#"<<[<~-]? ?["'\\]?(\w+)"#;
+
 /// Code as a caller gave it, without the blank lines around it.
 pub(super) struct Snippet<'a> {
     layout: Layout<'a>,
@@ -82,6 +84,7 @@ impl<'a> Snippet<'a> {
             let is_fixed = index == 0
                 || line.is_empty()
                 || is_in_literal(&tokens, start)
+                || self.is_text_by_the_line_above(&tokens, index)
                 || self.ends_here_document(line)
                 || is_directive(line);
             match line.strip_prefix(given).filter(|_| !is_fixed) {
@@ -92,11 +95,22 @@ impl<'a> Snippet<'a> {
         fitted
     }
 
+    /// The first line of a here-document or of markup, or the rest of a word.
+    fn is_text_by_the_line_above(&self, tokens: &[Token], index: usize) -> bool {
+        let (above, own) = (self.text.line_span(index - 1), self.text.line_span(index));
+        let starts_text = tokens_within(tokens, own).first().is_some_and(|first| first.kind == TokenKind::Literal);
+        let leaves_code = tokens_within(tokens, above).last().is_some_and(|last| self.text.slice(last.span) == "?>");
+        let above = self.text.slice(above);
+        let splits_word = above.strip_suffix('\\').is_some_and(|word| !word.ends_with([' ', '\t']))
+            && indentation_of(self.text.slice(own)).is_empty();
+        (starts_text && compiled(HERE_DOCUMENT).is_match(above)) || leaves_code || splits_word
+    }
+
     /// Its indentation is taken off the string's lines, or makes it part of them.
     fn ends_here_document(&self, line: &str) -> bool {
         let word = line.trim().trim_end_matches([';', ',', ')']);
         self.as_str().contains("<<")
-            && compiled(r#"<<[<~-]?["']?(\w+)"#).captures_iter(self.as_str()).any(|opener| opener[1] == *word)
+            && compiled(HERE_DOCUMENT).captures_iter(self.as_str()).any(|opener| opener[1] == *word)
     }
 
     /// Whether the lines after the first have the file's `indentation`, as get_source gives them.
@@ -142,7 +156,7 @@ impl<'a> Snippet<'a> {
     }
 }
 
-/// Whether the line that starts at `start` goes on with a string. A here-document starts with its first line.
+/// Whether the line that starts at `start` goes on with a string.
 fn is_in_literal(tokens: &[Token], start: usize) -> bool {
     let before = tokens_within(tokens, Span::new(start.saturating_sub(1), start + 1));
     before
@@ -150,7 +164,9 @@ fn is_in_literal(tokens: &[Token], start: usize) -> bool {
         .any(|token| token.kind == TokenKind::Literal && token.span.start() < start && start <= token.span.end())
 }
 
-/// A preprocessor's line stands at the margin at any depth.
+/// A preprocessor's line stands at the margin at any depth, and so do the marks of some block comments.
 fn is_directive(line: &str) -> bool {
-    ["#if", "#el", "#endif", "#define", "#undef", "#pragma"].iter().any(|start| line.starts_with(start))
+    ["#if", "#el", "#endif", "#define", "#undef", "#pragma", "=begin", "=end"]
+        .iter()
+        .any(|start| line.starts_with(start))
 }

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use super::indentation::Snippet;
 use super::spacing::is_block;
 use super::{Checked, Layout, Reader, TextEdit};
-use crate::model::{Declaration, Error, ErrorCode, Kind, Result, Span, TokenKind, Traits};
+use crate::model::{Declaration, Error, ErrorCode, Kind, Result, Span, Traits};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
@@ -43,10 +43,15 @@ pub fn insert<'a>(
 /// At the end of the file's code.
 pub fn append<'a>(layout: Layout<'a>, code: &'a str, read: Reader<'_>) -> Result<Checked> {
     let insertion = Insertion { layout, snippet: Snippet::new(layout, code)?, owner: None };
-    let (source, inner_end) = (layout.source(), (layout.language.edits.code_end)(layout.source()));
+    let (source, opener) = (layout.source(), layout.language.edits.code_opener);
+    if !source.contains(opener) && !code.contains(opener) {
+        let error = Error::invalid("memberCode", format!("{} has no `{opener}`, so this would be text", layout.path));
+        return Err(error.suggest("Pass the code with its tags."));
+    }
+    let inner_end = (layout.language.edits.code_end)(source).map(|end| layout.above_comments(end));
     let end = source[..inner_end.unwrap_or(source.len())].trim_end().len();
     let last = layout.members_of(None).last();
-    let indentation = last.filter(|_| inner_end.is_some()).map_or("", |last| layout.indentation_at(last.span.start()));
+    let indentation = last.filter(|_| !opener.is_empty()).map_or("", |last| layout.indentation_at(last.span.start()));
     let edit = match layout.free_line_end(end) {
         _ if end == 0 => TextEdit::new(Span::at(0), insertion.snippet.fitted(Span::at(0), "") + layout.line_end_at(0)),
         line_end => insertion.below(line_end.unwrap_or(end), indentation, last, ""),
@@ -57,14 +62,7 @@ pub fn append<'a>(layout: Layout<'a>, code: &'a str, read: Reader<'_>) -> Result
 impl<'a> Insertion<'a> {
     /// With `mark` after it, and no other.
     fn code(&self, at: usize, indentation: &str, mark: &str) -> String {
-        let mut code = self.snippet.fitted(Span::at(at), indentation);
-        let tokens = self.layout.language.spelling.lexicon.tokens(&code, Span::new(0, code.len()));
-        let last =
-            tokens.iter().rfind(|token| token.kind != TokenKind::Comment).map_or(code.len(), |last| last.span.end());
-        if !mark.is_empty() && !code[..last].ends_with([',', ';']) {
-            code.insert_str(last, mark);
-        }
-        code
+        self.layout.ending_with(self.snippet.fitted(Span::at(at), indentation), mark)
     }
 
     /// No more than there is already beside it, so that deleting it again can tell which gap came with it.
@@ -140,26 +138,35 @@ impl<'a> Insertion<'a> {
         let (layout, last) = (self.layout, self.layout.members_of(Some(container)).last());
         let has_blocks = layout.language.spelling.has_indented_blocks;
         let closer = self.closer_of(container, last).filter(|_| !has_blocks);
-        let is_open_ended = has_blocks || (closer.is_none() && last.is_some());
+        // As a namespace is that runs to the end of its file.
+        let is_open_ended = has_blocks || last.is_some_and(|last| last.statement.end() >= container.span.end());
+        let may_gain_body = container.kind.is_type() && !layout.text.slice(container.span).ends_with(';');
         let holds_members = container.kind.is_container() || (last.is_some() && !container.kind.is_callable());
-        if !holds_members || (closer.is_none() && !is_open_ended) {
+        if !holds_members || (closer.is_none() && !is_open_ended && !may_gain_body) {
             let why = format!("{} has no body that holds members", container.qualified_name());
             let error = Error::new(ErrorCode::WrongSymbolKind, why).about("position");
             return Err(error.suggest("Pass before or after, or name a class, a block or a module."));
         }
-        let end = layout.source()[..closer.unwrap_or(container.span.end())].trim_end().len();
-        let ends_it = |last: &Declaration<'_>| {
-            let after = layout.separator_after(last.span.end()).unwrap_or(last.span).end();
-            end <= layout.free_line_end(after).unwrap_or(after)
-                && !(has_blocks && !layout.starts_line(last.span.start()))
-        };
-        let outer = layout.indentation_at(container.name_span.start());
+        let (line_end, outer) =
+            (layout.line_end_at(container.span.end()), layout.indentation_at(container.name_span.start()));
+        if closer.is_none() && !is_open_ended {
+            let (end, inner) = (container.span.end(), [outer, layout.indentation_step()].concat());
+            let body = [" {", line_end, &inner, &self.code(end, &inner, ""), line_end, outer, "}"].concat();
+            return Ok(vec![vec![TextEdit::new(Span::at(end), body)]]);
+        }
+        let end = layout.source()[..closer.unwrap_or_else(|| layout.block_end(container))].trim_end().len();
         let first = container.body.filter(|_| has_blocks).map(Span::start).or(last.map(|last| last.statement.start()));
         let inner = match first.filter(|&first| layout.starts_line(first)) {
             Some(first) => layout.indentation_at(first).to_owned(),
             None => [outer, layout.indentation_step()].concat(),
         };
-        let (line_end, mut ways) = (layout.line_end_at(end), Vec::new());
+        let ends_it = |last: &Declaration<'_>| {
+            let (start, after) =
+                (last.span.start(), layout.separator_after(last.span.end()).unwrap_or(last.span).end());
+            let is_level = layout.starts_line(start) && layout.indentation_at(start) == inner;
+            end <= layout.free_line_end(after).unwrap_or(after) && (is_level || !has_blocks)
+        };
+        let mut ways = Vec::new();
         if let Some(last) = last.filter(ends_it) {
             ways = self.beside(last, Position::After);
             // Members follow the variants after a semicolon.

@@ -1,9 +1,9 @@
-//! What stands around a declaration: its lines, its comments and the marks that separate it from the next.
+//! What stands around a declaration: its lines, its siblings and the marks that separate it from the next.
 
 use std::sync::Arc;
 
 use crate::lang::LanguageDef;
-use crate::model::{Declaration, Outline, Span, Text, Token, TokenKind, Traits};
+use crate::model::{Declaration, Outline, Span, Text, Token, TokenKind};
 use crate::syntax::{Code, Grammar};
 
 /// A file as an edit finds it.
@@ -66,6 +66,25 @@ impl<'a> Layout<'a> {
         matches!(next.span.of(self.source()), "," | ";").then_some(next.span)
     }
 
+    /// Where the comments start that `code` ends with, with the space before them.
+    pub(super) fn code_end_in(&self, code: &str) -> usize {
+        let tokens = self.language.spelling.lexicon.tokens(code, Span::new(0, code.len()));
+        // A mark in the middle of a word, as in `${#list}`, starts none.
+        let is_comment = |token: &Token| {
+            token.kind == TokenKind::Comment && code[..token.span.start()].ends_with([' ', '\t', '\n', '\r', ';', ','])
+        };
+        tokens.iter().rfind(|token| !is_comment(token)).map_or(code.len(), |last| last.span.end())
+    }
+
+    /// With `mark` after its last token, unless that is a separator.
+    pub(super) fn ending_with(&self, mut code: String, mark: &str) -> String {
+        let end = self.code_end_in(&code);
+        if !code[..end].ends_with([',', ';']) {
+            code.insert_str(end, mark);
+        }
+        code
+    }
+
     /// The comma that stands between a declaration and the sibling before it.
     pub(super) fn comma_before(&self, declaration: Declaration<'a>) -> Option<Span> {
         let earlier = self.siblings(declaration).take_while(|other| other.index < declaration.index).last()?;
@@ -83,44 +102,6 @@ impl<'a> Layout<'a> {
         self.outline.iter().filter(move |one| one.parent().map(|parent| parent.index) == owner && !one.is_anonymous())
     }
 
-    /// A line that is about the whole file, although it may look like a comment on what follows it.
-    fn is_file_header(&self, line: usize) -> bool {
-        let spelled = self.text.slice(self.text.line_span(line));
-        ["#!", "//!", "/*!"].iter().any(|start| spelled.trim_start().starts_with(start))
-            || (line < 2 && (self.language.files.stated_encoding)(spelled.as_bytes()).is_some())
-    }
-
-    /// Its doc comment, unless that is about a statement which declares more.
-    pub(super) fn doc_of(&self, declaration: Declaration<'_>) -> Option<Span> {
-        let shares_it =
-            |doc: &Span| declaration.statement != declaration.span && doc.end() <= declaration.statement.start();
-        let doc = declaration.doc.filter(|doc| doc.end() <= declaration.span.start() && !shares_it(doc))?;
-        let first = self.text.line_of(doc.start());
-        let own = (first..=self.text.line_of(doc.end())).find(|&line| !self.is_file_header(line))?;
-        let start = self.text.line_start(own) + self.indentation_at(self.text.line_start(own)).len();
-        Some(if own == first { doc } else { Span::new(start, doc.end()) })
-    }
-
-    /// Its span with all that goes where it goes.
-    pub(super) fn extent_of(&self, declaration: Declaration<'a>) -> Span {
-        let (own, source) = (declaration.span, self.source());
-        // A name in a list may be written as a symbol.
-        let is_symbol = declaration.traits.contains(Traits::DECLARATOR) && source[..own.start()].ends_with(':');
-        let end = (self.language.edits.trailer_end)(source, own).unwrap_or(own.end());
-        let own = Span::new(own.start() - usize::from(is_symbol), end);
-        let extent = self.doc_of(declaration).map_or(own, |doc| doc.cover(own));
-        let earlier = self.siblings(declaration).take_while(|other| other.index < declaration.index).last();
-        let floor = earlier.map(|other| other.span.end()).or(declaration.parent().map(|owner| owner.name_span.end()));
-        let above = (0..self.text.line_of(extent.start())).rev().map(|line| self.text.line_span(line));
-        let adjacent =
-            above.take_while(|line| Some(line.start()) >= floor && !self.text.slice(*line).trim().is_empty());
-        let is_attached = |line: &Span| {
-            self.language.edits.attached_lines.iter().any(|start| self.text.slice(*line).trim().starts_with(start))
-        };
-        let start = |line: Span| line.start() + self.indentation_at(line.start()).len();
-        adjacent.filter(is_attached).last().map_or(extent, |line| Span::new(start(line), extent.end()))
-    }
-
     /// The lines that open and close the group in brackets that a declaration with no owner stands in.
     pub(super) fn group_around(&self, declaration: Declaration<'_>) -> Option<Span> {
         let (line, depth) =
@@ -130,17 +111,5 @@ impl<'a> Layout<'a> {
         let closing = (line..self.text.line_count()).map(|line| self.text.line_span(line)).find(is_outer)?;
         let is_group = self.text.slice(opening).ends_with('(') && self.text.slice(closing).trim() == ")";
         (is_group && declaration.parent().is_none()).then(|| opening.cover(closing))
-    }
-
-    /// Where the comments start that stand directly above the line that `start` is the first of, or else `start`.
-    pub(super) fn above_comments(&self, mut start: usize) -> usize {
-        let code = Code::lexed(self.source(), &self.language.spelling);
-        let is_own = |comment: &Span| {
-            self.starts_line(comment.start()) && !self.is_file_header(self.text.line_of(comment.start()))
-        };
-        while let Some(comment) = code.comment_before(start).filter(is_own) {
-            start = comment.start();
-        }
-        start
     }
 }

@@ -3,6 +3,8 @@
 mod bytes;
 mod check;
 mod delete;
+mod extent;
+mod head;
 mod indentation;
 mod insert;
 mod layout;
@@ -18,11 +20,12 @@ use crate::model::{Span, Text};
 
 pub use check::{Checked, Reader, Reading, syntax_errors};
 pub use delete::delete;
+pub use head::Head;
 pub use insert::{Position, append, insert};
 pub use layout::Layout;
 pub use names::{NewName, bare_name, is_word};
 pub use rename::{Occurrence, rename};
-pub use replace::{preambles, replace};
+pub use replace::replace;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct TextEdit {

@@ -1,10 +1,8 @@
 //! Puts code in a declaration's place.
 
 use super::indentation::Snippet;
-use super::{Checked, Layout, Reader, TextEdit};
-use crate::lang::LanguageDef;
+use super::{Checked, Head, Layout, Reader, TextEdit};
 use crate::model::{Declaration, Result, Span, TokenKind};
-use crate::syntax::Code;
 
 pub fn replace<'a>(
     layout: Layout<'a>,
@@ -26,23 +24,48 @@ pub fn replace<'a>(
         same if same == old => same.to_owned(),
         _ => snippet.fitted(span, layout.indentation_at(start)),
     };
-    if let Some(mark) = layout.separator_after(span.end()).map(|mark| layout.text.slice(mark))
-        && !old.ends_with(mark)
-    {
-        new.truncate(new.strip_suffix(mark).map_or(new.len(), str::len));
+    let (mark, code_end) = (layout.separator_after(span.end()), layout.code_end_in(&new));
+    let line_end = layout.free_line_end(mark.unwrap_or(span).end());
+    let (mark, mut span) = (mark.map_or("", |mark| layout.text.slice(mark)), span);
+    match line_end.filter(|_| code_end < new.len() && new != old) {
+        // The comments after it are replaced as far as the code brings some.
+        Some(line_end) => {
+            let has_lines = new[code_end..].contains(['\n', '\r']);
+            span = Span::new(start, if has_lines { layout.block_end(declaration).max(line_end) } else { line_end });
+            new = layout.ending_with(new, mark);
+        }
+        None if old.ends_with(mark) => {}
+        None => new.truncate(new.strip_suffix(mark).map_or(new.len(), str::len)),
     }
-    layout.first_sound([vec![TextEdit::new(span, with_remarks(layout, declaration, start, new))]], read)
+    let new = with_remarks(layout, declaration, start, new);
+    let closed = old.ends_with(';').then(|| layout.ending_with(new.clone(), ";"));
+    match (layout.first_sound([vec![TextEdit::new(span, new)]], read)?, closed) {
+        (checked, Some(closed)) if runs_on(&checked) => layout.first_sound([vec![TextEdit::new(span, closed)]], read),
+        (checked, _) => Ok(checked),
+    }
 }
 
-/// What stands above the declaration is replaced as far as the code brings it along.
+/// Whether the statement after the code has become part of it, as it can where a semicolon may be left out.
+fn runs_on(Checked { edit, outline, .. }: &Checked) -> bool {
+    let last_line = edit.after.line_of(edit.placed[0].end());
+    outline.iter().any(|one| edit.has_written(one.name_span) && edit.after.line_of(one.span.end()) > last_line)
+}
+
+/// What stands above the declaration, or before it on its line, is replaced as far as the code brings it along.
 fn replaced_from(layout: Layout<'_>, declaration: Declaration<'_>, snippet: &Snippet<'_>) -> usize {
     let (code, own, tokens) = (snippet.as_str(), declaration.span.start(), snippet.lexed());
-    let comments: Vec<&str> =
-        tokens.iter().take_while(|token| token.kind == TokenKind::Comment).map(|token| token.span.of(code)).collect();
     let first_word = |text: &'_ str| text.split(char::is_whitespace).next().map(str::to_owned);
+    let from_code =
+        tokens.iter().find(|one| one.kind != TokenKind::Comment).map_or("", |one| &code[one.span.start()..]);
+    let lead = layout.source()[layout.line_at(own).start()..own].trim_start();
+    let own = match first_word(from_code) {
+        Some(word) if layout.language.edits.outer_modifiers.contains(&&*word) => layout.before_modifiers(own),
+        _ if lead.ends_with(' ') && from_code.starts_with(lead) => own - lead.len(),
+        _ => own,
+    };
     let brings_one = |doc: &Span| {
-        comments.iter().any(|comment| (layout.language.spelling.is_doc)(comment))
-            || (comments.is_empty() && first_word(code) == first_word(layout.text.slice(*doc)))
+        !Head::of(layout.language, code).doc.is_empty()
+            || (from_code == code && first_word(code) == first_word(layout.text.slice(*doc)))
     };
     let start = layout.doc_of(declaration).filter(brings_one).map_or(own, Span::start);
     let top = layout.extent_of(declaration).start().min(layout.above_comments(start));
@@ -59,7 +82,7 @@ fn with_remarks(layout: Layout<'_>, declaration: Declaration<'_>, start: usize, 
     let Some(doc) = layout.doc_of(declaration).filter(|doc| start <= doc.start()) else { return new };
     let remarks = layout.source()[doc.end()..declaration.span.start()].trim_start();
     let first_word = remarks.split(char::is_whitespace).next().unwrap_or_default();
-    let is_attached = layout.language.edits.attached_lines.contains(&first_word);
+    let is_attached = layout.is_attached(first_word);
     let is_brought =
         new.contains(if is_attached { first_word } else { remarks.lines().next().unwrap_or_default().trim() });
     if is_brought {
@@ -68,17 +91,4 @@ fn with_remarks(layout: Layout<'_>, declaration: Declaration<'_>, start: usize, 
     let tokens = layout.language.spelling.lexicon.tokens(&new, Span::new(0, new.len()));
     let code_start = tokens.iter().find(|token| token.kind != TokenKind::Comment).map_or(0, |token| token.span.start());
     [&new[..code_start], remarks, &new[code_start..]].concat()
-}
-
-/// The decorators, attributes and words such as `export` that `source` starts with.
-pub fn preambles<'s>(language: &LanguageDef, source: &'s str) -> Vec<&'s str> {
-    let mut tokens = Code::lexed(source, &language.spelling).all_tokens();
-    tokens.retain(|token| token.kind != TokenKind::Comment);
-    let words: Vec<&str> = tokens.iter().map(|token| token.span.of(source)).collect();
-    let (mut found, mut start) = (Vec::new(), 0);
-    while let length @ 1.. = (language.spelling.preamble)(&words[start..]) {
-        found.push(tokens[start].span.cover(tokens[start + length - 1].span).of(source));
-        start += length;
-    }
-    found
 }

@@ -61,7 +61,8 @@ impl<'a> Layout<'a> {
             spelled.starts_with(['}', ')', ']'])
                 || spelled == "end"
                 || owner.is_some_and(|owner| owner.span.end() <= line.start())
-                || (self.language.edits.code_end)(self.source()).is_some_and(|end| line.touches(Span::at(end)))
+                || (self.language.edits.code_end)(self.source())
+                    .is_some_and(|end| line.touches(Span::at(self.above_comments(end))))
         };
         below.beyond.is_none_or(closes)
     }

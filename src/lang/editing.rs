@@ -62,8 +62,10 @@ pub struct EditRules {
     pub must_mark_overrides: bool,
     /// Whether its file has to be called what it is called.
     pub names_its_file: fn(Declaration<'_>) -> bool,
-    /// How the lines above a declaration start that belong to it, and are no comments.
+    /// How the lines above a declaration start that belong to it, and are not its doc comment.
     pub attached_lines: &'static [&'static str],
+    /// The words before a declaration that belong to it, and lie outside its span.
+    pub outer_modifiers: &'static [&'static str],
     /// Where the text ends that a declaration's last line only opens, as a here-document.
     pub trailer_end: fn(source: &str, declaration: Span) -> Option<usize>,
     /// Whether a literal may be indented like code, given the text after it.
@@ -72,7 +74,11 @@ pub struct EditRules {
     pub empty_block: Option<&'static str>,
     /// The syntax errors that the grammar accepts.
     pub faults: Option<fn(source: &str, &[Token]) -> Vec<Span>>,
-    /// Where a file's code ends, if something else follows it.
+    /// Without this, a file has no code.
+    pub code_opener: &'static str,
+    /// Whether a character is read as itself in a file with this text.
+    pub can_hold: fn(source: &str, char) -> bool,
+    /// Where a file's declarations end, if something has to follow them.
     pub code_end: fn(source: &str) -> Option<usize>,
     /// Whether it is declared for use outside its module, given that what it stands in is.
     pub is_public: fn(&Exposure<'_>) -> bool,
@@ -93,10 +99,13 @@ impl EditRules {
         must_mark_overrides: false,
         names_its_file: |_| false,
         attached_lines: &[],
+        outer_modifiers: &[],
         trailer_end: |_, _| None,
         is_prose: |_, _| false,
         empty_block: None,
         faults: None,
+        code_opener: "",
+        can_hold: |_, _| true,
         code_end: |_| None,
         is_public: |exposure| !exposure.leads_with_any(&["private"]),
     };

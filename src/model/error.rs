@@ -44,7 +44,9 @@ impl ErrorCode {
             Self::Cancelled => "Send the call again.",
             Self::EditConflict => "Read it again with get_source, and edit what is there now.",
             Self::FileUnwritable => "Remove the cause and call again. No file was changed.",
-            Self::InvalidCode => "Correct the code and call again.",
+            Self::InvalidCode => {
+                "Correct the code and call again. If it is valid, the grammar lacks it: use another tool."
+            }
             Self::NameConflict => "Choose another name.",
             Self::ReadOnly => "Whoever starts symbroker can allow edits with --write.",
             Self::RenameIncomplete => "Look at each place, then call again with unsettled \"skip\" or \"include\".",

@@ -29,5 +29,7 @@ pub use outline::{Declaration, Obstacle, Outline, Traits};
 pub use span::Span;
 pub use terms::{Argument, Call, Function, Narrowing, Parameter, Shape, ShapeTraits, Takes, Term};
 pub use text::{Charset, Encoding, Form, LineEnds, Position, SourceSpan, Text, without_lone_returns};
-pub use token::{Token, TokenKind, closer, fingerprint, fnv1a, nesting, split_outside_brackets, tokens_within};
+pub use token::{
+    Token, TokenKind, closer, fingerprint, fnv1a, nesting, outermost, split_outside_brackets, tokens_within,
+};
 pub use words::{base_name, is_word_character, occurrences, without_backticks, word_at, words_of};

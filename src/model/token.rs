@@ -35,6 +35,17 @@ pub fn nesting(token: &str, angles: bool) -> i32 {
     }
 }
 
+/// The code that stands in no brackets, with the outermost of those.
+pub fn outermost(source: &str, tokens: &[Token]) -> Vec<Token> {
+    let mut depth = 0;
+    let is_outside = |token: &Token| {
+        let before = depth;
+        depth += if token.kind == TokenKind::Punctuation { nesting(token.span.of(source), false) } else { 0 };
+        token.kind != TokenKind::Comment && depth.min(before) == 0
+    };
+    tokens.iter().copied().filter(is_outside).collect()
+}
+
 /// The index of the token that closes the bracket that `tokens` starts with.
 pub fn closer<'a>(tokens: impl IntoIterator<Item = &'a str>, angles: bool) -> Option<usize> {
     let mut depth = 0;

@@ -108,16 +108,20 @@ fn first_code_in(span: Span, code: &Code<'_>) -> usize {
     }
 }
 
-/// Where one node declares several names, each has only its name for a span, and all share the value.
+/// Where one node declares several names, each has its name for a span, with a value that follows that directly.
 fn separate_declarators(declarations: &mut [Draft], code: &Code<'_>) {
     for group in declarations.chunk_by_mut(|a, b| a.span == b.span).filter(|group| group.len() > 1) {
         group.sort_by_key(|draft| draft.name_span);
         let statement = group[0].span;
         let keywords = Span::new(statement.start(), group[0].name_span.start());
         let (shared_header, shared_value) = (code.fingerprint(keywords), code.fingerprint(statement));
+        let is_in_pairs =
+            group.windows(2).all(|two| two[0].body.is_none_or(|value| value.end() <= two[1].name_span.start()));
         for draft in group {
-            let (span, signature) = (draft.name_span, vec![keywords, draft.name_span]);
-            let own = Draft { span, header: span, body: None, signature, shared_header, shared_value, ..draft.clone() };
+            let (header, signature) = (draft.name_span, vec![keywords, draft.name_span]);
+            let value = draft.body.filter(|value| is_in_pairs && value.start() > header.end());
+            let span = value.map_or(header, |value| header.cover(value));
+            let own = Draft { span, header, body: None, signature, shared_header, shared_value, ..draft.clone() };
             *draft = own.sharing(statement);
         }
     }

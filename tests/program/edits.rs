@@ -52,7 +52,7 @@ fn refuses(tool: &str, arguments: Value, expected: &str, fixture: &str) -> Strin
 
 /// A file whose member `old` stands one level in, and that member's successor from column 0.
 #[rustfmt::skip]
-const NESTED: [(&str, &str); 20] = [
+const NESTED: [(&str, &str); 22] = [
     ("a.tsx\nclass A {\n  «old() {}¦old() {\n    return <b>\n      a {1}\n    </b>;\n  }»\n}\n", "old() {\n  return <b>\n    a {1}\n  </b>;\n}"),
     ("B.java\nclass A {\n  «void old() {}¦void old(\n      int a) {\n    f();\n  }»\n}\n", "void old(\n    int a) {\n  f();\n}"),
     ("a.py\nclass A:\n    «def old(self): ...¦@cached\n    def old(\n        self,\n    ):\n        return '''a\n  b'''»\n", "@cached\ndef old(\n    self,\n):\n    return '''a\n  b'''"),
@@ -72,7 +72,9 @@ const NESTED: [(&str, &str); 20] = [
     ("a.dart\nclass A {\n  «void old() {}¦void old() {\n    f('''a\nb''');\n  }»\n}\n", "void old() {\n  f('''a\nb''');\n}"),
     ("a.lua\ndo\n  «function old() end¦function old()\n    return [[a\nb]]\n  end»\nend\n", "function old()\n  return [[a\nb]]\nend"),
     ("a.ex\ndefmodule A do\n  «def old, do: 1¦def old do\n    \"a\nb\"\n  end»\nend\n", "def old do\n  \"a\nb\"\nend"),
-    ("a.sh\nif true; then\n  «old() { :; }¦old() {\n    cat <<EOS\na\nEOS\n  }»\nfi\n", "old() {\n  cat <<EOS\na\nEOS\n}"),
+    ("a.sh\nif true; then\n  «old() { :; }¦old() {\n    cat <<EOS\na\nb\nEOS\n    echo a\\\nb\n  }»\nfi\n", "old() {\n  cat <<EOS\na\nb\nEOS\n  echo a\\\nb\n}"),
+    ("b.rb\nclass A\n  «def old; end¦def old\n=begin\n=end\n  end»\nend\n", "def old\n=begin\n=end\nend"),
+    ("b.php\n<?php\nclass A {\n  «function old() {}¦function old() {\n    ?>\n<p>\n<?php\n  }»\n}\n", "function old() {\n  ?>\n<p>\n<?php\n}"),
 ];
 
 #[test]
@@ -116,6 +118,72 @@ fn what_stands_above_is_neither_doubled_nor_lost() {
 }
 
 #[test]
+fn directives_and_a_file_s_header_are_no_doc_comment() {
+    replaces("a", "// New.\nvar a string", "a.go\npackage p\n\n// «Old¦New».\n//go:embed x\nvar a string\n");
+    replaces("f", "//go:noinline\nfunc f() {}", "a.go\npackage p\n\n// Doc.\n«¦//go:noinline\n»func f() {}\n");
+    deletes("a", "a.go\npackage p\n«\n// Doc.\n//go:embed x\nvar a string\n¦»");
+    deletes("f", "a.py\n# Copyright 2020.\n# No warranty.\n«def f(): ...\n¦»x = 1\n");
+    deletes("f", "a.c\n/* SPDX-License-Identifier: MIT */\n«/* Doc. */\nvoid f(void) {}\n¦»int x;\n");
+    deletes("f", "a.ts\nlet a;\n«// eslint-disable-next-line\nfunction f() {}\n¦»let b;\n");
+    inserts("before A", "def fresh; end", "a.rb\n# frozen_string_literal: true\n«¦def fresh; end\n»class A; end\n");
+    let clauses = "a.ex\ndefmodule A do\n  @doc \"F.\"\n«  def f(1), do: 1\n¦»  def f(_), do: 2\nend\n";
+    edits("delete_member", json!({"name": "f", "declarationIndex": 0}), clauses);
+}
+
+#[test]
+fn a_doc_comment_among_attributes() {
+    replaces("f", "#[inline]\n/// New.\nfn f() {}", "a.rs\n«/// Old.¦#[inline]\n/// New.»\nfn f() {}\n");
+    let reply = replaces("f", "#[inline]\nfn f() {}", "a.rs\n#[inline]\n«/// Old.\n¦»fn f() {}\n");
+    assert_has(&reply["coverage"]["notes"], "`/// Old.`");
+}
+
+#[test]
+fn what_stands_before_it_on_its_line_is_not_doubled() {
+    let private = "a.rb\nclass A\n  private def f«¦(a)»; end\nend\n";
+    for code in ["def f(a); end", "private def f(a); end"] {
+        replaces("f", code, private);
+    }
+    deletes("f", "a.rb\nclass A\n«  private def f; end\n¦»  def g; end\nend\n");
+    inserts("before f", "def fresh; end", "a.rb\nclass A\n«¦  def fresh; end\n\n»  private def f; end\nend\n");
+    for code in ["a = 5", "int a = 5"] {
+        replaces("a", code, "A.java\nclass A {\n  int a = «1¦5», b = 2;\n}\n");
+    }
+    deletes("b", "A.java\nclass A {\n  int a = 1«, b = 2¦»;\n}\n");
+}
+
+#[test]
+fn what_stands_after_it_is_neither_doubled_nor_lost() {
+    replaces("X", "X = 2  # seconds", "a.py\nX = «1¦2»  # seconds\n");
+    replaces("X", "X = 2", "a.py\nX = «1¦2»  # seconds\n");
+    for code in ["a: u16, // wide", "a: u16 // wide"] {
+        replaces("a", code, "a.rs\nstruct S {\n    a: «u8, // narrow¦u16, // wide»\n}\n");
+    }
+    for code in ["def f():\n    return 2\n    # More.", "def f():\n    return 2"] {
+        replaces("f", code, "a.py\ndef f():\n    return «1¦2»\n    # More.\n");
+    }
+    deletes("f", "a.py\n«def f():\n    pass\n    # More.\n\n\n¦»# G.\ndef g(): ...\n");
+    inserts("after f", "def fresh(): ...", "a.py\ndef f():\n    pass\n    # More.\n«¦\n\ndef fresh(): ...\n»");
+    replaces("f", "const f = 2", "a.js\nconst f = «1¦2»;\n(() => {})();\n");
+}
+
+#[test]
+fn the_end_of_a_file_is_that_of_its_code() {
+    inserts("end", "function fresh() {}", "a.php\n<?php\nf('?>');\n«¦\nfunction fresh() {}\n»?>\n<p>a</p>\n");
+    inserts("end", "def fresh; end", "a.rb\ndef a; end\n«¦\ndef fresh; end\n»__END__\ndata\n");
+    inserts("end", "function fresh() end", "a.lua\nlocal M = {}\n«¦function fresh() end\n»\n-- All.\nreturn M\n");
+    inserts(
+        "end",
+        "int fresh(void);",
+        "a.h\n#ifndef A_H\n#define A_H\nint a(void);\n«¦\nint fresh(void);\n»\n#endif\n",
+    );
+    inserts("end", "int fresh(void);", "a.c\n#ifdef A\nint a(void);\n#endif\n«¦\nint fresh(void);\n»");
+    for file in ["a.php\n", "a.vue\n<template></template>\n"] {
+        let arguments = inserting("end", "function f() {}", file);
+        refuses("insert_member", arguments, "invalid_arguments memberCode", &format!("//- {file}"));
+    }
+}
+
+#[test]
 fn a_here_document_goes_with_the_line_that_opens_it() {
     replaces("A", "A = 1", "a.rb\nA = «<<EOS\na\nEOS¦1»\n");
     replaces("A", "A = <<EOS.strip", "a.rb\nA = <<EOS«¦.strip»\na\nEOS\n");
@@ -132,10 +200,22 @@ fn code_that_would_break_the_file() {
         ("def f(self):\n    if a:\n        b\n      c", 5),
         ("def f(self):\n    a = 1\n\tb = 2", 4),
         ("    def f(self): ...\nclass B:", 5),
+        ("def f(self):\n    try:\n        a", 6),
+        ("def f(self):\n    a =\n    b()", 3),
+        ("return 2", 2),
     ] {
         let said =
             refuses("replace_member", json!({"name": "f", "memberCode": code}), "invalid_code memberCode", python);
         assert_has(said, &format!("a.py:{line}:"));
+    }
+    for (code, file) in [
+        ("f = 3", "a.go\npackage p\nconst f = 1"),
+        ("func f()\n{\n}", "a.go\npackage p\nfunc f() {}"),
+        ("let f = 1;", "a.rs\nconst f: u8 = 1;"),
+        ("def f():\nreturn 1", "a.py\ndef f(): ...\ndef g():\n    return (1 +)"),
+        ("def f():\n    return (1 +)", "a.py\ndef f(): ...\ndef g():\n    return (1 +)"),
+    ] {
+        refuses("replace_member", json!({"name": "f", "memberCode": code}), "invalid_code", &format!("//- {file}\n"));
     }
     let script = "//- a.js\nfunction f() {} function g() {}\n/* Done. */\n";
     for code in ["function f() {} // note", "function f() {} /*", "```js\nfunction f() {}\n```", "function f() {"] {
@@ -198,6 +278,9 @@ fn a_container_on_one_line_is_opened() {
     for (place, code, fixture) in [
         ("end A", "m() {}", "a.ts\nclass A {«¦\n    m() {}\n»}\n"),
         ("end A", "def m(self): ...", "a.py\nclass A:« ¦\n    »pass«¦\n\n    def m(self): ...»\n"),
+        ("end P", "fun m() = 1", "a.kt\ndata class P(val x: Int)«¦ {\n    fun m() = 1\n}»\n"),
+        ("end P", "def m = 1", "a.scala\ncase class P(x: Int)«¦ {\n    def m = 1\n}»\n"),
+        ("end A", "m = 1", "a.py\nclass A:\n    if B:\n        y: int\n«¦\n    m = 1\n»"),
         ("end E", "void m() {}", "A.java\nenum E {\n  A«¦;\n\n  void m() {}»\n}\n"),
     ] {
         edits("insert_member", inserting(place, code, fixture), fixture);
@@ -237,6 +320,29 @@ fn what_is_used_is_deleted_only_by_force() {
     }
     let reply = client.call("delete_member", json!({"name": "f", "force": true}));
     assert_eq!(fields(&reply["symbols"], "name change callers/0/line?").last().unwrap(), "f removed 3");
+}
+
+#[test]
+fn so_is_what_would_take_something_used_along() {
+    for (name, file) in [
+        ("color", "a.c\nenum color { RED };\nint x = RED;"),
+        ("T", "a.c\ntypedef struct S { int a; } T;\nstruct S x;"),
+        ("Companion", "a.kt\nclass A {\n    companion object {\n        fun m() = 1\n    }\n}\nval x = A.m()"),
+    ] {
+        refuses("delete_member", json!({"name": name}), "symbol_in_use", &format!("//- {file}\n"));
+    }
+    deletes("A", "a.py\n«class A:\n    def get(self): ...\n¦»def f(a): a.get()\n");
+}
+
+#[test]
+fn a_character_that_the_stated_encoding_lacks() {
+    for (coding, character) in [("latin-1", '€'), ("ascii", 'é'), ("cp437", 'é')] {
+        let arguments = json!({"name": "X", "memberCode": format!("X = '{character}'")});
+        refuses("replace_member", arguments, "file_unwritable", &format!("//- a.py\n# coding: {coding}\nX = 1\n"));
+    }
+    let project = Project::new("//- a.py\n# coding: cp1252\nX = 1\n");
+    project.start_writing().call("replace_member", json!({"name": "X", "memberCode": "X = '€'"}));
+    assert!(std::fs::read(project.root.join("a.py")).unwrap().ends_with(b"'\x80'\n"));
 }
 
 #[test]

@@ -37,6 +37,18 @@ fn members_that_are_declared_apart() {
 
 /// What has `yes` in its name is public, and what has `no` is not.
 #[test]
+fn documentation_is_without_directives_and_may_stand_among_attributes() {
+    let project = Project::new(
+        "//- a.py\n# coding: utf-8\n# Doc.\ndef f(): ...\n//- a.go\npackage a\n\n// Doc.\n//go:noinline\nfunc f() {}\n\
+         //- a.rs\n#[inline]\n/// Doc.\nfn f() {}\n",
+    );
+    let mut client = project.start();
+    for path in ["a.py", "a.go", "a.rs"] {
+        assert_eq!(client.call("get_symbol_info", json!({"name": "f", "filePath": path}))["documentation"], "Doc.");
+    }
+}
+
+#[test]
 fn what_is_public() {
     let project = Project::new(
         "//- a.py\ndef yes(): ...\nclass _no:\n    def no(self): ...\nclass Yes:\n    def __yes__(self): ...\n\

@@ -7,15 +7,16 @@ use crate::broker::doubts::cause_of;
 use crate::broker::navigation::{ReferenceQuery, in_order, references_of};
 use crate::broker::outlining::{read_with_tokens, scrutinised};
 use crate::broker::{Backends, Document, Part, Snapshot, Symbol, TextPlace, count};
-use crate::edits::{self, Checked, FileEdit, Layout, Position, Reader};
-use crate::model::{Error, ErrorCode, Kind, Outline, Result, Span, Text, Traits, shortened};
+use crate::edits::{self, Checked, FileEdit, Head, Layout, Position, Reader};
+use crate::model::{Declaration, Error, ErrorCode, Kind, Outline, Result, Span, Text, Traits, shortened};
+use crate::resolve::Basis;
 
 pub fn replace(snapshot: &Snapshot<'_>, backends: &Backends<'_>, part: &Part, code: &str) -> Result<Plan> {
     check_span(snapshot, backends, part)?;
     let without_arguments = |written: &'_ str| written.split('(').next().map(str::to_owned);
-    let [old, new] =
-        [part.source(), code].map(|source| edits::preambles(&part.document.file.language.definition, source));
-    for lost in old.into_iter().filter(|old| !new.iter().any(|new| without_arguments(new) == without_arguments(old))) {
+    let [old, new] = [part.source(), code].map(|source| Head::of(&part.document.file.language.definition, source));
+    let is_lost = |old: &&&str| !new.preambles.iter().any(|new| without_arguments(new) == without_arguments(old));
+    for lost in old.preambles.iter().filter(is_lost).chain(old.doc.first().filter(|_| new.doc.is_empty())) {
         backends
             .ledger
             .note(format!("The new code lacks `{}`, which was part of the declaration.", shortened(lost, 80)));
@@ -67,13 +68,12 @@ fn planned<'d>(
     document: &'d Document,
     make: impl FnOnce(Layout<'d>, Reader<'_>) -> Result<Checked>,
 ) -> Result<Plan> {
-    let Document { repo, file, text, .. } = document;
+    let Document { repo, file, .. } = document;
     let (path, language) = (&*file.path, &file.language);
-    let grammar = language.grammar_for(path, text);
-    let layout = Layout { path, text, outline: &file.outline, language: &language.definition, grammar };
+    let layout = document.layout();
     let read = |text: &Arc<Text>| read_with_tokens(snapshot, backends, repo, path, language, text);
     let Checked { edit, outline, is_among_errors } = make(layout, &read)?;
-    if grammar.is_none() {
+    if layout.grammar.is_none() {
         backends.ledger.gap(format!(
             "{} has no grammar, so only the code's brackets were checked. Call get_diagnostics.",
             language.name
@@ -127,13 +127,26 @@ fn check_unused(
     let (has_grammar, mut uses) = (document.file.language.has_grammar, Vec::new());
     let backends =
         &if has_grammar { backends.without_waiting(document.project()) } else { backends.aside(backends.choice) };
-    for gone in is_whole.then_some(declaration).into_iter().chain(members) {
-        uses.extend(references_of(snapshot, backends, ReferenceQuery::of(&[document.part(gone)], false))?);
-    }
-    let is_within = |place: &TextPlace| {
-        Arc::ptr_eq(&place.text, &document.text) && edit.edits.iter().any(|removal| removal.span.contains(place.span))
+    let is_removed = |span: Span| edit.edits.iter().any(|removal| removal.span.contains(span));
+    let is_within = |place: &TextPlace| Arc::ptr_eq(&place.text, &document.text) && is_removed(place.span);
+    let uses_left = |gone| {
+        let mut uses = references_of(snapshot, backends, ReferenceQuery::of(&[document.part(gone)], false))?;
+        uses.retain(|reference| !is_within(&reference.place));
+        Result::Ok(uses)
     };
-    uses.retain(|reference| !is_within(&reference.place));
+    for gone in is_whole.then_some(declaration).into_iter().chain(members) {
+        uses.extend(uses_left(gone)?);
+    }
+    // Some of what goes with it can be used without its name, as the constants of an enum can.
+    let goes_too = |one: &Declaration<'_>| {
+        let is_named = !one.is_anonymous() && !one.is_local() && one.kind != Kind::Impl;
+        is_whole && is_named && one.index != declaration.index && is_removed(one.name_span)
+    };
+    if uses.is_empty() {
+        for gone in document.outline().iter().filter(goes_too) {
+            uses.extend(uses_left(gone)?.into_iter().filter(|reference| reference.basis <= Basis::Resolved));
+        }
+    }
     let coverage = backends.ledger.coverage();
     if uses.is_empty() && coverage.complete {
         return Ok(());

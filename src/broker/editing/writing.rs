@@ -88,6 +88,13 @@ fn replacement(snapshot: &Snapshot<'_>, backends: &Backends<'_>, file: &EditedFi
     let reads_back = |bytes: &Vec<u8>| {
         repo.root.decode(path, bytes.clone(), Some(&edit.before)).is_ok_and(|text| text.as_str() == edit.after.as_str())
     };
+    let (source, rules) = (edit.after.as_str(), &file.before.file.language.definition.edits);
+    let mut written = edit.edits.iter().flat_map(|one| one.new.chars()).filter(|one| !one.is_ascii());
+    if let Some(one) = written.find(|&one| !(rules.can_hold)(source, one) && !edit.before.as_str().contains(one)) {
+        return Err(
+            unwritable(format!("cannot hold `{one}` in the encoding that it states")).suggest("Write an escape.")
+        );
+    }
     let bytes = edit.to_bytes(&saved).filter(reads_back).ok_or_else(|| {
         unwritable(format!("cannot hold the new text as {charset}, which it is saved in"))
             .suggest("Save it as UTF-8 first.")

@@ -16,7 +16,7 @@ pub const RULES: EditRules = EditRules {
         exception: what",
     override_marks: &["override"],
     is_public,
-    ..EditRules::PLAIN
+    ..crate::lang::c::DEFINITION.edits
 };
 
 fn is_public(exposure @ Exposure { declaration, .. }: &Exposure<'_>) -> bool {

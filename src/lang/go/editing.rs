@@ -1,6 +1,7 @@
 //! What an edit must keep to in Go.
 
 use crate::lang::editing::{EditRules, NameReach};
+use crate::model::{Span, Token, TokenKind, outermost};
 
 pub const RULES: EditRules = EditRules {
     keywords: "_ break case chan const continue default defer else fallthrough for func go goto if import interface \
@@ -58,6 +59,20 @@ pub const RULES: EditRules = EditRules {
         types.Importer: Import/1
         types.Type: Underlying/0 String/0",
     reach_of: |name, _| if name.starts_with(char::is_uppercase) { NameReach::Anywhere } else { NameReach::Package },
+    attached_lines: &["//go:", "//export", "//nolint", "//lint:"],
+    faults: Some(stray_statements),
     is_public: |exposure| exposure.declaration.name().starts_with(char::is_uppercase),
     ..EditRules::PLAIN
 };
+
+/// The grammar takes statements outside functions, and a brace on the line after its header.
+fn stray_statements(source: &str, tokens: &[Token]) -> Vec<Span> {
+    const OPENERS: [&str; 6] = ["package", "import", "func", "type", "var", "const"];
+    let is_stray = |&[last, next]: &[Token; 2]| {
+        let may_end = matches!(last.kind, TokenKind::Word | TokenKind::Literal) || ")]}".contains(last.span.of(source));
+        let starts_line = Span::new(last.span.end(), next.span.start()).of(source).contains('\n');
+        (may_end && starts_line && !")]}".contains(next.span.of(source)) && !OPENERS.contains(&next.span.of(source)))
+            .then_some(next.span)
+    };
+    outermost(source, tokens).array_windows().filter_map(is_stray).collect()
+}

@@ -72,8 +72,11 @@ pub fn mark_interface(source: &str, drafts: &mut Drafts) {
     }
 }
 
-pub const EDITS: EditRules =
-    EditRules { code_end: |source| source.rfind("</script"), ..super::javascript::DEFINITION.edits };
+pub const EDITS: EditRules = EditRules {
+    code_opener: "<script",
+    code_end: |source| source.rfind("</script"),
+    ..super::javascript::DEFINITION.edits
+};
 
 /// The parser is shown the scripts where they stand, and white space around them.
 pub fn keep_scripts(pieces: Pieces<'_>, bytes: &mut [u8]) {

@@ -1,6 +1,7 @@
 //! What an edit must keep to in PHP.
 
 use crate::lang::editing::EditRules;
+use crate::model::{Span, TokenKind};
 
 pub const RULES: EditRules = EditRules {
     keywords: "abstract and array as break callable case catch class clone const continue declare default do echo \
@@ -18,6 +19,15 @@ pub const RULES: EditRules = EditRules {
     override_marks: &["Override"],
     // Autoloaders find a type by its file's name.
     names_its_file: |one| one.kind.is_type(),
-    code_end: |source| source.trim_end().strip_suffix("?>").map(str::len),
+    code_opener: "<?",
+    code_end,
     ..EditRules::PLAIN
 };
+
+/// The end of the last block of code, unless that runs to the end of the file.
+fn code_end(source: &str) -> Option<usize> {
+    let start = source.rfind("<?php").or_else(|| source.rfind("<?"))?;
+    let tokens = super::SPELLING.lexicon.tokens(source, Span::new(start, source.len()));
+    let code = tokens.iter().filter(|token| token.kind == TokenKind::Punctuation);
+    code.map(|token| token.span.start()).find(|&at| source[at..].starts_with("?>"))
+}

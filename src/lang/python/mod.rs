@@ -3,6 +3,7 @@
 mod coding;
 mod editing;
 mod facts;
+mod faults;
 mod inert;
 mod lines;
 mod outline;

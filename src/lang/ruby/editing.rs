@@ -16,7 +16,19 @@ pub const RULES: EditRules = EditRules {
     may_name_member: |kind, before, _| {
         (before.ends_with('@') && !kind.is_callable()) || (before.ends_with(':') && !before.ends_with("::"))
     },
+    outer_modifiers: &[
+        "private",
+        "protected",
+        "public",
+        "private_class_method",
+        "public_class_method",
+        "module_function",
+        "ruby2_keywords",
+        "helper_method",
+        "memoize",
+    ],
     trailer_end,
+    code_end: |source| compiled(r"(?m)^__END__\r?$").find(source).map(|mark| mark.start()),
     is_public,
     ..EditRules::PLAIN
 };

@@ -1,7 +1,7 @@
 //! What an edit must keep to in Rust.
 
 use crate::lang::editing::{EditRules, Exposure};
-use crate::model::Kind;
+use crate::model::{Kind, outermost};
 
 pub const RULES: EditRules = EditRules {
     keywords: "Self _ abstract as async await become box break const continue crate do dyn else enum extern false \
@@ -12,6 +12,10 @@ pub const RULES: EditRules = EditRules {
     keyword_escape: Some(["r#", ""]),
     unescapable: "Self _ crate self super",
     shorthand: Some(&["ref", "mut"]),
+    // The grammar takes statements outside functions.
+    faults: Some(|source, tokens| {
+        outermost(source, tokens).iter().map(|token| token.span).filter(|word| word.of(source) == "let").collect()
+    }),
     is_public,
     ..EditRules::PLAIN
 };

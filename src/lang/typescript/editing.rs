@@ -1,7 +1,7 @@
 //! What an edit must keep to in TypeScript and JavaScript.
 
 use crate::lang::editing::{EditRules, Exposure, NameReach};
-use crate::model::{BindingId, Kind, Role, Term, Traits};
+use crate::model::{BindingId, Kind, Role, Term, Traits, WHOLE_EXPORT, Word};
 
 pub const RULES: EditRules = EditRules {
     keywords: "await break case catch class const continue debugger default delete do else enum export extends false \
@@ -19,6 +19,7 @@ pub const RULES: EditRules = EditRules {
     shorthand: Some(&[]),
     // The text in an element.
     is_prose: |literal, after| after.starts_with(['<', '{']) && !literal.ends_with(['"', '\'', '`']),
+    attached_lines: &["// eslint-disable-next-line", "// @ts-expect-error", "// @ts-ignore", "// prettier-ignore"],
     override_marks: &["override"],
     is_public,
     ..EditRules::PLAIN
@@ -33,7 +34,13 @@ fn is_public(exposure @ Exposure { declaration, facts, .. }: &Exposure<'_>) -> b
         let named = if let Term::Use(used) = facts[export.value] { facts[used].name } else { export.name };
         export.role == Role::Import && exposure.text.slice(named) == declaration.name()
     };
+    // `module.exports = { a }`
+    let listed = |&id: &BindingId| match facts[facts[id].value] {
+        Term::Object(shape) if facts[id].word == Word::of(WHOLE_EXPORT) => facts.bindings_in(facts[shape].members),
+        _ => &[],
+    };
+    let own = facts.bindings_in(facts.exports);
     exposure.leads_with_any(&["export", "exports", "declare"])
         || declaration.traits.contains(Traits::BORROWS_NAME)
-        || (declaration.parent().is_none() && facts.bindings_in(facts.exports).iter().any(is_exported_apart))
+        || (declaration.parent().is_none() && own.iter().chain(own.iter().flat_map(listed)).any(is_exported_apart))
 }
