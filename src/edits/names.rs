@@ -30,12 +30,12 @@ pub fn is_word(language: &LanguageDef, name: &str, is_member: bool) -> bool {
 impl NewName {
     pub fn new(language: &LanguageDef, language_name: &str, written: &str, is_member: bool) -> Result<Self> {
         let (rules, bare) = (&language.edits, bare_name(language, written));
-        let is_among = |words: &str| words.split_whitespace().any(|word| word == bare);
+        let is_unescapable = rules.unescapable.split_whitespace().any(|word| word == bare);
         let refused = |why: &str| Err(Error::invalid("newName", format!("`{written}` is {why} in {language_name}")));
         let in_code = match rules.keyword_escape {
             _ if !is_word(language, bare, is_member) => return refused("no name"),
-            _ if !is_among(rules.keywords) || (is_member && rules.members_may_be_keywords) => bare.to_owned(),
-            Some([before, after]) if !is_among(rules.unescapable) => [before, bare, after].concat(),
+            _ if !rules.is_keyword(bare) || (is_member && rules.members_may_be_keywords) => bare.to_owned(),
+            Some([before, after]) if !is_unescapable => [before, bare, after].concat(),
             _ => return refused("a keyword"),
         };
         Ok(Self { bare: bare.to_owned(), in_code })

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::{FileEdit, NewName, TextEdit};
-use crate::lang::LanguageDef;
+use crate::lang::{LanguageDef, Pun};
 use crate::model::{FileFacts, Span, Text, TokenKind, UseForm, UseId, is_word_character, tokens_within, word_at};
 use crate::resolve::Share;
 use crate::syntax::{Code, compiled};
@@ -36,11 +36,17 @@ pub fn rename(
     } else {
         Code::lexed(text.as_str(), &language.spelling).all_tokens()
     };
+    let is_keyword = language.edits.is_keyword(old);
     let edit = |&Occurrence { word, share }: &Occurrence| {
         let is_in_string = tokens_within(&tokens, word).iter().any(|token| token.kind == TokenKind::Literal);
-        let span = renaming.with_escape(word);
+        // An escape that no keyword needs has some other meaning.
+        let span = if is_keyword || name.in_code != name.bare { renaming.with_escape(word) } else { word };
         match share {
             _ if text.slice(word) != old => TextEdit::new(word, name.in_place_of(old, text.slice(word))),
+            _ if let Some(Pun { span, marks: [before, after] }) = (language.edits.pun_at)(text.as_str(), word) => {
+                let (key, value) = if share == Share::Key { (&*name.bare, old) } else { (old, &*name.in_code) };
+                TextEdit::new(span, [key, before, value, after].concat())
+            }
             _ if is_in_string && text.as_str()[..word.start()].ends_with(['{', ':', '.']) => {
                 TextEdit::new(span, &name.bare)
             }

@@ -11,6 +11,23 @@ pub enum NameReach {
     Anywhere,
 }
 
+/// How to spell out a word that is a key and a value.
+pub struct Pun {
+    /// What the two replace.
+    pub span: Span,
+    /// What stands before the value, and after it.
+    pub marks: [&'static str; 2],
+}
+
+/// A word that is spelled as a declaration's name is, in its file's text.
+pub struct Namesake<'a> {
+    pub source: &'a str,
+    pub before: &'a str,
+    pub after: &'a str,
+    /// Whether the declaration is a member.
+    pub is_of_member: bool,
+}
+
 /// A declaration, for a rule that says whether it is public.
 pub struct Exposure<'a> {
     pub declaration: Declaration<'a>,
@@ -52,8 +69,18 @@ pub struct EditRules {
     pub reach_of: fn(name: &str, is_member: bool) -> NameReach,
     /// Where `{ a }` stands for `{ a: a }`: the words that may stand before the variable.
     pub shorthand: Option<&'static [&'static str]>,
-    /// Whether a word that is no use may name a member all the same, by the text before it and after it.
-    pub may_name_member: fn(Kind, before: &str, after: &str) -> bool,
+    /// Any other way in which one word is both a key and the variable that is its value.
+    pub pun_at: fn(source: &str, word: Span) -> Option<Pun>,
+    /// Whether a word that does not lead to a declaration may have to be spelled as that is.
+    pub may_name: fn(Declaration<'_>, &Namesake<'_>) -> bool,
+    /// Another way to write a name.
+    pub alternative_spelling: fn(name: &str) -> Option<String>,
+    /// Whether a macro can make a member's name of a bare one.
+    pub has_macros: bool,
+    /// Whether a name in a pattern means a constant, if there is one in scope.
+    pub patterns_match_constants: bool,
+    /// Whether the language calls a member by its name, because of what else its type is or has.
+    pub is_implied: fn(Declaration<'_>, &Text) -> bool,
     /// Lines of `Base…: member…`, for all that a library calls in the heirs of these. `*` is every type, and `.` the top
     /// of a file. A member may hold a `*`. Where methods alone make a subtype, it has its parameters' number after a `/`.
     pub required_members: &'static str,
@@ -93,7 +120,12 @@ impl EditRules {
         name_marks: ["", "", ""],
         reach_of: |_, _| NameReach::Anywhere,
         shorthand: None,
-        may_name_member: |_, _, _| false,
+        pun_at: |_, _| None,
+        may_name: |_, _| false,
+        alternative_spelling: |_| None,
+        has_macros: false,
+        patterns_match_constants: false,
+        is_implied: |_, _| false,
         required_members: "",
         override_marks: &[],
         must_mark_overrides: false,
@@ -109,6 +141,10 @@ impl EditRules {
         code_end: |_| None,
         is_public: |exposure| !exposure.leads_with_any(&["private"]),
     };
+
+    pub fn is_keyword(&self, word: &str) -> bool {
+        self.keywords.split_whitespace().any(|keyword| keyword == word)
+    }
 
     /// Each base in `required_members`, with its members.
     pub fn requirements(&self) -> impl Iterator<Item = (&'static str, Vec<&'static str>)> {

@@ -33,7 +33,7 @@ mod zig;
 
 pub use catalog::{Catalog, Language};
 pub use definition::{Defines, KeyScope, LanguageDef, MemberRules, Subtyping};
-pub use editing::{EditRules, Exposure, NameReach};
+pub use editing::{EditRules, Exposure, NameReach, Namesake, Pun};
 pub use resolution::{AWAITED, CALL, ELEMENT, Extensions, Files, KEY, LibraryResults, Located, ResolutionRules};
 pub use served::{ServedRules, Sketch};
 

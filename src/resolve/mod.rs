@@ -48,7 +48,7 @@ pub use answers::Destination;
 pub use family::Family;
 pub use referent::{Referent, ReferentPart};
 pub use renaming::{Claim, Share, Standing};
-pub use required::Requirer;
+pub use required::{Requirement, Requirer};
 pub use sources::{Declared, Source, Sources, World};
 pub use spellings::Spelling;
 

@@ -66,6 +66,16 @@ impl<'w> Resolver<'w> {
         self.bounded(find).unwrap_or(is_its_name.then_some(Claim { standing: Standing::Loose, share: Share::Whole }))
     }
 
+    /// Whether it stands alone, is not called, and nothing in the project binds it, so that a macro may make sense of it.
+    pub fn is_unbound(&self, source: &'w Source, word: Span) -> bool {
+        let means_nothing = |used: At<'w, UseId>| {
+            let meaning = self.meaning_of(used);
+            meaning.found.is_empty() && meaning.via.is_none()
+        };
+        let mut alone = source.uses_at(word).filter(|used| used.form == UseForm::Bare && used.call.is_none());
+        alone.any(|used| used.space.contains(Space::VALUE) && self.bounded(|| means_nothing(used)).unwrap_or(true))
+    }
+
     fn standing_of(&self, meaning: &Meaning<'w>, family: &Family<'w>) -> Option<Standing> {
         // Among blocks, the contest is between implementations of one interface.
         let is_doubtful = meaning.is_open || (meaning.is_contested && self.subtyping() != Subtyping::ByBlocks);
@@ -173,7 +183,22 @@ impl<'w> Resolver<'w> {
                 let shares_place = |own: At<'w, BindingId>| {
                     own.to(own.scope) == other.to(other.scope) || (across_files && self.are_neighbours(own, *other))
                 };
-                ours.iter().any(|&own| shares_place(own) && !self.can_stand_together(own, *other))
+                let is_matched = |own: At<'w, BindingId>| {
+                    let is_constant = |found: &Found<'w>| {
+                        found.binding().is_some_and(|one| {
+                            one.role != Role::Function
+                                && one.space.contains(Space::VALUE)
+                                && one.declaration().is_some()
+                        })
+                    };
+                    source.definition().edits.patterns_match_constants
+                        && std::ptr::eq(own.source, source)
+                        && own.owner().is_none()
+                        && other.declaration().is_none()
+                        && matches!(other.role, Role::Variable | Role::Parameter)
+                        && self.follow(own, Space::all()).targets().any(is_constant)
+                };
+                ours.iter().any(|&own| (shares_place(own) && !self.can_stand_together(own, *other)) || is_matched(own))
             };
             others.into_iter().filter(collides).map(|rival| rival.name).collect()
         };

@@ -56,10 +56,16 @@ impl<'w> Resolver<'w> {
             Subtyping::ByBlocks => self.foreign_interface_of(owner),
             _ if binding.role == Role::Type => None,
             Subtyping::ByMethods => {
-                self.standard_interface_with(binding, self.extended_by(owner)?).map(Requirer::Certain)
+                let shape = self.extended_by(owner)?;
+                let embedded = || self.embedded_interface_with(binding, shape);
+                self.standard_interface_with(binding, shape).or_else(embedded).map(Requirer::Certain)
             }
             Subtyping::Inherited => self.foreign_base_of(binding, owner, family),
         };
+        let is_implied = |own| (binding.source.definition().edits.is_implied)(own, &binding.source.text);
+        if binding.declaration().is_some_and(is_implied) {
+            return Some(Requirer::Certain("the language".to_owned()));
+        }
         by_language("*").or_else(by_name).or_else(|| self.foreign_counterpart_of(binding, owner, family))
     }
 
@@ -150,6 +156,18 @@ impl<'w> Resolver<'w> {
             other.owner().is_some_and(|base| base != owner && !self.descends_from(base, owner))
         };
         (is_marked || calls_up) && !family.bindings().any(is_above)
+    }
+
+    /// A standard one that has this method, and that the type has its other methods from.
+    fn embedded_interface_with(&self, method: At<'w, BindingId>, shape: At<'w, ShapeId>) -> Option<String> {
+        let lineage = self.open_lineage(shape);
+        let foreign = lineage.iter().filter(|base| base.class().is_none_or(|class| class.shape.source.is_standard()));
+        let embedded: Vec<&str> = foreign.filter_map(Type::name).collect();
+        let is_it = |(name, methods): &(&str, Vec<&str>)| {
+            name.rsplit('.').next().is_some_and(|last| embedded.contains(&last))
+                && methods.iter().any(|one| fits(one, method.spelling()))
+        };
+        method.source.definition().edits.requirements().find(is_it).map(|(name, _)| name.to_owned())
     }
 
     /// One that has this method, and of whose methods the type has all.

@@ -270,6 +270,48 @@ fn f<B: Brew<{named} = u8>>() -> B::{named} {{ Other::make(); Tea::{method}(); B
     renames("Brew.Out", "Made", &fixture("make", "§"));
 }
 
+/// For what the way back spells otherwise.
+#[track_caller]
+fn renames_one_way(symbol: &str, new: &str, fixture: &str) {
+    let project = Project::new(&spelled(fixture, own_name(symbol), 0));
+    project.start_writing().call("rename_symbol", selecting(symbol, new));
+    assert_eq!(files_of(&project, fixture), spelled(fixture, new, 1));
+}
+
+#[test]
+fn a_word_that_is_a_key_too_is_spelled_out() {
+    let script = "<script>\nlet § = 1;\n</script>\n";
+    let tags = "<input bind:value«¦={text}» class:value«¦={text}» /><p «{value}¦value={text}»> {§}</p>\n";
+    renames_one_way("value", "text", &format!("//- A.svelte\n{script}{tags}"));
+    let template = "<template><p :title«¦=\"text\"» /><Tip :title«¦=\"text\"» /></template>\n";
+    renames_one_way("title", "text", &format!("//- A.vue\n{script}{template}"));
+    renames_one_way("A.fee", "cost", "//- a.rb\nclass A\n  def §; end\n  def all = { fee:«¦ cost» }\nend\n");
+    let user = "<script setup>\nimport { § } from './a';\n</script>\n<template><«my-button¦Knob» /></template>\n";
+    renames_one_way("MyButton a.js", "Knob", &format!("//- a.js\nexport const § = {{}};\n//- A.vue\n{user}"));
+}
+
+#[test]
+fn uses_that_look_like_something_else() {
+    renames("LEN", "SIZE", "//- a.rs\nstruct Buf<const N: usize>;\nconst §: usize = 2;\nfn f(b: Buf<§>) {}\n");
+    renames("f", "g", "//- a.py\ndef §(): ...\n__all__ = []\n__all__.append('§')\n__all__.extend(['§'])\n");
+    renames("top", "most", "//- a.scala\nobject A {\n  val § = 1\n  def f(n: Int) = n match { case `§` => 1 }\n}\n");
+    for (symbol, place, fixture) in [
+        ("B.m", "a.rs:3", "//- a.rs\nstruct B;\nimpl B { fn m(&self) {} }\nfn f(b: B) { call!(b, m); }\n"),
+        ("S.link", "a.c:2", "//- a.c\nstruct S { int link; };\nint f(int *p) { return OWNER(p, link); }\n"),
+        ("P.a", "a.ts:2", "//- a.ts\ninterface P { a: number }\nconst f: Record<keyof P, 1> = { a: 1 };\n"),
+        ("P.a", "a.ts:2", "//- a.ts\ninterface P { a: number }\nconst k: keyof P = 'a';\n"),
+        ("M a.ts", "b.ts:1", "//- a.ts\nexport interface M {}\n//- b.ts\ndeclare module './a' { interface M {} }\n"),
+        (
+            "A.go",
+            "b.ex:2",
+            "//- a.ex\ndefmodule A do\n  def go, do: 1\nend\n//- b.ex\ndefmodule B do\n  defdelegate go, to: A\nend\n",
+        ),
+        ("P.y", "a.py:3", "//- a.py\nclass P:\n    y: int\nP(**dict(y=2))\n"),
+    ] {
+        refuses(symbol, "other", &format!("rename_incomplete {place}"), fixture);
+    }
+}
+
 #[test]
 fn a_keyword_is_escaped_where_it_can_be() {
     renames(
@@ -478,6 +520,11 @@ fn collisions_and_captures() {
     ] {
         refuses(symbol, "new", &format!("name_conflict {places}"), fixture);
     }
+    let matching = "//- a.rs\nconst LIMIT: u8 = 3;\nfn f(n: u8) -> u8 { match n { max => max } }\n";
+    refuses("LIMIT", "max", "name_conflict a.rs:2", matching);
+    renames("top", "max", "//- a.rs\nfn §() {}\nfn f(max: u8) {}\n");
+    refuses("helper", "init", "name_conflict a.go:2", "//- a.go\npackage a\nfunc helper() {}\n");
+    refuses("A.size", "hashCode", "name_conflict A.java:1", "//- A.java\nclass A { int size() { return 1; } }\n");
     refuses("size", "len", "name_conflict a.py:2", "//- a.py\ndef size(): ...\nlen([])\n");
     renames("T.count", "size", "//- a.rs\nstruct T { size: u8 }\nimpl T { fn §(&self) -> u8 { self.size } }\n");
 }
@@ -491,6 +538,14 @@ fn what_a_library_or_the_language_calls_keeps_its_name() {
         ("A.draw", "//- a.java\nclass A extends library.Base {\n@Override void draw() {} }\n"),
         ("A.draw", "//- a.kt\nclass A : library.Base() {\noverride fun draw() {} }\n"),
         ("A.String", "//- a.go\npackage a; type A int\nfunc (A) String() string { return \"\" }\n"),
+        (
+            "A.Value",
+            "//- a.go\npackage a; import \"context\"; type A struct{ context.Context }\nfunc (A) Value(any) any { return 1 }\n",
+        ),
+        ("A.value", "//- A.java\n@interface A {\nint value(); }\n"),
+        ("A.begin", "//- a.cpp\nstruct A {\nint *begin(); int *end(); };\n"),
+        ("A.next", "//- a.js\nclass A { [Symbol.iterator]() { return this }\nnext() {} }\n"),
+        ("Props.children", "//- a.tsx\ninterface Props {\nchildren: string }\n"),
         ("main", "//- a.go\npackage main\nfunc main() {}\n"),
     ] {
         let path = fixture["//- ".len()..].lines().next().unwrap();

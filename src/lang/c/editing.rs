@@ -10,6 +10,7 @@ pub const RULES: EditRules = EditRules {
         while restrict",
     required_members: "
         .: main",
+    has_macros: true,
     code_end: end_of_guarded,
     is_public: |exposure| exposure.is_in_header || !exposure.declaration.traits.contains(Traits::PRIVATE),
     ..EditRules::PLAIN

@@ -14,6 +14,11 @@ pub const RULES: EditRules = EditRules {
     required_members: "
         .: main
         exception: what",
+    // What a loop over a range calls.
+    is_implied: |member, _| {
+        let has = |name| member.parent().is_some_and(|owner| owner.children().any(|one| one.name() == name));
+        member.kind.is_callable() && matches!(member.name(), "begin" | "end") && has("begin") && has("end")
+    },
     override_marks: &["override"],
     is_public,
     ..crate::lang::c::DEFINITION.edits

@@ -20,6 +20,9 @@ pub const RULES: EditRules = EditRules {
         Serializable: serialVersionUID readObject writeObject readResolve writeReplace
         Thread: run",
     name_marks: ["$", "", ""],
+    is_implied: |member, _| {
+        member.name() == "value" && member.parent().is_some_and(|owner| owner.signature().contains("@interface"))
+    },
     override_marks: &["Override"],
     names_its_file: |one| one.kind.is_type() && one.parent().is_none(),
     is_public: is_marked_public,

@@ -46,14 +46,11 @@ pub fn component(l: &mut Lowering<'_>, name: Span) -> Option<TermId> {
 pub fn pass_props(l: &mut Lowering<'_>, component: TermId, tag: &Tag) {
     l.call_with_any(component, tag.name.end());
     for attribute in &tag.attributes {
-        let prop =
-            ["v-bind:", "bind:", ":", ""].into_iter().find_map(|lead| attribute.name.of(l.source).strip_prefix(lead));
+        let end = attribute.name.end() - usize::from(attribute.name.of(l.source).ends_with('}'));
+        let written = &l.source[attribute.name.start()..end];
+        let prop = ["v-bind:", "bind:", ":", "{", ""].into_iter().find_map(|lead| written.strip_prefix(lead));
         if let Some(prop) = prop.filter(|prop| !prop.is_empty() && prop.chars().all(is_word_character)) {
-            l.use_at(
-                Span::new(attribute.name.end() - prop.len(), attribute.name.end()),
-                UseForm::Member(component),
-                Space::VALUE | Space::FIELD,
-            );
+            l.use_at(Span::new(end - prop.len(), end), UseForm::Member(component), Space::VALUE | Space::FIELD);
         }
     }
 }

@@ -72,6 +72,13 @@ pub fn mark_interface(source: &str, drafts: &mut Drafts) {
     }
 }
 
+/// The attribute with no value that `word` stands in.
+pub fn lone_attribute(pieces: Pieces<'_>, word: Span) -> Option<Span> {
+    let tags = pieces.filter_map(|piece| if let Piece::Start(tag) = piece { Some(tag) } else { None });
+    let around = tags.take_while(|tag| tag.name.start() < word.start()).last()?;
+    around.attributes.iter().find(|one| one.value.is_none() && one.name.contains(word)).map(|one| one.name)
+}
+
 pub const EDITS: EditRules = EditRules {
     code_opener: "<script",
     code_end: |source| source.rfind("</script"),

@@ -1,7 +1,7 @@
 //! What an edit must keep to in Python.
 
-use crate::lang::editing::{EditRules, NameReach};
-use crate::model::Kind;
+use crate::lang::editing::{EditRules, NameReach, Namesake};
+use crate::model::Declaration;
 use crate::syntax::compiled;
 
 pub const RULES: EditRules = EditRules {
@@ -27,7 +27,7 @@ pub const RULES: EditRules = EditRules {
         true => NameReach::Type,
         false => NameReach::Anywhere,
     },
-    may_name_member,
+    may_name,
     override_marks: &["override"],
     empty_block: Some("pass"),
     faults: Some(super::faults::misplaced_statements),
@@ -39,10 +39,11 @@ pub const RULES: EditRules = EditRules {
     ..EditRules::PLAIN
 };
 
-/// A field for a copy to differ in.
-fn may_name_member(kind: Kind, before: &str, after: &str) -> bool {
+/// A field for a copy to differ in, or one that reaches its constructor in a dictionary.
+fn may_name(declaration: Declaration<'_>, &Namesake { before, after, is_of_member, .. }: &Namesake<'_>) -> bool {
     let near = &before[before.floor_char_boundary(before.len().saturating_sub(1000))..];
-    !kind.is_callable()
+    is_of_member
+        && !declaration.kind.is_callable()
         && after.trim_start().starts_with('=')
-        && compiled(r"(?:replace|evolve)\((?:(?:[^()]|\([^()]*\))*,)?\s*\z").is_match(near)
+        && compiled(r"(?:replace|evolve|\*\*dict)\((?:(?:[^()]|\([^()]*\))*,)?\s*\z").is_match(near)
 }

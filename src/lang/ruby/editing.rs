@@ -1,6 +1,6 @@
 //! What an edit must keep to in Ruby.
 
-use crate::lang::editing::{EditRules, Exposure};
+use crate::lang::editing::{EditRules, Exposure, Namesake, Pun};
 use crate::model::Span;
 use crate::syntax::compiled;
 
@@ -13,9 +13,11 @@ pub const RULES: EditRules = EditRules {
         Enumerable: each",
     name_marks: ["", "", "?!="],
     // The variable behind an attribute, or a symbol.
-    may_name_member: |kind, before, _| {
-        (before.ends_with('@') && !kind.is_callable()) || (before.ends_with(':') && !before.ends_with("::"))
+    may_name: |declaration, &Namesake { before, is_of_member, .. }| {
+        let is_variable = before.ends_with('@') && !declaration.kind.is_callable();
+        is_of_member && (is_variable || (before.ends_with(':') && !before.ends_with("::")))
     },
+    pun_at,
     outer_modifiers: &[
         "private",
         "protected",
@@ -32,6 +34,14 @@ pub const RULES: EditRules = EditRules {
     is_public,
     ..EditRules::PLAIN
 };
+
+/// `{ a: }`, which as a parameter has no value.
+fn pun_at(source: &str, word: Span) -> Option<Pun> {
+    let line = source[..word.start()].rsplit(['\n', '\r']).next()?;
+    let is_pun = compiled(r"\A:[ \t]*[,})\]\r\n]").is_match(&source[word.end()..])
+        && !compiled(r"\bdef\b[^;=]*\z").is_match(line);
+    is_pun.then(|| Pun { span: Span::new(word.start(), word.end() + ":".len()), marks: [": ", ""] })
+}
 
 fn is_public(exposure @ Exposure { declaration, text, .. }: &Exposure<'_>) -> bool {
     let is_open = |line: &str| ["public", "protected", "private"].contains(&line).then(|| line != "private");

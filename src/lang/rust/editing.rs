@@ -11,6 +11,8 @@ pub const RULES: EditRules = EditRules {
         .: main",
     keyword_escape: Some(["r#", ""]),
     unescapable: "Self _ crate self super",
+    has_macros: true,
+    patterns_match_constants: true,
     shorthand: Some(&["ref", "mut"]),
     // The grammar takes statements outside functions.
     faults: Some(|source, tokens| {

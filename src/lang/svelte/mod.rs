@@ -2,14 +2,16 @@
 
 mod template;
 
+use super::editing::{EditRules, Pun};
 use super::markup::{self, Grammars, Pieces, grammars, keep_scripts};
 use super::{LanguageDef, javascript};
+use crate::model::Span;
 use crate::syntax::Lowerer;
 
 pub const DEFINITION: LanguageDef = LanguageDef {
     name: "svelte",
     grammar: Some(|_, source| GRAMMARS.choose(pieces(source))),
-    edits: markup::EDITS,
+    edits: EditRules { pun_at, ..markup::EDITS },
     ..javascript::DEFINITION
 };
 
@@ -26,4 +28,15 @@ static GRAMMARS: Grammars = grammars!(
 
 fn pieces(source: &str) -> Pieces<'_> {
     Pieces::new(source, "{")
+}
+
+/// `{title}` and `bind:value`
+fn pun_at(source: &str, word: Span) -> Option<Pun> {
+    let whole = markup::lone_attribute(pieces(source), word)?;
+    let span = match (&source[whole.start()..word.start()], &source[word.end()..whole.end()]) {
+        ("{", "}") => whole,
+        ("bind:" | "class:" | "style:" | "let:", "") => word,
+        _ => return None,
+    };
+    Some(Pun { span, marks: ["={", "}"] })
 }

@@ -2,8 +2,10 @@
 
 mod template;
 
+use super::editing::{EditRules, Pun};
 use super::markup::{self, Grammars, Pieces, grammars, keep_scripts};
 use super::{LanguageDef, MemberRules, javascript};
+use crate::model::Span;
 use crate::syntax::Lowerer;
 
 pub const DEFINITION: LanguageDef = LanguageDef {
@@ -11,7 +13,7 @@ pub const DEFINITION: LanguageDef = LanguageDef {
     grammar: Some(|_, source| GRAMMARS.choose(pieces(source))),
     // A template names the members of a component's options.
     members: MemberRules { has_implicit_receiver: true, ..javascript::DEFINITION.members },
-    edits: markup::EDITS,
+    edits: EditRules { pun_at, ..markup::EDITS },
     ..javascript::DEFINITION
 };
 
@@ -23,4 +25,11 @@ static GRAMMARS: Grammars = grammars!(
 
 fn pieces(source: &str) -> Pieces<'_> {
     Pieces::new(source, "{{")
+}
+
+/// `:title`
+fn pun_at(source: &str, word: Span) -> Option<Pun> {
+    let is_pun =
+        source[..word.start()].ends_with(':') && markup::lone_attribute(pieces(source), word)?.end() == word.end();
+    is_pun.then_some(Pun { span: word, marks: ["=\"", "\""] })
 }

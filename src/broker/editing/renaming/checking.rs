@@ -14,7 +14,7 @@ use crate::broker::{Backends, Document, Part, Snapshot, Symbol};
 use crate::edits::NewName;
 use crate::lang::NameReach;
 use crate::model::{Error, ErrorCode, Excerpt, Result, Span, occurrences};
-use crate::resolve::{Family, Resolver, Sources, Standing};
+use crate::resolve::{Family, Requirement, Requirer, Resolver, Sources, Standing};
 
 /// Each edited file, with what was renamed in it.
 type Renamed<'a> = Vec<(&'a EditedFile, &'a [Found])>;
@@ -135,6 +135,12 @@ fn check_meanings(after: &Snapshot<'_>, backends: &Backends<'_>, renamed: &Subje
         edited.get(path).is_some_and(|(file, found)| found.iter().any(|one| is_it(file, one)))
     };
     let family = resolver.family(referent, &all_words(&spelled), |source, word| was_chosen(&source.path, word));
+    for Requirement { source, name, by } in resolver.requirements(&family) {
+        if let Requirer::Certain(by) = by {
+            let place = Excerpt::new(&source.path, &source.text, name);
+            conflict(format!("{by} would call it by the name {new}"), vec![place])?;
+        }
+    }
     let faults = in_parallel_with(
         &spelled,
         || Resolver::new(&sources),

@@ -52,7 +52,7 @@ pub fn rename(
     backends.ledger.take_on(&coverage);
     check_in_time(backends)?;
     let mut unsettled: Vec<TextPlace> = found.iter().filter(|one| !one.is_settled).map(Found::place).collect();
-    let mut advice = Vec::new();
+    let (mut advice, doubtful_uses) = (Vec::new(), unsettled.len());
     for (place, base) in doubtful_bases {
         advice.push(format!(
             "The name {old} may be required by {base}, whose members are not known. Either choice renames it."
@@ -62,6 +62,7 @@ pub fn rename(
     if choice.is_none() && !(unsettled.is_empty() && coverage.complete) {
         let why = match unsettled.len() {
             0 => format!("{old} may be used where the search could not look"),
+            _ if doubtful_uses == 0 => format!("something outside the project may require the name {old}"),
             places => format!(
                 "it is not known whether {} this `{old}`",
                 count(places, "place") + if places == 1 { " means" } else { " mean" }

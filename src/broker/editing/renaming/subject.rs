@@ -41,8 +41,7 @@ impl Subject {
         };
         let name = bare_name(language, written);
         let is_spelled = |own: Declaration<'_>| occurrences(home.text.slice(own.name_span), name).next().is_some();
-        let is_keyword =
-            !self.is_member() && written == name && language.edits.keywords.split_whitespace().any(|word| word == name);
+        let is_keyword = !self.is_member() && written == name && language.edits.is_keyword(name);
         match declaration {
             _ if home.is_external => refused(format!("{name} is declared outside the roots")),
             Some(own) if own.kind == Kind::Impl => {

@@ -12,7 +12,8 @@ use crate::broker::parallel::{in_parallel, in_parallel_with};
 use crate::broker::world::{Focus, RootWorld};
 use crate::broker::{Backends, Document, Snapshot, TextPlace};
 use crate::edits::Occurrence;
-use crate::model::{Error, ErrorCode, Kind, Result, Role, Span, TokenKind, occurrences, tokens_within};
+use crate::lang::Namesake;
+use crate::model::{Error, ErrorCode, Result, Role, Span, TokenKind, occurrences, tokens_within};
 use crate::resolve::{Claim, Family, Requirer, Resolver, Source, Sources, Standing};
 use crate::syntax::Code;
 use crate::workspace::{Hidden, RelativePath};
@@ -143,11 +144,12 @@ pub(super) fn spellings(subject: &Subject) -> Result<Vec<String>> {
     let rules = &language.resolution;
     let others = subject.declaration().map(rules.other_spellings).unwrap_or_default();
     let short = rules.annotation_suffix.and_then(|suffix| name.strip_suffix(suffix)).filter(|short| !short.is_empty());
-    let is_name = |word: &String| !language.edits.keywords.split_whitespace().any(|keyword| keyword == word);
+    let is_name = |word: &String| !language.edits.is_keyword(word);
     Ok([name.to_owned()]
         .into_iter()
         .chain(others.into_iter().filter(is_name))
         .chain(short.map(str::to_owned))
+        .chain((language.edits.alternative_spelling)(name))
         .collect())
 }
 
@@ -160,7 +162,13 @@ fn found_in<'w>(
 ) -> Vec<Found> {
     let Spelled { document, source, words } = file;
     let (text, rules) = (document.text.as_str(), &document.file.language.definition.edits);
-    let (kind, is_local) = subject.declaration().map_or((Kind::Variable, true), |own| (own.kind, own.is_local()));
+    let is_local = subject.declaration().is_none_or(|own| own.is_local());
+    let may_name_it = |word: Span| {
+        let (before, after) = (&text[..word.start()], &text[word.end()..]);
+        let namesake = Namesake { source: text, before, after, is_of_member: family.has_member() };
+        subject.declaration().is_some_and(|own| (rules.may_name)(own, &namesake))
+            || (rules.has_macros && family.has_member() && resolver.is_unbound(source, word))
+    };
     let rivals = resolver.rivals(source, name, family, false);
     let (mut found, mut misread) = (Vec::new(), Vec::new());
     for &word in words {
@@ -172,11 +180,7 @@ fn found_in<'w>(
             }
             None if rivals.iter().any(|rival| rival.overlaps(word)) => found.push(Found::unsettled(document, word)),
             None if !is_its_name => {}
-            None if family.has_member()
-                && (rules.may_name_member)(kind, &text[..word.start()], &text[word.end()..]) =>
-            {
-                found.push(Found::unsettled(document, word));
-            }
+            None if may_name_it(word) => found.push(Found::unsettled(document, word)),
             None if !source.facts.is_name(word) && source.facts.outline.has_problem_in(word) => misread.push(word),
             None => {}
         }

@@ -9,7 +9,7 @@ use super::navigation::{name_at, symbol_of};
 use crate::broker::editing::{EditedFile, Subject, rename};
 use crate::broker::navigation::meaning_of;
 use crate::broker::{Backends, Document, Snapshot, facts_of};
-use crate::model::{Error, ErrorCode, Result, Role, Span};
+use crate::model::{Error, ErrorCode, Result, Role, Span, occurrences};
 use crate::resolve::Basis;
 
 /// `None` where the position is at no name.
@@ -30,7 +30,7 @@ fn subject_at(
         false => meaning_of(snapshot, backends, &document, word)?,
     };
     let Some(meant) = meant.filter(|meant| meant.basis != Basis::Name) else {
-        return refused("has no known declaration: rename it there");
+        return refused("is not known to mean any one declaration here: rename it at its declaration");
     };
     let subject = match meant.part() {
         Some(part) => Subject::Symbol(symbol_of(snapshot, backends, part)?),
@@ -59,7 +59,9 @@ pub fn prepare(
     at: &TextDocumentPositionParams,
 ) -> Result<Option<PrepareRenameResponse>> {
     let Some((document, word, subject)) = subject_at(editor, snapshot, backends, at)? else { return Ok(None) };
-    let range = editor.positions(&document).range(word);
+    // A name may have marks that are no part of a word.
+    let whole = occurrences(document.text.as_str(), subject.name()?).find(|name| name.contains(word));
+    let range = editor.positions(&document).range(whole.unwrap_or(word));
     Ok(Some(PrepareRenameResponse::RangeWithPlaceholder { range, placeholder: subject.name()?.to_owned() }))
 }
 

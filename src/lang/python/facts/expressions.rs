@@ -152,6 +152,9 @@ fn call(l: &mut Lowering<'_>, node: Node<'_>) -> TermId {
     let (callee, name) = (l.value(function), function.map_or("", |function| l.text(function)));
     let parts =
         list.map_or_else(Vec::new, |list| if list.kind() == "argument_list" { list.parts() } else { vec![list] });
+    if let Some(method) = name.strip_prefix("__all__.") {
+        export_list(l, if method == "extend" { parts.first().copied() } else { list });
+    }
     let is_cast = matches!(name, "cast" | "typing.cast" | "t.cast");
     let (passes_keywords_on, mut labelled) = (PASSING_KEYWORDS_ON.contains(&name), callee);
     let argument = |(index, &part): (usize, &Node<'_>)| match part.kind() {

@@ -66,6 +66,11 @@ pub fn apply(l: &mut Lowering<'_>, generic: TermId, node: Node<'_>) -> TermId {
                 l.member(argument, generic, argument.field("name"), Space::TYPE);
                 arguments.push(value_of(l, argument.field("type")));
             }
+            // Only what it leads to tells a constant from a type.
+            "type_identifier" | "scoped_type_identifier" if is_in_capitals(l.text(argument)) => {
+                let named = path(l, argument, Space::TYPE | Space::VALUE);
+                arguments.push(l.instance(named));
+            }
             _ => arguments.push(value_of(l, argument)),
         }
     }
@@ -73,6 +78,10 @@ pub fn apply(l: &mut Lowering<'_>, generic: TermId, node: Node<'_>) -> TermId {
 }
 
 /// A value of the type that `node` spells.
+fn is_in_capitals(path: &str) -> bool {
+    path.rsplit(':').next().is_some_and(|name| name.len() > 1 && !name.contains(char::is_lowercase))
+}
+
 pub fn value_of<'t>(l: &mut Lowering<'_>, node: impl Into<Option<Node<'t>>>) -> TermId {
     l.descend(node, |l, node| match node.kind() {
         "type_identifier" if l.text(node) == "_" => TermId::UNKNOWN,
