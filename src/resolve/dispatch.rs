@@ -87,9 +87,12 @@ impl<'w> Resolver<'w> {
     /// Whether `shape` has all that a structural `interface` requires.
     pub(super) fn satisfies(&self, shape: At<'w, ShapeId>, interface: At<'w, ShapeId>) -> bool {
         let is_abstract = shape.traits.contains(ShapeTraits::INTERFACE) && self.rules.is_dynamic;
-        if !interface.traits.contains(ShapeTraits::STRUCTURAL | ShapeTraits::INTERFACE) || is_abstract {
-            return false;
-        }
+        interface.traits.contains(ShapeTraits::STRUCTURAL | ShapeTraits::INTERFACE)
+            && !is_abstract
+            && self.has_members_of(shape, interface)
+    }
+
+    pub(super) fn has_members_of(&self, shape: At<'w, ShapeId>, interface: At<'w, ShapeId>) -> bool {
         let value = Type::Object(shape.into());
         self.required_by(interface).iter().all(|one| {
             let own = self.declared_member(&value, &value, Asked::named(one.spelling()));

@@ -5,6 +5,7 @@ use std::rc::Rc;
 use super::sources::At;
 use super::types::Type;
 use super::{Resolver, Source};
+use crate::lang::Subtyping;
 use crate::model::{BindingId, ShapeId, Span, Term, TermId};
 
 /// With more files than this to look at, any two types may meet.
@@ -54,7 +55,11 @@ impl<'w> Resolver<'w> {
         let calls = terms.filter_map(|site| if let Term::Call(call) = site.get() { Some((site, call)) } else { None });
         let passed = calls.flat_map(move |(site, call)| {
             let flow = move |index: usize| {
-                let wanted = self.wanted_by(&self.type_of(site.to(call.callee)), site, index);
+                let wanted = match self.type_of(site.to(call.callee)) {
+                    // A conversion.
+                    Type::Of(value) if self.subtyping() == Subtyping::ByMethods => Type::clone(&value),
+                    callee => self.wanted_by(&callee, site, index),
+                };
                 (wanted != Type::Unknown).then(|| (self.type_of(site.to(call.arguments[index].value)), wanted))
             };
             (0..call.arguments.len()).filter_map(move |index| self.bounded(|| flow(index))?)

@@ -6,7 +6,7 @@ use super::members::Asked;
 use super::overloads::takes_count;
 use super::sources::At;
 use super::types::{Callable, Type};
-use super::{Basis, Resolver, Source};
+use super::{Basis, Referent, Resolver, Source};
 use crate::lang::{KeyScope, Subtyping};
 use crate::model::{BindingId, BindingTraits, Role, ShapeId, ShapeTraits, Space, Span, Term, UseForm, UseId, Word};
 
@@ -93,9 +93,20 @@ impl<'w> Resolver<'w> {
         }
         let may_mean_it = |member| self.basis_of_use(used, member, is_its_name) == Some(Basis::Name);
         let meaning = self.meaning_of(used);
-        let in_guard = || self.standing_in_guard(used, family).filter(|_| !meaning.has_any());
-        let by_name = || (members.any(may_mean_it) && !self.is_ruled_out(used, family)).then_some(Standing::Loose);
-        self.standing_of(&meaning, family).or_else(in_guard).or_else(by_name)
+        let proved = (!meaning.has_any()).then(|| self.meaning_in_guard(used)).flatten().unwrap_or_default();
+        // No value of the family's could pass a test for a type that requires more than it has.
+        let tests_another = || {
+            let tested = proved.found.first().and_then(|found| found.binding()?.owner());
+            let lacks_some = |own: &Referent<'w>| {
+                own.owner.zip(tested).is_some_and(|(own, tested)| !self.has_members_of(own, tested))
+            };
+            family.members.iter().all(lacks_some)
+        };
+        let by_name = || {
+            (members.any(may_mean_it) && !self.is_ruled_out(used, family) && !tests_another())
+                .then_some(Standing::Loose)
+        };
+        self.standing_of(&meaning, family).or_else(|| self.standing_of(&proved, family)).or_else(by_name)
     }
 
     /// Whether it is a call that none of the family could take.
@@ -120,14 +131,14 @@ impl<'w> Resolver<'w> {
     }
 
     /// A function that tests whether its argument has a type looks at that type's members.
-    fn standing_in_guard(&self, used: At<'w, UseId>, family: &Family<'w>) -> Option<Standing> {
+    fn meaning_in_guard(&self, used: At<'w, UseId>) -> Option<Meaning<'w>> {
         let UseForm::Member(receiver) = used.form else { return None };
         let Term::Use(subject) = *used.to(receiver).get() else { return None };
         let parameter =
             self.meaning_of(used.to(subject)).targets().next()?.binding().filter(|one| one.role == Role::Parameter)?;
         let around = parameter.source.facts.functions.iter().filter(|function| function.span.contains(parameter.name));
         let proved = around.min_by_key(|function| function.span.len()).filter(|own| own.parameters.len() == 1)?.guard?;
-        self.standing_of(&self.member(&self.type_of(parameter.to(proved)), Asked::by(used, used.space)), family)
+        Some(self.member(&self.type_of(parameter.to(proved)), Asked::by(used, used.space)))
     }
 
     /// An import that `is_used` has its standing from that use.
@@ -160,9 +171,15 @@ impl<'w> Resolver<'w> {
                 (self.is_value_of(given, ours) && self.is_value_of(wanted, theirs))
                     || (self.is_value_of(given, theirs) && self.is_value_of(wanted, ours))
             };
-            self.sources.definition().members.has_type_literals
-                && [ours, theirs].iter().any(is_structural)
-                && self.has_flow(binding.spelling(), &[ours, theirs], meet)
+            let fields = |shape: At<'w, ShapeId>| {
+                let members = shape.source.facts.bindings_in(shape.members).iter().map(move |&id| shape.to(id));
+                members.filter(|one| one.role == Role::Field).map(|one| one.word)
+            };
+            let may_be_given = match self.subtyping() {
+                Subtyping::ByMethods => own.role == Role::Field && fields(ours).eq(fields(theirs)),
+                _ => self.sources.definition().members.has_type_literals && [ours, theirs].iter().any(is_structural),
+            };
+            may_be_given && self.has_flow(binding.spelling(), &[ours, theirs], meet)
         };
         family.bindings().any(|own| is_stub(own) || is_given_for_it(own))
     }

@@ -183,6 +183,19 @@ function g(cup: Cup) { f(cup); }
 }
 
 #[test]
+fn a_type_guard_looks_at_the_members_of_whatever_could_pass_it() {
+    let another = "//- a.ts\nclass Job { §() {} }\ninterface Clock { start(): void; now(): number }\n\
+                   function isClock(value: any): value is Clock { return !!value.start; }\n";
+    renames("Job.start", "begin", another);
+    let literal =
+        "//- a.ts\nclass Job { §() {} }\nfunction can(v: any): v is { start(): void } {\nreturn !!v.start; }\n";
+    refuses("Job.start", "begin", "rename_incomplete a.ts:3", literal);
+    let alike = "//- a.ts\ninterface Job { §(): void }\ninterface Task { start(): void }\n\
+                 function isTask(value: any): value is Task { return !!value.start; }\n";
+    refuses("Job.start", "begin", "rename_incomplete a.ts:3", alike);
+}
+
+#[test]
 fn commonjs() {
     renames(
         "brew k.js",
@@ -366,6 +379,13 @@ func f() int {{ p := Pot{{§: &§{{}}}}; return p.§.n }}
 "
         ),
     );
+}
+
+#[test]
+fn structs_must_agree_where_one_is_converted_to_the_other() {
+    let twins = format!("{GO_MOD}//- a.go\npackage a\ntype Request struct{{ § int }}\ntype Row struct{{ ID int }}\n");
+    renames("Request.ID", "Key", &twins);
+    refuses("Request.ID", "Key", "rename_incomplete a.go:3", &format!("{twins}var row = Row(Request{{}})\n"));
 }
 
 #[test]

@@ -47,6 +47,9 @@ pub fn carry_out(
         }
         backends.broker.has_written.store(true, Ordering::Relaxed);
         lock.write(replacements)?;
+        for EditedFile { after, .. } in &plan.files {
+            after.repo.index.remember(&after.file.path, &after.file.outline);
+        }
     }
     let mut edited = Edited { plan, changes: Vec::new(), change_count: 0, mentions: None };
     if let Err(error) = guarded("the edit", || describe(snapshot, backends, applies, &mut edited)).flatten() {

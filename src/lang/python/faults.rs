@@ -18,7 +18,8 @@ pub fn misplaced_statements(source: &str, tokens: &[Token]) -> Vec<Span> {
     for &Token { span, kind } in tokens.iter().filter(|token| token.kind != TokenKind::Comment) {
         let gap = &source[last.map_or(0, Span::end).min(span.start())..span.start()];
         let (before, keyword) = (last.map_or("", |last| last.of(source)), span.of(source));
-        let starts_line = last.is_none() || (gap.contains(['\n', '\r']) && before != "\\");
+        let line_ends = gap.matches('\n').count().max(gap.matches('\r').count());
+        let starts_line = last.is_none() || line_ends > usize::from(before == "\\");
         if starts_line && depth <= 0 {
             faults.extend(last.filter(|_| is_operator(before)));
             let own = widths(gap.rsplit(['\n', '\r', '\u{c}']).next().unwrap_or_default());
