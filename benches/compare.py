@@ -1,11 +1,12 @@
 """Speed and memory on real trees, beside Universal Ctags, ripgrep and, if it is installed, sem. Prints Markdown.
 
-python3 benches/compare.py [trees] [diffs] [scale] [sharing]
+python3 benches/compare.py [trees] [diffs] [edits] [scale] [sharing]
 needs Linux and a quiet machine; exits with 1 if a target is missed
 """
 
 import json
 import os
+import re
 import shutil
 import statistics
 import subprocess
@@ -263,6 +264,35 @@ def diffs(scratch: Path) -> None:
     )
 
 
+def edits(scratch: Path) -> None:
+    root, tree = copy("django", scratch / "django"), TREES[0]
+    scan, signature = ripgrep(root, tree.symbol), re.compile(r"def \w+\(\s*self\b")
+    with Client([PROGRAM, "mcp", "--write", "--backend", "syntax"], root, environment(new_home(root))) as client:
+        wait_until(lambda: client.call("status")["index"]["complete"])
+
+        def with_a_new_parameter(**query: object) -> list[Json]:
+            hits = client.call("search_symbol", kind="method", max_results=100, **query)["results"]
+            read = [client.call("get_source", symbolKey=hit["symbolKey"], maxLines=0, maxChars=0) for hit in hits]
+            return [
+                {"symbolKey": one["symbolKey"], "memberCode": signature.sub(r"\g<0>, extra", source, count=1)}
+                for one in read
+                if one["declarationCount"] == 1 and signature.search(source := one["declarations"][0]["source"])
+            ]
+
+        def replace(arguments: Json) -> bool:
+            reply = client.call("replace_member", **arguments)
+            return bool(reply["applied"]) and "callersTotal" in reply["symbols"][0]
+
+        cases = {
+            "a typical method": with_a_new_parameter(name="get_", path="django"),
+            "a method in a file of 100 KB": with_a_new_parameter(name="_", path=tree.file),
+            f"`{tree.common_method}`": with_a_new_parameter(name=tree.common_method, match="exact")[:1],
+        }
+        ours = {row: milliseconds(replace, calls) for row, calls in cases.items()}
+    ratios = {row: time / scan for row, time in ours.items()}
+    table(f"replace_member: ripgrep {scan:.0f} ms", {"symbroker": ours} | against(ratios, {"a typical method": 1}))
+
+
 def copies_of_django(scratch: Path, copies: int) -> Path:
     """No two copies of a Python file are equal, so an index by content gains nothing."""
     root = scratch / f"x{copies}"
@@ -325,7 +355,7 @@ def sharing(scratch: Path) -> None:
 
 
 if __name__ == "__main__":
-    parts = {part.__name__: part for part in (trees, diffs, scale, sharing)}
+    parts = {part.__name__: part for part in (trees, diffs, edits, scale, sharing)}
     if not shutil.which("sem"):
         print("sem is not installed, and is left out.")
     for name in sys.argv[1:] or parts:
