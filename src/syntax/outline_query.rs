@@ -116,7 +116,8 @@ fn separate_declarators(declarations: &mut [Draft], code: &Code<'_>) {
         let keywords = Span::new(statement.start(), group[0].name_span.start());
         let (shared_header, shared_value) = (code.fingerprint(keywords), code.fingerprint(statement));
         let is_in_pairs =
-            group.windows(2).all(|two| two[0].body.is_none_or(|value| value.end() <= two[1].name_span.start()));
+            group.windows(2).all(|two| two[0].body.is_none_or(|value| value.end() <= two[1].name_span.start()))
+                && !group.iter().any(|one| one.kind.is_callable());
         for draft in group {
             let (header, signature) = (draft.name_span, vec![keywords, draft.name_span]);
             let value = draft.body.filter(|value| is_in_pairs && value.start() > header.end());
