@@ -38,7 +38,7 @@ pub fn syntax_errors(language: &LanguageDef, text: &Text, Reading { outline, tok
         let line_before = text.line_of(text.as_str()[..fault.start()].trim_end().len());
         outline.has_problem_in(Span::new(text.line_start(line_before), fault.end()))
     };
-    let mut errors = language.edits.faults.map_or_else(Vec::new, |find| find(text.as_str(), tokens));
+    let mut errors = (language.edits.faults)(text.as_str(), tokens);
     errors.retain(|fault| !is_consequence(fault));
     errors.extend(&outline.problems);
     errors.sort_unstable();

@@ -100,7 +100,7 @@ pub struct EditRules {
     /// What a block must hold that holds nothing.
     pub empty_block: Option<&'static str>,
     /// The syntax errors that the grammar accepts.
-    pub faults: Option<fn(source: &str, &[Token]) -> Vec<Span>>,
+    pub faults: fn(source: &str, &[Token]) -> Vec<Span>,
     /// Without this, a file has no code.
     pub code_opener: &'static str,
     /// Whether a character is read as itself in a file with this text.
@@ -135,7 +135,7 @@ impl EditRules {
         trailer_end: |_, _| None,
         is_prose: |_, _| false,
         empty_block: None,
-        faults: None,
+        faults: |_, _| Vec::new(),
         code_opener: "",
         can_hold: |_, _| true,
         code_end: |_| None,

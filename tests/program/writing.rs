@@ -25,7 +25,8 @@ fn with_users(count: usize) -> Project {
 #[test]
 fn every_other_byte_stays() {
     let utf16 = |text: &str| format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_be_bytes).collect::<Vec<u8>>();
-    let saved_as: [&dyn Fn(&str) -> Vec<u8>; 6] = [
+    type Saver<'a> = &'a dyn Fn(&str) -> Vec<u8>;
+    let saved_as: [Saver; 6] = [
         &|code| format!("\u{feff}# é\r\n{}\r\n# end", code.replace('\n', "\r\n")).into(),
         &|code| format!("# é\r{}\r", code.replace('\n', "\r")).into(),
         &|code| format!("x = 1\r\n\n{code}\ny = 2\r\n").into(),

@@ -15,10 +15,12 @@ use crate::workspace::{Replacement, WriteLock};
 /// Each costs a search for its callers.
 const MAX_CHANGES: usize = 50;
 
+/// Each with whether the edit touched it.
+type Callers = Vec<(Reference, bool)>;
+
 pub struct Edited {
     pub plan: Plan,
-    /// Each with its callers, and whether the edit touched them.
-    pub changes: Vec<(Entry, Option<Vec<(Reference, bool)>>)>,
+    pub changes: Vec<(Entry, Option<Callers>)>,
     pub change_count: usize,
     /// For a rename, those of the old name.
     pub mentions: Option<Mentions>,

@@ -60,7 +60,7 @@ pub const RULES: EditRules = EditRules {
         types.Type: Underlying/0 String/0",
     reach_of: |name, _| if name.starts_with(char::is_uppercase) { NameReach::Anywhere } else { NameReach::Package },
     attached_lines: &["//go:", "//export", "//nolint", "//lint:"],
-    faults: Some(stray_statements),
+    faults: stray_statements,
     is_public: |exposure| exposure.declaration.name().starts_with(char::is_uppercase),
     ..EditRules::PLAIN
 };

@@ -30,7 +30,7 @@ pub const RULES: EditRules = EditRules {
     may_name,
     override_marks: &["override"],
     empty_block: Some("pass"),
-    faults: Some(super::faults::misplaced_statements),
+    faults: super::faults::misplaced_statements,
     can_hold: super::coding::can_hold,
     is_public: |exposure| {
         let name = exposure.declaration.name();

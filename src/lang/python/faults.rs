@@ -50,3 +50,21 @@ fn widths(indentation: &str) -> [usize; 2] {
     let wide = indentation.chars().fold(0, |column, one| if one == '\t' { column / 8 * 8 + 8 } else { column + 1 });
     [indentation.len(), wide]
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::syntax::Code;
+
+    #[test]
+    fn valid_code_has_none() {
+        for source in [
+            "x = 1 + \\\n  2\n",
+            "def f():\n    g() \\\n    # A comment ends the statement.\nx = 1\n",
+            "try: a\nexcept B: from c import *\nfinally: d\n",
+            "class A:\n    async def f(self):\n        if a:\n            return (1 +\n2)\n",
+        ] {
+            let tokens = Code::lexed(source, &super::super::DEFINITION.spelling).all_tokens();
+            assert_eq!(super::misplaced_statements(source, &tokens), [], "{source}");
+        }
+    }
+}

@@ -15,9 +15,9 @@ pub const RULES: EditRules = EditRules {
     patterns_match_constants: true,
     shorthand: Some(&["ref", "mut"]),
     // The grammar takes statements outside functions.
-    faults: Some(|source, tokens| {
+    faults: |source, tokens| {
         outermost(source, tokens).iter().map(|token| token.span).filter(|word| word.of(source) == "let").collect()
-    }),
+    },
     is_public,
     ..EditRules::PLAIN
 };

@@ -36,7 +36,7 @@ pub(super) fn settle_by_server(
         let span = span_of(&backends.ledger, location, &*snapshot.read(&repo, &path).ok()?)?;
         let at = |offset: usize| (repo.root.slug.clone(), path.clone(), offset);
         let first = known.range(at(span.start())..at(span.end().max(span.start() + 1))).next();
-        first.map_or(Some(false), |(_, one)| one.is_settled.then_some(true))
+        first.map_or(Some(false), |(_, one)| (one.is_settled || is_local(one)).then_some(one.is_settled))
     };
     let open: Vec<&Found> =
         all().filter(|one| !one.is_settled && !rulings.contains_key(&one.place().identity())).collect();
@@ -58,4 +58,12 @@ pub(super) fn settle_by_server(
         }
     }
     Ok(())
+}
+
+/// Where there is no grammar to say so, a place that a server leads to is a local if a function holds it.
+fn is_local(Found { document, occurrence, .. }: &Found) -> bool {
+    let (outline, at) = (document.outline(), occurrence.word.start());
+    !document.file.language.has_grammar
+        && outline.named_at(at).is_none()
+        && outline.around(at).any(|one| one.kind.is_callable())
 }
