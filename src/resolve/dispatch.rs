@@ -106,7 +106,15 @@ impl<'w> Resolver<'w> {
             lineage.iter().filter_map(Type::class).map(|class| class.shape).filter(|part| !part.source.is_standard());
         let members =
             parts.flat_map(|part| part.source.facts.bindings_in(part.members).iter().map(move |&id| part.to(id)));
-        members.filter(|one| !one.traits.contains(BindingTraits::OPTIONAL) && !one.name.is_empty()).collect()
+        // An interface may extend a class, of which it has what a value has.
+        let is_of_class = |one: &At<'w, BindingId>| {
+            one.owner().is_some_and(|owner| !owner.traits.contains(ShapeTraits::INTERFACE))
+                && (one.traits.contains(BindingTraits::STATIC)
+                    || self.sources.definition().members.constructor_names.contains(&one.spelling()))
+        };
+        members
+            .filter(|one| !one.traits.contains(BindingTraits::OPTIONAL) && !one.name.is_empty() && !is_of_class(one))
+            .collect()
     }
 
     /// Whether some class has both among its ancestors, or is one and has the other.

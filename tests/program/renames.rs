@@ -196,6 +196,13 @@ fn a_type_guard_looks_at_the_members_of_whatever_could_pass_it() {
 }
 
 #[test]
+fn an_interface_that_extends_a_class_requires_only_what_its_values_have() {
+    let fixture = "//- a.ts\nclass Base { static NONE = 0; constructor() {} }\ninterface Task extends Base { §(): void }\n\
+                   class Job extends Base { §() {} }\n";
+    renames("Job.start", "begin", fixture);
+}
+
+#[test]
 fn commonjs() {
     renames(
         "brew k.js",
