@@ -49,13 +49,13 @@ impl Document {
         }
     }
 
-    /// The same text, seen as declaring something else.
     pub(super) fn layout(&self) -> Layout<'_> {
         let (path, text, language) = (&*self.file.path, &self.text, &self.file.language);
         let grammar = language.grammar_for(path, text);
         Layout { path, text, outline: &self.file.outline, language: &language.definition, grammar }
     }
 
+    /// The same text, seen as declaring something else.
     pub(super) fn with_outline(&self, outline: Outline) -> Self {
         let other = Self::new(&self.repo, &self.file.path, &self.file.language, self.text.clone(), Arc::new(outline));
         Self { is_external: self.is_external, ..other }

@@ -77,11 +77,11 @@ pub fn apply(l: &mut Lowering<'_>, generic: TermId, node: Node<'_>) -> TermId {
     l.apply(generic, arguments)
 }
 
-/// A value of the type that `node` spells.
 fn is_in_capitals(path: &str) -> bool {
     path.rsplit(':').next().is_some_and(|name| name.len() > 1 && !name.contains(char::is_lowercase))
 }
 
+/// A value of the type that `node` spells.
 pub fn value_of<'t>(l: &mut Lowering<'_>, node: impl Into<Option<Node<'t>>>) -> TermId {
     l.descend(node, |l, node| match node.kind() {
         "type_identifier" if l.text(node) == "_" => TermId::UNKNOWN,
