@@ -5,7 +5,8 @@ use super::navigation::blocks_of;
 use super::outlining::read_document;
 use super::search::search_outlines;
 use super::{Backends, Part, Scope, Snapshot, Symbol};
-use crate::edits::Head;
+use crate::changes::with_plain_line_ends;
+use crate::edits::{Head, indentation_of};
 use crate::index::{MatchMode, NameQuery};
 use crate::lang::{Exposure, Subtyping};
 use crate::model::{Declaration, Kind, Result, Span, TokenKind};
@@ -32,7 +33,7 @@ pub fn documentation_of(backends: &Backends<'_>, part: &Part) -> Result<Option<S
 }
 
 fn without_marks(written: &str, line_comment: &str) -> String {
-    let written = written.replace("\r\n", "\n").replace('\r', "\n");
+    let written = with_plain_line_ends(written);
     let quoted = compiled(r#"(?s)\A(?:@\w+\s+)?~?[A-Za-z]{0,2}(?:"""(.*)"""|'''(.*)'''|"(.*)"|'(.*)')\z"#);
     let block = compiled(r"(?s)\A(?:/\*[*!]*|--\[=*\[|=begin)(.*?)(?:\*+/|\]=*\]|=end)\z");
     let inside = |found: regex::Captures<'_>| {
@@ -48,7 +49,7 @@ fn without_marks(written: &str, line_comment: &str) -> String {
         }
     };
     let lines: Vec<&str> = plain.lines().map(str::trim_end).collect();
-    let depth = |line: &str| line.len() - line.trim_start_matches([' ', '\t']).len();
+    let depth = |line: &str| indentation_of(line).len();
     let indented = lines.iter().skip(usize::from(first_is_inline)).filter(|line| !line.is_empty());
     let margin = indented.map(|line| depth(line)).min().unwrap_or(0);
     lines.iter().map(|line| &line[depth(line).min(margin)..]).collect::<Vec<_>>().join("\n").trim().to_owned()

@@ -17,6 +17,7 @@ pub use hunks::{Hunks, LineRange, changed_lines};
 pub use ident::{ident_in, with_ident};
 pub use renames::find_renames;
 pub use side::Side;
+pub use tokens::with_plain_line_ends;
 
 use crate::model::Kind;
 use pairing::{Id, Pairing, Which};

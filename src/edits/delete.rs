@@ -8,7 +8,7 @@ pub fn delete<'a>(layout: Layout<'a>, declaration: Declaration<'a>, read: Reader
     // The directives above a function's first clause are about the others too.
     let next = layout.siblings(declaration).find(|other| other.index > declaration.index);
     if next.is_some_and(|next| next.descriptors() == declaration.descriptors() && layout.extent_of(next) == next.span)
-        && layout.is_attached(layout.text.slice(extent))
+        && layout.language.edits.is_attached(layout.text.slice(extent))
     {
         extent = declaration.span;
     }

@@ -30,12 +30,7 @@ impl<'a> Layout<'a> {
         end
     }
 
-    /// Whether it is a directive for the declaration below it.
-    pub(super) fn is_attached(&self, line: &str) -> bool {
-        self.language.edits.attached_lines.iter().any(|start| line.trim_start().starts_with(start))
-    }
-
-    fn code_start(&self, line: Span) -> usize {
+    pub(super) fn code_start(&self, line: Span) -> usize {
         line.start() + self.indentation_at(line.start()).len()
     }
 
@@ -46,8 +41,8 @@ impl<'a> Layout<'a> {
             (self.text.line_of(doc.start())..=self.text.line_of(doc.end())).map(|line| self.text.line_span(line));
         let is_own = |line: &Span| {
             let spelled = self.text.slice(*line).trim_start();
-            let is_directive =
-                spelled.starts_with(self.language.spelling.lexicon.line_comment) && self.is_attached(spelled);
+            let is_directive = spelled.starts_with(self.language.spelling.lexicon.line_comment)
+                && self.language.edits.is_attached(spelled);
             line.end() > header_end && !spelled.starts_with("//!") && !is_directive
         };
         lines.filter(is_own).map(|line| Span::new(self.code_start(line), line.end()).within(doc)).reduce(Span::cover)
@@ -101,11 +96,11 @@ impl<'a> Layout<'a> {
         };
         // What is written as code may have several lines.
         let may_go_on = |line: &Span| {
-            self.is_attached(self.text.slice(*line))
+            self.language.edits.is_attached(self.text.slice(*line))
                 || self.language.edits.attached_lines.iter().any(|start| !start.starts_with("//"))
         };
         let attached = above.take_while(is_adjacent).take_while(may_go_on);
-        let first = attached.filter(|line| self.is_attached(self.text.slice(*line))).last();
+        let first = attached.filter(|line| self.language.edits.is_attached(self.text.slice(*line))).last();
         first.map_or(extent, |line| Span::new(self.code_start(line), extent.end()))
     }
 

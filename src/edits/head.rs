@@ -25,7 +25,9 @@ impl<'s> Head<'s> {
         let marks_docs = !(language.spelling.is_doc)(language.spelling.lexicon.line_comment);
         let end = code.get(if marks_docs { start } else { 0 }).map_or(source.len(), |token| token.span.start());
         let before = comments.iter().filter(|one| one.span.end() <= end).map(|one| one.span.of(source));
-        let is_directive = |comment: &str| language.edits.attached_lines.iter().any(|mark| comment.starts_with(mark));
-        Self { preambles, doc: before.filter(|one| (language.spelling.is_doc)(one) && !is_directive(one)).collect() }
+        Self {
+            preambles,
+            doc: before.filter(|one| (language.spelling.is_doc)(one) && !language.edits.is_attached(one)).collect(),
+        }
     }
 }

@@ -17,7 +17,7 @@ pub struct Layout<'a> {
     pub grammar: Option<&'a Grammar>,
 }
 
-pub(super) fn indentation_of(line: &str) -> &str {
+pub fn indentation_of(line: &str) -> &str {
     &line[..line.len() - line.trim_start_matches([' ', '\t']).len()]
 }
 

@@ -22,7 +22,7 @@ pub use check::{Checked, Reader, Reading, syntax_errors};
 pub use delete::delete;
 pub use head::Head;
 pub use insert::{Position, append, insert};
-pub use layout::Layout;
+pub use layout::{Layout, indentation_of};
 pub use names::{NewName, bare_name, is_word};
 pub use rename::{Occurrence, rename};
 pub use replace::replace;

@@ -74,7 +74,7 @@ fn replaced_from(layout: Layout<'_>, declaration: Declaration<'_>, snippet: &Sni
     let is_outside_doc =
         |line: &Span| start < own || layout.doc_of(declaration).is_none_or(|doc| doc.end() <= line.start());
     let repeated = above.find(|line| repeats_it(line) && is_outside_doc(line));
-    repeated.map_or(start, |line| line.start() + layout.indentation_at(line.start()).len())
+    repeated.map_or(start, |line| layout.code_start(line))
 }
 
 /// What stood between a doc comment that is replaced and its declaration stays, unless the code has it too.
@@ -82,7 +82,7 @@ fn with_remarks(layout: Layout<'_>, declaration: Declaration<'_>, start: usize, 
     let Some(doc) = layout.doc_of(declaration).filter(|doc| start <= doc.start()) else { return new };
     let remarks = layout.source()[doc.end()..declaration.span.start()].trim_start();
     let first_word = remarks.split(char::is_whitespace).next().unwrap_or_default();
-    let is_attached = layout.is_attached(first_word);
+    let is_attached = layout.language.edits.is_attached(first_word);
     let is_brought =
         new.contains(if is_attached { first_word } else { remarks.lines().next().unwrap_or_default().trim() });
     if is_brought {

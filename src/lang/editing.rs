@@ -146,6 +146,11 @@ impl EditRules {
         self.keywords.split_whitespace().any(|keyword| keyword == word)
     }
 
+    /// Whether it is a directive for the declaration below it.
+    pub fn is_attached(&self, line: &str) -> bool {
+        self.attached_lines.iter().any(|start| line.trim_start().starts_with(start))
+    }
+
     /// Each base in `required_members`, with its members.
     pub fn requirements(&self) -> impl Iterator<Item = (&'static str, Vec<&'static str>)> {
         let lines = self.required_members.lines().filter_map(|line| line.split_once(':'));

@@ -104,8 +104,7 @@ impl<'w> Resolver<'w> {
         let lineage = self.open_lineage(interface);
         let parts =
             lineage.iter().filter_map(Type::class).map(|class| class.shape).filter(|part| !part.source.is_standard());
-        let members =
-            parts.flat_map(|part| part.source.facts.bindings_in(part.members).iter().map(move |&id| part.to(id)));
+        let members = parts.flat_map(|part| part.to(part.members).bindings());
         // An interface may extend a class, of which it has what a value has.
         let is_of_class = |one: &At<'w, BindingId>| {
             one.owner().is_some_and(|owner| !owner.traits.contains(ShapeTraits::INTERFACE))

@@ -54,9 +54,16 @@ impl Source {
     }
 }
 
+impl At<'_, BindingId> {
+    /// `None` for what is no function.
+    pub(super) fn parameter_count(self) -> Option<usize> {
+        if let Term::Function(id) = *self.to(self.value).get() { Some(self.to(id).parameters.len()) } else { None }
+    }
+}
+
 impl At<'_, ShapeId> {
     /// An object literal, or a type that is written out where it is used.
-    pub(super) fn is_literal(self) -> bool {
+    fn is_literal(self) -> bool {
         self.name.is_none() && self.extends.is_none() && self.traits.contains(ShapeTraits::STRUCTURAL)
     }
 }
@@ -132,17 +139,14 @@ impl<'w> Resolver<'w> {
 
     /// Whether no more than its shape makes its owner one of the member's, or the other way round, and that is too
     /// little to go by.
-    pub(super) fn is_mere_likeness(&self, binding: At<'w, BindingId>, member: &Referent<'w>) -> bool {
+    fn is_mere_likeness(&self, binding: At<'w, BindingId>, member: &Referent<'w>) -> bool {
         let Some((theirs, ours)) = binding.owner().zip(member.owner) else { return false };
-        let count = |one: At<'w, BindingId>| match *one.to(one.value).get() {
-            Term::Function(id) => Some(one.to(id).parameters.len()),
-            _ => None,
-        };
         match self.subtyping() {
             Subtyping::ByBlocks => false,
-            Subtyping::ByMethods => {
-                !member.bindings.iter().any(|own| own.role == binding.role && count(*own) == count(binding))
-            }
+            Subtyping::ByMethods => !member
+                .bindings
+                .iter()
+                .any(|own| own.role == binding.role && own.parameter_count() == binding.parameter_count()),
             Subtyping::Inherited if self.descends_from(theirs, ours) || self.descends_from(ours, theirs) => false,
             Subtyping::Inherited => {
                 let requires_nothing = |shape: At<'w, ShapeId>| {

@@ -209,6 +209,6 @@ impl At<'_, ScopeId> {
             one.role == Role::Module
                 && (one.word == name || self.source.path.split('/').any(|step| step == one.spelling()))
         };
-        module.source.facts.bindings_in(module.id).iter().any(|&id| leads_here(module.to(id)))
+        module.bindings().any(leads_here)
     }
 }

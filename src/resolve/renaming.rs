@@ -172,8 +172,7 @@ impl<'w> Resolver<'w> {
                     || (self.is_value_of(given, theirs) && self.is_value_of(wanted, ours))
             };
             let fields = |shape: At<'w, ShapeId>| {
-                let members = shape.source.facts.bindings_in(shape.members).iter().map(move |&id| shape.to(id));
-                members.filter(|one| one.role == Role::Field).map(|one| one.word)
+                shape.to(shape.members).bindings().filter(|one| one.role == Role::Field).map(|one| one.word)
             };
             let may_be_given = match self.subtyping() {
                 Subtyping::ByMethods => own.role == Role::Field && fields(ours).eq(fields(theirs)),

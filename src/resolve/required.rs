@@ -5,7 +5,7 @@ use super::sources::At;
 use super::types::Type;
 use super::{Resolver, Source};
 use crate::lang::{NameReach, Subtyping};
-use crate::model::{BindingId, BindingTraits, Role, ShapeId, ShapeTraits, Span, Term, UseForm, occurrences};
+use crate::model::{BindingId, BindingTraits, Role, ShapeId, ShapeTraits, Span, UseForm, occurrences};
 
 pub struct Requirement<'w> {
     pub source: &'w Source,
@@ -175,10 +175,7 @@ impl<'w> Resolver<'w> {
         let value = Type::Object(shape.into());
         let has = |listed: &&'static str| {
             let (name, count) = listed.split_once('/').unwrap_or((listed, ""));
-            let takes_them = |one: At<'w, BindingId>| match *one.to(one.value).get() {
-                Term::Function(id) => count.parse() == Ok(one.to(id).parameters.len()),
-                _ => false,
-            };
+            let takes_them = |one: At<'w, BindingId>| one.parameter_count().is_some_and(|own| count.parse() == Ok(own));
             self.implied(&value, name).targets().filter_map(|found| found.binding()).any(takes_them)
         };
         let mut interfaces = method.source.definition().edits.requirements();

@@ -142,6 +142,10 @@ impl<'w> At<'w, BindingId> {
 }
 
 impl<'w> At<'w, ScopeId> {
+    pub fn bindings(self) -> impl Iterator<Item = At<'w, BindingId>> {
+        self.source.facts.bindings_in(self.id).iter().map(move |&id| self.to(id))
+    }
+
     pub fn bindings_named(self, word: Word) -> impl Iterator<Item = At<'w, BindingId>> + Clone {
         self.source.facts.bindings_named(self.id, word).iter().map(move |&id| self.to(id))
     }

@@ -8,7 +8,7 @@ use super::page::Extent;
 use super::pen::{BOLD, Pen};
 use super::reply::Output;
 use super::size::json_size;
-use super::{Answer, Effect, ErrorReply, Request, Tool, Toolbox, named};
+use super::{Answer, ErrorReply, Request, Tool, Toolbox, is_edit};
 use crate::limits::MAX_BATCH_OPERATIONS;
 use crate::model::{Error, ErrorCode, Result, shortened};
 
@@ -94,7 +94,7 @@ impl Outcome {
 
 impl Operation {
     fn is_edit(&self) -> bool {
-        named(&self.tool, true).is_ok_and(|tool| tool.effect != Effect::Reads)
+        is_edit(&self.tool)
     }
 
     fn labelled(&self, outcome: Outcome) -> Labelled {

@@ -166,10 +166,13 @@ pub fn listed(may_write: bool) -> impl Iterator<Item = &'static Row> {
     ALL.iter().filter(move |tool| may_write || tool.effect == Effect::Reads)
 }
 
+fn is_edit(name: &str) -> bool {
+    ALL.iter().any(|tool| tool.name == name && tool.effect != Effect::Reads)
+}
+
 /// Whether the call could change a file, so that it must not be made twice.
 pub fn may_edit(name: &str, arguments: &Value) -> bool {
-    named(name, true).is_ok_and(|tool| tool.effect != Effect::Reads)
-        || (name == batch::Batch::NAME && batch::has_edits(arguments))
+    is_edit(name) || (name == batch::Batch::NAME && batch::has_edits(arguments))
 }
 
 /// Also one that the client is not offered, whose call is then `read_only`.

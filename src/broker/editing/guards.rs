@@ -1,6 +1,7 @@
 //! Which part of a symbol an edit is about, and whether that is still as its caller read it.
 
 use crate::broker::{Part, Selector, Symbol};
+use crate::changes::with_plain_line_ends;
 use crate::model::{Error, ErrorCode, Result, shortened};
 
 #[derive(Clone, Copy, Default)]
@@ -61,8 +62,8 @@ impl Guards<'_> {
         let (declaration, text) = (part.declaration(), &part.document.text);
         let with_doc = text.slice(declaration.doc.map_or(declaration.span, |doc| doc.cover(declaration.span)));
         let is_same = |expected: &str| {
-            let lines = |text: &'_ str| text.trim().replace("\r\n", "\n").replace('\r', "\n");
-            [part.source(), with_doc].into_iter().any(|source| lines(source) == lines(expected))
+            let expected = with_plain_line_ends(expected.trim());
+            [part.source(), with_doc].into_iter().any(|source| with_plain_line_ends(source.trim()) == expected)
         };
         let parameter = match (self.expected_text, self.expected_hash) {
             (Some(expected), _) if !is_same(expected) => "expectedText",

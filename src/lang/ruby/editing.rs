@@ -1,6 +1,7 @@
 //! What an edit must keep to in Ruby.
 
 use crate::lang::editing::{EditRules, Exposure, Namesake, Pun};
+use crate::lang::resolution::line_before;
 use crate::model::Span;
 use crate::syntax::compiled;
 
@@ -37,7 +38,7 @@ pub const RULES: EditRules = EditRules {
 
 /// `{ a: }`, which as a parameter has no value.
 fn pun_at(source: &str, word: Span) -> Option<Pun> {
-    let line = source[..word.start()].rsplit(['\n', '\r']).next()?;
+    let line = line_before(&source[..word.start()]);
     let is_pun = compiled(r"\A:[ \t]*[,})\]\r\n]").is_match(&source[word.end()..])
         && !compiled(r"\bdef\b[^;=]*\z").is_match(line);
     is_pun.then(|| Pun { span: Span::new(word.start(), word.end() + ":".len()), marks: [": ", ""] })
