@@ -69,7 +69,6 @@ impl<'a> Layout<'a> {
 
     /// The usual number of blank lines between blocks, or between other members: in `owner`, or else in its like.
     pub(super) fn spacing_in(&self, owner: Option<Declaration<'a>>, between_blocks: bool) -> usize {
-        let is_top = |owner: Option<Declaration<'_>>| owner.is_none();
         let counted = |owners: &mut dyn Iterator<Item = Option<Declaration<'a>>>| {
             let mut counts = BTreeMap::<usize, usize>::new();
             for members in owners.map(|owner| match owner {
@@ -85,8 +84,8 @@ impl<'a> Layout<'a> {
             }
             counts.into_iter().max_by_key(|(_, count)| *count).map(|(lines, _)| lines)
         };
-        let mut containers = self.outline.iter().filter(|one| one.kind.is_container() && !is_top(owner)).map(Some);
-        let is_wide = is_top(owner) && self.language.spelling.has_indented_blocks;
+        let mut containers = self.outline.iter().filter(|one| one.kind.is_container() && owner.is_some()).map(Some);
+        let is_wide = owner.is_none() && self.language.spelling.has_indented_blocks;
         let by_custom = if between_blocks { 1 + usize::from(is_wide) } else { 0 };
         counted(&mut [owner].into_iter()).or_else(|| counted(&mut containers)).unwrap_or(by_custom)
     }

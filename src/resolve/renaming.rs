@@ -199,26 +199,26 @@ impl<'w> Resolver<'w> {
                 let shares_place = |own: At<'w, BindingId>| {
                     own.to(own.scope) == other.to(other.scope) || (across_files && self.are_neighbours(own, *other))
                 };
-                let is_matched = |own: At<'w, BindingId>| {
-                    let is_constant = |found: &Found<'w>| {
-                        found.binding().is_some_and(|one| {
-                            one.role != Role::Function
-                                && one.space.contains(Space::VALUE)
-                                && one.declaration().is_some()
-                        })
-                    };
-                    source.definition().edits.patterns_match_constants
-                        && std::ptr::eq(own.source, source)
-                        && own.owner().is_none()
-                        && other.declaration().is_none()
-                        && matches!(other.role, Role::Variable | Role::Parameter)
-                        && self.follow(own, Space::all()).targets().any(is_constant)
-                };
-                ours.iter().any(|&own| (shares_place(own) && !self.can_stand_together(own, *other)) || is_matched(own))
+                ours.iter().any(|&own| {
+                    (shares_place(own) && !self.can_stand_together(own, *other)) || self.would_match(*other, own)
+                })
             };
             others.into_iter().filter(collides).map(|rival| rival.name).collect()
         };
         self.bounded(find).unwrap_or_default()
+    }
+
+    /// Whether a variable's pattern would be read as a constant that its file declares or imports.
+    fn would_match(&self, variable: At<'w, BindingId>, own: At<'w, BindingId>) -> bool {
+        let is_constant = |one: At<'w, BindingId>| {
+            one.role != Role::Function && one.space.contains(Space::VALUE) && one.declaration().is_some()
+        };
+        variable.source.definition().edits.patterns_match_constants
+            && std::ptr::eq(own.source, variable.source)
+            && own.owner().is_none()
+            && variable.declaration().is_none()
+            && matches!(variable.role, Role::Variable | Role::Parameter)
+            && self.follow(own, Space::all()).targets().filter_map(Found::binding).any(is_constant)
     }
 
     fn are_neighbours(&self, a: At<'w, BindingId>, b: At<'w, BindingId>) -> bool {
