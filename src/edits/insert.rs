@@ -16,6 +16,9 @@ pub enum Position {
     End,
 }
 
+/// Each is made only once those before it have failed, since fitting the code to a place may parse the file.
+type Ways<'s> = Box<dyn Iterator<Item = Vec<TextEdit>> + 's>;
+
 struct Insertion<'a> {
     layout: Layout<'a>,
     snippet: Snippet<'a>,
@@ -34,7 +37,7 @@ pub fn insert<'a>(
     let insertion = Insertion { layout, snippet: Snippet::new(layout, code)?, owner };
     let ways = match position {
         Position::End => insertion.at_end_of(anchor)?,
-        _ => insertion.beside(anchor, position),
+        _ => Box::new(insertion.beside(anchor, position)),
     };
     let declares = |Checked { edit, outline, .. }: &Checked| outline.iter().any(|one| edit.has_written(one.name_span));
     layout.best_of(ways, read, declares)
@@ -80,20 +83,19 @@ impl<'a> Insertion<'a> {
         TextEdit::new(Span::at(end), [&blank, indentation, &self.code(end, indentation, mark)].concat())
     }
 
-    fn beside(&self, anchor: Declaration<'a>, position: Position) -> Vec<Vec<TextEdit>> {
+    fn beside(&self, anchor: Declaration<'a>, position: Position) -> impl Iterator<Item = Vec<TextEdit>> {
         let (layout, own) = (self.layout, self.layout.extent_of(anchor));
         let statement = anchor.doc.map_or(anchor.statement, |doc| doc.cover(anchor.statement));
         let mark = layout.separator_after(own.end()).map(|mark| layout.text.slice(mark));
         let is_in_list = anchor.kind == Kind::Variant || (mark != Some(";") && layout.comma_before(anchor).is_some());
         let marks = if is_in_list { [",", ""] } else { [mark.unwrap_or(""), if mark.is_some() { "" } else { "," }] };
-        let mut ways: Vec<_> =
-            marks.into_iter().chain([";"]).map(|mark| self.next_to(anchor, own, position, mark)).collect();
+        let mut ways: Vec<(Span, &str)> = marks.into_iter().chain([";"]).map(|mark| (own, mark)).collect();
         if anchor.traits.contains(Traits::DECLARATOR) {
             let at = if layout.starts_line(own.start()) && statement.start() < own.start() { ways.len() } else { 0 };
-            ways.insert(at, self.next_to(anchor, statement, position, ""));
+            ways.insert(at, (statement, ""));
         }
-        ways.extend(layout.group_around(anchor).map(|group| self.next_to(anchor, group, position, "")));
-        ways
+        ways.extend(layout.group_around(anchor).map(|group| (group, "")));
+        ways.into_iter().map(move |(extent, mark)| self.next_to(anchor, extent, position, mark))
     }
 
     /// `mark` is what separates the two.
@@ -134,7 +136,7 @@ impl<'a> Insertion<'a> {
         vec![TextEdit::new(Span::at(extent.end()), gained), new]
     }
 
-    fn at_end_of(&self, container: Declaration<'a>) -> Result<Vec<Vec<TextEdit>>> {
+    fn at_end_of(&self, container: Declaration<'a>) -> Result<Ways<'_>> {
         let (layout, last) = (self.layout, self.layout.members_of(Some(container)).last());
         let has_blocks = layout.language.spelling.has_indented_blocks;
         let closer = self.closer_of(container, last).filter(|_| !has_blocks);
@@ -152,7 +154,7 @@ impl<'a> Insertion<'a> {
         if closer.is_none() && !is_open_ended {
             let (end, inner) = (container.span.end(), [outer, layout.indentation_step()].concat());
             let body = [" {", line_end, &inner, &self.code(end, &inner, ""), line_end, outer, "}"].concat();
-            return Ok(vec![vec![TextEdit::new(Span::at(end), body)]]);
+            return Ok(Box::new([vec![TextEdit::new(Span::at(end), body)]].into_iter()));
         }
         let end = layout.source()[..closer.unwrap_or_else(|| layout.block_end(container))].trim_end().len();
         let first = container.body.filter(|_| has_blocks).map(Span::start).or(last.map(|last| last.statement.start()));
@@ -166,15 +168,10 @@ impl<'a> Insertion<'a> {
             let is_level = layout.starts_line(start) && layout.indentation_at(start) == inner;
             end <= layout.free_line_end(after).unwrap_or(after) && (is_level || !has_blocks)
         };
-        let mut ways = Vec::new();
-        if let Some(last) = last.filter(ends_it) {
-            ways = self.beside(last, Position::After);
-            // Members follow the variants after a semicolon.
-            if last.kind != Kind::Variant {
-                return Ok(ways);
-            }
-        }
-        for mark in ["", ";"] {
+        let ending = last.filter(ends_it);
+        // Members follow the variants after a semicolon.
+        let marks = ["", ";"].into_iter().filter(move |_| ending.is_none_or(|last| last.kind == Kind::Variant));
+        let after_all = move |mark: &str| {
             let new = match layout.free_line_end(end) {
                 Some(at) if last.is_some() || has_blocks => self.below(at, &inner, None, ""),
                 Some(at) => TextEdit::new(Span::at(at), [line_end, &inner, &self.code(at, &inner, "")].concat()),
@@ -190,9 +187,10 @@ impl<'a> Insertion<'a> {
             let inline = first.filter(|&first| has_blocks && !layout.starts_line(first));
             let broken = inline.map(|first| Span::new(layout.source()[..first].trim_end().len(), first));
             let broken = broken.map(|space| TextEdit::new(space, [line_end, &inner].concat()));
-            ways.push(broken.into_iter().chain([TextEdit::new(Span::at(end), mark), new]).collect());
-        }
-        Ok(ways)
+            broken.into_iter().chain([TextEdit::new(Span::at(end), mark), new]).collect()
+        };
+        let after_last = ending.into_iter().flat_map(|last| self.beside(last, Position::After));
+        Ok(Box::new(after_last.chain(marks.map(after_all))))
     }
 
     /// Where the bracket or the word stands that ends its members.

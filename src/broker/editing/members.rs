@@ -134,13 +134,14 @@ fn check_unused(
         uses.retain(|reference| !is_within(&reference.place));
         Result::Ok(uses)
     };
-    for gone in is_whole.then_some(declaration).into_iter().chain(members) {
+    let searched: Vec<_> = is_whole.then_some(declaration).into_iter().chain(members).collect();
+    for &gone in &searched {
         uses.extend(uses_left(gone)?);
     }
     // Some of what goes with it can be used without its name, as the constants of an enum can.
     let goes_too = |one: &Declaration<'_>| {
         let is_named = !one.is_anonymous() && !one.is_local() && one.kind != Kind::Impl;
-        is_whole && is_named && one.index != declaration.index && is_removed(one.name_span)
+        is_whole && is_named && is_removed(one.name_span) && !searched.iter().any(|other| other.index == one.index)
     };
     if uses.is_empty() {
         for gone in document.outline().iter().filter(goes_too) {

@@ -130,6 +130,9 @@ fn format_arguments(l: &mut Lowering<'_>, enclosed: Node<'_>, name: &str) {
     let position = format_position(name);
     let mut strings = arguments.skip(position.unwrap_or(0)).filter(is_string);
     let Some(&[string]) = strings.next().filter(|_| !matches!(name, "vec" | "concat" | "matches")) else { return };
+    if !l.text(string).contains('{') {
+        return;
+    }
     let labels: Vec<&str> = labels_in(enclosed).into_iter().map(|label| label.of(l.source)).collect();
     let (text, form) = (l.text(string), position.map_or(UseForm::Unparsed, |_| UseForm::Bare));
     // The value, then a width and a precision.
