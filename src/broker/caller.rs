@@ -58,6 +58,11 @@ impl Caller {
         self.gives_up && Instant::now() > self.deadline()
     }
 
+    /// The same for work that must leave time for other work.
+    pub(super) fn is_half_overdue(&self) -> bool {
+        self.gives_up && self.called_at.elapsed() > MAX_WORKING_TIME / 2
+    }
+
     pub(super) fn report(&self, doing: impl Into<String>, steps: Option<(usize, usize)>) {
         if let Some(on_progress) = &self.on_progress {
             on_progress(Progress { doing: doing.into(), steps });

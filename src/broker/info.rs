@@ -8,9 +8,9 @@ use super::{Backends, Part, Scope, Snapshot, Symbol};
 use crate::changes::with_plain_line_ends;
 use crate::edits::{Head, indentation_of};
 use crate::index::{MatchMode, NameQuery};
-use crate::lang::{Exposure, Subtyping};
-use crate::model::{Declaration, Kind, Result, Span, TokenKind};
-use crate::syntax::{Code, compiled};
+use crate::lang::Subtyping;
+use crate::model::{Kind, Result, Span};
+use crate::syntax::compiled;
 use crate::workspace::{PathFilter, folder_of};
 
 /// Its doc comment or its docstring, without the marks.
@@ -53,22 +53,6 @@ fn without_marks(written: &str, line_comment: &str) -> String {
     let indented = lines.iter().skip(usize::from(first_is_inline)).filter(|line| !line.is_empty());
     let margin = indented.map(|line| depth(line)).min().unwrap_or(0);
     lines.iter().map(|line| &line[depth(line).min(margin)..]).collect::<Vec<_>>().join("\n").trim().to_owned()
-}
-
-/// Whether it, and all that it stands in, is declared for use outside its module.
-pub fn is_public(backends: &Backends<'_>, part: &Part) -> Result<bool> {
-    let (own, text, language) = (part.declaration(), &*part.document.text, &part.document.file.language.definition);
-    let (facts, code) =
-        (facts_of(backends, &part.document, |_| false)?, Code::lexed(text.as_str(), &language.spelling));
-    let is_in_header = language.files.headers.is_some_and(|headers| (headers.is_header)(&part.document.file.path));
-    let is_exposed = |declaration: Declaration<'_>| {
-        let tokens = code.tokens(Span::new(declaration.statement.start(), declaration.name_span.start()));
-        let lead = tokens.iter().filter(|token| token.kind != TokenKind::Comment).map(|token| text.slice(token.span));
-        (language.edits.is_public)(&Exposure { declaration, lead: lead.collect(), text, facts: &facts, is_in_header })
-    };
-    // A re-export can lead past a module that is not public itself.
-    let owners = own.ancestors().filter(|owner| owner.kind != Kind::Module);
-    Ok(!own.is_local() && std::iter::once(own).chain(owners).all(is_exposed))
 }
 
 /// Those that it holds, and then those that are declared apart from it, as far as its name leads to them.

@@ -75,7 +75,7 @@ pub(super) fn document_of(
     language: &Arc<Language>,
     text: Arc<Text>,
 ) -> Result<Document> {
-    if let Some(file) = snapshot.edited(repo, path) {
+    if let Some(file) = snapshot.overlay(repo).get(path).and_then(|laid| laid.outlined(repo)) {
         return Ok(Document { repo: repo.clone(), file: file.clone(), text, is_external: false });
     }
     let may_reuse = language.has_grammar || backends.choice != Backend::Syntax;

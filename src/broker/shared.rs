@@ -10,7 +10,7 @@ use parking_lot::{Mutex, RwLock};
 use serde::{Deserialize, Serialize};
 
 use super::buffers::{Buffers, ClientId, Unsaved};
-use super::{Repo, changes, facts, navigation};
+use super::{Repo, changes, facts, navigation, review};
 use crate::config::{self, Layer};
 use crate::index::Store;
 use crate::lang::Catalog;
@@ -83,6 +83,7 @@ pub struct Shared {
     pub(super) externals: navigation::Externals,
     pub(super) facts: Mutex<facts::FactsCache>,
     pub(super) searches: navigation::Searches,
+    pub(super) reviews: review::Reviews,
     /// The latest comparisons by fingerprint, for their later pages.
     pub(super) comparisons: Mutex<Vec<(u64, Arc<changes::ChangeSet>)>>,
 }
@@ -104,6 +105,7 @@ impl Shared {
             externals: navigation::Externals::default(),
             facts: Mutex::default(),
             searches: navigation::Searches::default(),
+            reviews: review::Reviews::default(),
             comparisons: Mutex::default(),
         })
     }

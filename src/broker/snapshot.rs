@@ -1,13 +1,15 @@
-//! The files as one call sees them: those of the workspace, those of a git revision, or those that an edit would leave.
+//! The files as one call sees them: those of the workspace, those of a git revision, or the workspace's
+//! with others laid over them.
 
 use std::collections::BTreeMap;
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
 use dashmap::DashMap;
 use parking_lot::Mutex;
 
+use super::overlay::{Content, LaidFile, Overlay};
 use super::{Broker, Document, Repo, Scope};
-use crate::index::{Hit, IndexedFile, Moment, NameQuery};
+use crate::index::{Hit, Moment, NameQuery, Needle};
 use crate::model::{Error, ErrorCode, Result, Text};
 use crate::workspace::{RelativePath, RootId};
 
@@ -18,47 +20,62 @@ type Listing = BTreeMap<RelativePath, String>;
 pub struct Snapshot<'a> {
     pub broker: &'a Arc<Broker>,
     revision: Option<&'a str>,
-    moments: Mutex<BTreeMap<RootId, Moment>>,
+    moments: Arc<Mutex<BTreeMap<RootId, Moment>>>,
     listings: Mutex<BTreeMap<RootId, Arc<Listing>>>,
     /// A file that is written to during the call keeps the text that it was first read with.
-    texts: DashMap<(RootId, RelativePath), Arc<Text>>,
-    /// They stand in place of what the index has of their files.
-    edited: BTreeMap<(RootId, RelativePath), (Arc<IndexedFile>, Arc<Text>)>,
+    texts: Arc<DashMap<(RootId, RelativePath), Arc<Text>>>,
+    overlays: BTreeMap<RootId, Overlay>,
 }
 
 impl<'a> Snapshot<'a> {
     /// Without a revision, the workspace with the editor's unsaved texts.
     pub fn new(broker: &'a Arc<Broker>, revision: Option<&'a str>) -> Self {
-        let (moments, listings, texts, edited) = Default::default();
-        Self { broker, revision, moments, listings, texts, edited }
+        let (moments, listings, texts, overlays) = Default::default();
+        Self { broker, revision, moments, listings, texts, overlays }
+    }
+
+    /// The same moment, with this over the root.
+    pub(super) fn overlaid(&self, repo: &Repo, overlay: Overlay) -> Self {
+        let mut other = self.twin();
+        other.overlays.insert(repo.root.id, overlay);
+        other
     }
 
     /// The same moment, but for these documents.
     pub(super) fn after<'d>(&self, documents: impl Iterator<Item = &'d Document>) -> Self {
-        let mut later = Self { texts: self.texts.clone(), ..Self::new(self.broker, self.revision) };
-        *later.moments.get_mut() = self.moments.lock().clone();
-        for Document { repo, file, text, .. } in documents {
-            later.pin(repo, file.path.clone(), text.clone());
-            later.edited.insert((repo.root.id, file.path.clone()), (file.clone(), text.clone()));
+        let mut later = self.twin();
+        for document in documents {
+            later.overlays.entry(document.repo.root.id).or_default().lay(LaidFile::of(document));
         }
         later
     }
 
-    pub(super) fn edited_in(&self, repo: &Repo) -> impl Iterator<Item = &(Arc<IndexedFile>, Arc<Text>)> {
-        let root = repo.root.id;
-        self.edited.iter().filter(move |((own, _), _)| *own == root).map(|(_, edited)| edited)
+    fn twin(&self) -> Self {
+        let (moments, texts, overlays) = (self.moments.clone(), self.texts.clone(), self.overlays.clone());
+        Self { moments, texts, overlays, ..Self::new(self.broker, self.revision) }
     }
 
-    pub(super) fn edited(&self, repo: &Repo, path: &RelativePath) -> Option<&Arc<IndexedFile>> {
-        self.edited.get(&(repo.root.id, path.clone())).map(|(file, _)| file)
+    pub(super) fn overlay(&self, repo: &Repo) -> &Overlay {
+        static NONE: LazyLock<Overlay> = LazyLock::new(Overlay::default);
+        self.overlays.get(&repo.root.id).unwrap_or(&NONE)
     }
 
-    /// The index's `hits`, as they are with the edited files.
+    /// The index's `hits`, as they are with the overlay.
     pub(super) fn amended(&self, Scope { repo, filter }: &Scope, query: &NameQuery, mut hits: Vec<Hit>) -> Vec<Hit> {
-        hits.retain(|hit| self.edited(repo, &hit.file.path).is_none());
-        let admitted = self.edited_in(repo).filter(|(file, _)| filter.admits(&file.path, &file.language));
-        hits.extend(admitted.flat_map(|(file, _)| query.matches_in(file)));
+        let overlay = self.overlay(repo);
+        if !overlay.is_empty() {
+            let needle = query.needle();
+            let may_declare = |text: &Text| needle.as_ref().is_none_or(|needle| needle.may_be_in(text));
+            let laid = overlay.outlines(repo, filter, needle.as_ref().and_then(Needle::word_hash), may_declare);
+            hits.retain(|hit| !overlay.covers(&hit.file.path));
+            hits.extend(laid.iter().flat_map(|file| query.matches_in(file)));
+        }
         hits
+    }
+
+    /// `None` until the call has needed the root's files.
+    pub(super) fn moment(&self, repo: &Repo) -> Option<Moment> {
+        self.moments.lock().get(&repo.root.id).copied()
     }
 
     pub fn revision(&self) -> Option<&'a str> {
@@ -90,7 +107,7 @@ impl<'a> Snapshot<'a> {
     pub(super) fn paths(&self, repo: &Repo, wanted: impl Fn(&str) -> bool) -> Result<Vec<RelativePath>> {
         let Some(revision) = self.revision else {
             self.refresh(repo);
-            return Ok(repo.index.paths(wanted));
+            return Ok(self.overlay(repo).amend(repo.index.paths(&wanted), &wanted));
         };
         Ok(self.listing(repo, revision)?.keys().filter(|path| wanted(path)).cloned().collect())
     }
@@ -126,11 +143,28 @@ impl<'a> Snapshot<'a> {
     ) -> Result<()> {
         let key = |path: &RelativePath| (repo.root.id, path.clone());
         let kept = |path: &RelativePath, text: Arc<Text>| {
-            if is_kept(&text) { self.texts.entry(key(path)).or_insert(text).clone() } else { text }
+            if is_kept(&text) && !self.overlay(repo).covers(path) {
+                self.texts.entry(key(path)).or_insert(text).clone()
+            } else {
+                text
+            }
         };
         let listing = self.revision.map(|revision| self.listing(repo, revision)).transpose()?;
         let (mut stored, mut blobs) = (Vec::new(), Vec::new());
+        let overlay = self.overlay(repo);
         for path in paths {
+            if overlay.covers(path) {
+                match overlay.get(path).map(|laid| &laid.content) {
+                    Some(Content::Text(text)) => take(path, Ok(text.clone())),
+                    Some(Content::Unreadable(error)) => take(path, Err(error.clone())),
+                    Some(Content::Blob(blob)) => {
+                        stored.push(path);
+                        blobs.push(blob.as_str());
+                    }
+                    None => take(path, Err(self.no_source_file(path))),
+                }
+                continue;
+            }
             let known = self.texts.get(&key(path)).map(|text| text.clone());
             match (known, listing.as_ref().map(|listing| listing.get(path))) {
                 (Some(text), _) => take(path, Ok(text)),

@@ -4,20 +4,22 @@ use std::collections::BTreeSet;
 use std::sync::{Arc, OnceLock};
 
 use dashmap::DashMap;
+use parking_lot::Mutex;
 use serde_json::Value;
 
 use super::facts::facts_of;
 use super::indexing::{index_if_pending, indexed_matches};
 use super::outlining::document_of;
+use super::overlay::Overlay;
 use super::parallel::in_parallel;
 use super::text_search::read_for_search;
-use super::word_search::files_spelling;
+use super::word_search::{Neighbourhood, files_spelling};
 use super::{Backends, Document, Repo, Scope, Snapshot};
 use crate::index::{Hit, ListedFile, MatchMode, Moment, NameQuery};
 use crate::lang::{Files, Language, Subtyping};
 use crate::model::{Declaration, Kind, Span, Text, base_name, occurrences, words_of};
 use crate::resolve::{Declared, Source, World};
-use crate::workspace::RelativePath;
+use crate::workspace::{RelativePath, is_under};
 
 type Holders = Arc<[(Arc<ListedFile>, Arc<Text>)]>;
 
@@ -42,6 +44,7 @@ pub(super) struct RootWorld<'a> {
     manifests: DashMap<String, Option<Arc<Value>>>,
     modules: OnceLock<Vec<Hit>>,
     documents: DashMap<RelativePath, Document>,
+    neighbourhood: Mutex<Option<Neighbourhood>>,
 }
 
 impl<'a> RootWorld<'a> {
@@ -55,8 +58,31 @@ impl<'a> RootWorld<'a> {
         let (scope, moment) = (Scope::shared_with(repo, language), snapshot.refresh(repo));
         let is_indexed =
             !repo.index.table().has_pending(|language| language.has_grammar && scope.filter.admits_language(language));
-        let (holders, packages, manifests, modules, documents) = Default::default();
-        Self { snapshot, backends, scope, focus, moment, is_indexed, holders, packages, manifests, modules, documents }
+        let (holders, packages, manifests, modules, documents, neighbourhood) = Default::default();
+        Self {
+            snapshot,
+            backends,
+            scope,
+            focus,
+            moment,
+            is_indexed,
+            holders,
+            packages,
+            manifests,
+            modules,
+            documents,
+            neighbourhood,
+        }
+    }
+
+    /// From now on, a word is looked for only in the files nearest to this. Gives what it was before.
+    pub fn keep_to(&self, neighbourhood: Option<Neighbourhood>) -> Option<Neighbourhood> {
+        std::mem::replace(&mut self.neighbourhood.lock(), neighbourhood)
+    }
+
+    /// Of the files that have been read.
+    pub fn bytes_read(&self) -> usize {
+        self.documents.iter().map(|document| document.text.len()).sum()
     }
 
     /// `None` for a file that has no grammar, or that cannot be read, which is a gap.
@@ -81,20 +107,38 @@ impl<'a> RootWorld<'a> {
         Some(document)
     }
 
+    fn overlay(&self) -> &Overlay {
+        self.snapshot.overlay(&self.scope.repo)
+    }
+
     fn resolves(&self, language: &Language) -> bool {
         language.has_grammar && self.scope.filter.admits_language(language)
     }
 
     /// The files in which `word` stands, with those that have no grammar.
     pub fn holders(&self, word: &str) -> Holders {
+        let (repo, is_in_scope) = (&self.scope.repo, |file: &ListedFile| self.is_in_scope(file));
+        let far =
+            self.neighbourhood.lock().as_mut().map(|near| near.too_far(repo, word, is_in_scope)).unwrap_or_default();
+        match far.is_empty() {
+            true => self.all_holders(word),
+            false => files_spelling(self.snapshot, self.backends, repo, word, |file| {
+                is_in_scope(file) && !far.contains(&file.path)
+            })
+            .into(),
+        }
+    }
+
+    fn all_holders(&self, word: &str) -> Holders {
         if let Some(known) = self.holders.get(word) {
             return known.clone();
         }
-        let is_in_scope = |file: &ListedFile| {
-            file.language.as_ref().is_some_and(|language| self.scope.filter.admits_language(language))
-        };
-        let found = files_spelling(self.snapshot, self.backends, &self.scope.repo, word, is_in_scope);
+        let found = files_spelling(self.snapshot, self.backends, &self.scope.repo, word, |file| self.is_in_scope(file));
         self.holders.entry(word.to_owned()).or_insert(found.into()).clone()
+    }
+
+    fn is_in_scope(&self, file: &ListedFile) -> bool {
+        file.language.as_ref().is_some_and(|language| self.scope.filter.admits_language(language))
     }
 
     /// Those in which the word stands at least once as `wanted`, which is given the text before it and after it.
@@ -107,7 +151,7 @@ impl<'a> RootWorld<'a> {
     /// Only a file that spells a name can declare it, so the rest of the index is not waited for.
     fn index_holders(&self, word: &str) {
         if !self.is_indexed {
-            let holders = self.holders(word);
+            let holders = self.all_holders(word);
             let files: Vec<_> = holders
                 .iter()
                 .filter(|(file, _)| file.language.as_ref().is_some_and(|language| language.has_grammar))
@@ -137,18 +181,22 @@ fn declared(hit: &Hit) -> Declared {
 
 impl Files for RootWorld<'_> {
     fn has(&self, path: &str) -> bool {
-        self.scope.repo.index.has(path)
+        let overlay = self.overlay();
+        if overlay.covers(path) { overlay.get(path).is_some() } else { self.scope.repo.index.has(path) }
     }
 
     fn has_folder(&self, folder: &str) -> bool {
-        self.scope.repo.index.has_within(folder) && !self.has(folder)
+        let (overlay, index) = (self.overlay(), &self.scope.repo.index);
+        let is_left = || !overlay.touches(folder) || !self.below(folder).is_empty();
+        let is_laid = overlay.files().any(|file| is_under(&file.listed.path, folder));
+        (is_laid || (index.has_within(folder) && is_left())) && !self.has(folder)
     }
 
     fn named(&self, name: &str) -> Arc<[RelativePath]> {
         let has_name =
             |path: &str| path.strip_suffix(name).is_some_and(|folder| folder.is_empty() || folder.ends_with('/'));
         let namesakes = self.scope.repo.index.paths_named(name.rsplit('/').next().unwrap_or_default());
-        namesakes.into_iter().filter(|path| has_name(path)).collect()
+        self.overlay().amend(namesakes, has_name).into_iter().filter(|path| has_name(path)).collect()
     }
 
     fn manifest(&self, path: &str, parse: fn(&str) -> Option<Value>) -> Option<Arc<Value>> {
@@ -215,10 +263,11 @@ impl World for RootWorld<'_> {
     fn has_package(&self, package: &str, or_within: bool) -> bool {
         self.index_holders(package.rsplit('.').next().unwrap_or_default());
         let all = || {
-            let table = self.scope.repo.index.table();
-            let files =
-                table.current_files().filter(|file| !file.package().is_empty() && self.resolves(&file.language));
-            files.map(|file| format!("{}.", file.package())).collect()
+            let (Scope { repo, filter }, overlay) = (&self.scope, self.overlay());
+            let (laid, table) = (overlay.outlines(repo, filter, None, |_| true), repo.index.table());
+            let own = table.current_files().filter(|file| self.resolves(&file.language) && !overlay.covers(&file.path));
+            let packages = own.map(|file| file.package()).chain(laid.iter().map(|file| &*file.outline.package));
+            packages.filter(|package| !package.is_empty()).map(|package| format!("{package}.")).collect()
         };
         let start = format!("{package}.");
         let is_among = |all: &BTreeSet<String>| {
@@ -266,6 +315,7 @@ impl World for RootWorld<'_> {
     }
 
     fn below(&self, folder: &str) -> Vec<RelativePath> {
-        self.scope.repo.index.paths(|path| crate::workspace::is_under(path, folder))
+        let is_below = |path: &str| is_under(path, folder);
+        self.overlay().amend(self.scope.repo.index.paths(is_below), is_below)
     }
 }

@@ -3,7 +3,9 @@
 use serde::Serialize;
 
 use super::LineRange;
+use super::likeness::Likeness;
 use super::side::Version;
+use crate::lang::review::Finding;
 use crate::model::{Kind, SourceSpan, Span};
 use crate::workspace::RelativePath;
 
@@ -106,6 +108,19 @@ pub struct Site {
     pub header: Option<String>,
     #[serde(skip)]
     pub name_offset: usize,
+    /// Its place in its file's outline.
+    #[serde(skip)]
+    pub index: usize,
+    #[serde(skip)]
+    pub own_lines: Vec<LineRange>,
+}
+
+impl Site {
+    /// Whether the other, which is on the same side, lies within it.
+    pub fn holds(&self, other: &Self) -> bool {
+        let extent = |site: &Self| Span::new(site.span.span_start, site.span.span_start + site.span.span_length);
+        self.path == other.path && self.index != other.index && extent(self).contains(extent(other))
+    }
 }
 
 #[derive(Clone, Debug, Serialize)]
@@ -135,10 +150,41 @@ pub struct Entry {
     pub before: Option<Site>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub after: Option<Site>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub counterpart: Option<Counterpart>,
+    /// As far as its own two texts show.
+    #[serde(skip)]
+    pub finding: Finding,
+    /// For one that was added or removed.
+    #[serde(skip)]
+    pub(super) likeness: Option<Likeness>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, strum::Display)]
+#[serde(rename_all = "lowercase")]
+#[strum(serialize_all = "lowercase")]
+pub enum Relation {
+    Renamed,
+    Moved,
+}
+
+/// The other entry of a declaration that is both removed and added.
+#[derive(Clone, Debug, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Counterpart {
+    pub relation: Relation,
+    pub symbol_key: String,
+    pub path: RelativePath,
+    pub line: usize,
+    /// Whether no token but its name differs.
+    pub same: bool,
+    /// Its place among the entries.
+    #[serde(skip)]
+    pub index: usize,
 }
 
 impl Entry {
-    pub(super) fn new(before: Option<Version<'_>>, after: Option<Version<'_>>, verdict: Verdict) -> Option<Self> {
+    pub(super) fn new([before, after]: [Option<Version<'_>>; 2], verdict: Verdict, finding: Finding) -> Option<Self> {
         let newest = after.or(before)?;
         let (side, declaration) = (newest.side, newest.declaration());
         let looks_the_same =
@@ -147,12 +193,25 @@ impl Entry {
             let span = Span::new(version.declaration().span.start(), version.declaration().header.end());
             version.side.one_line(span)
         };
+        let is_lone = matches!(verdict.change, Class::Added | Class::Removed);
         let place = |version: Version<'_>| Site {
             path: version.side.path.clone(),
             span: version.side.text.source_span(version.declaration().span),
             signature: version.declaration().signature().to_owned(),
             header: (looks_the_same && verdict.change == Class::SignatureChanged).then(|| header(version)),
             name_offset: version.declaration().name_span.start(),
+            index: version.index,
+            // The locals of what came or went are not listed.
+            own_lines: match is_lone && !declaration.kind.is_container() {
+                true => {
+                    let span = version
+                        .side
+                        .text
+                        .source_span(declaration.span.cover(declaration.doc.unwrap_or(declaration.span)));
+                    vec![LineRange { start_line: span.start_line, end_line: span.end_line }]
+                }
+                false => version.own_lines(),
+            },
         };
         let is_named = !declaration.is_anonymous();
         let ancestor = declaration.ancestors().find(|outer| !outer.is_local()).filter(|_| declaration.is_local());
@@ -171,6 +230,9 @@ impl Entry {
             }),
             before: before.map(place),
             after: after.map(place),
+            counterpart: None,
+            finding,
+            likeness: (is_lone && is_named && !declaration.is_local()).then(|| Likeness::of(newest)),
         })
     }
 
@@ -195,4 +257,9 @@ pub struct UnmatchedHunk {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub after_range: Option<LineRange>,
     pub reason: Reason,
+    /// What stands in each range, on one line and cut short.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub before_text: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub after_text: Option<String>,
 }

@@ -73,3 +73,10 @@ pub fn changed_lines(before: &Text, after: &Text) -> Vec<LineRange> {
     let lines = |hunk: imara_diff::Hunk| (hunk.after.start as usize + 1, hunk.after.end as usize);
     diff.hunks().map(lines).map(|(start_line, end_line)| LineRange { start_line, end_line }).collect()
 }
+
+/// For each line of `before`, from 0, the line of `after` that it is, if it was kept.
+pub fn kept_lines(before: &Text, after: &Text) -> Vec<Option<usize>> {
+    let diff = diff(before.lines(), after.lines());
+    let mut kept = (0..after.lines().count()).filter(|&line| !diff.is_added(line as u32));
+    (0..before.lines().count()).map(|line| if diff.is_removed(line as u32) { None } else { kept.next() }).collect()
+}

@@ -1,10 +1,14 @@
 //! Which declarations differ between two versions of some files, and how. It does not know who made the outlines.
 
+mod breaks;
 mod classify;
 mod conditions;
+mod counterparts;
 mod entry;
 mod hunks;
 mod ident;
+mod likeness;
+mod own_diff;
 mod pairing;
 pub mod patch;
 mod renames;
@@ -12,9 +16,12 @@ mod side;
 mod tokens;
 mod unowned;
 
-pub use entry::{Class, Entry, Reason, Site, UnmatchedHunk, Verdict};
-pub use hunks::{Hunks, LineRange, changed_lines};
+pub use breaks::compare_headers;
+pub use counterparts::find_counterparts;
+pub use entry::{Class, Entry, Reason, Relation, Site, UnmatchedHunk, Verdict};
+pub use hunks::{Hunks, LineRange, changed_lines, kept_lines};
 pub use ident::{ident_in, with_ident};
+pub use own_diff::own_diff;
 pub use renames::find_renames;
 pub use side::Side;
 pub use tokens::with_plain_line_ends;
@@ -82,12 +89,15 @@ fn entry(pairing: &Pairing<'_>, id: Id) -> Option<Entry> {
     let (before, after) =
         if id.which == Which::Before { (Some(own), None) } else { (partner.map(|id| pairing.version(id)), Some(own)) };
     (is_indirect || is_asked_about(id) || partner.is_some_and(is_asked_about))
-        .then(|| Entry::new(before, after, verdict))?
+        .then(|| Entry::new([before, after], verdict, breaks::judge(pairing, id, verdict)))?
 }
 
 fn unverified(pair: &FilePair, hunks: &Hunks, reason: Reason, comparison: &mut Comparison) {
     let Some(after) = &pair.after else { return };
     let touched = after.versions().filter(|version| version.is_listable() && version.has_code_in(&hunks.after));
-    comparison.entries.extend(touched.filter_map(|version| Entry::new(None, Some(version), Verdict::unknown(reason))));
+    comparison.entries.extend(
+        touched
+            .filter_map(|version| Entry::new([None, Some(version)], Verdict::unknown(reason), breaks::doubt(reason))),
+    );
     comparison.unmatched.extend(unowned::runs_within(after, &hunks.after));
 }

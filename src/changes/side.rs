@@ -3,9 +3,10 @@
 use std::cell::OnceCell;
 use std::sync::Arc;
 
-use super::LineRange;
 use super::tokens::FileTokens;
+use super::{Hunks, LineRange};
 use crate::lang::LanguageDef;
+use crate::lang::review::Signature;
 use crate::model::{Declaration, Outline, Span, Text, Token, TokenKind, Traits, tokens_within};
 use crate::syntax::one_line;
 use crate::workspace::RelativePath;
@@ -124,6 +125,10 @@ impl<'a> Version<'a> {
         self.side.outline.get(self.index)
     }
 
+    pub fn signature(self) -> Signature<'a> {
+        self.side.definition.signature(self.declaration(), &self.side.text)
+    }
+
     pub fn slice(self, span: Span) -> &'a str {
         self.side.text.slice(span)
     }
@@ -154,6 +159,18 @@ impl<'a> Version<'a> {
             [None, Some(Span::new(claim.start(), claim.end().min(span.end()))), trailing]
         };
         wholes.into_iter().flatten().flat_map(|whole| subtract(whole, inner.clone())).collect()
+    }
+
+    /// The lines that hold its own code, in order and apart.
+    pub fn own_lines(self) -> Vec<LineRange> {
+        let text = &self.side.text;
+        let lines = |piece: Span| {
+            let (whole, code) = (text.slice(piece), text.slice(piece).trim());
+            let start = piece.start() + whole.len() - whole.trim_start().len();
+            let [start_line, end_line] = [start, start + code.len()].map(|offset| text.line_of(offset) + 1);
+            (!code.is_empty()).then_some(LineRange { start_line, end_line })
+        };
+        Hunks::new(Vec::new(), self.own_pieces().into_iter().filter_map(lines).collect()).after
     }
 
     pub fn has_code_in(self, ranges: &[LineRange]) -> bool {

@@ -2,7 +2,9 @@
 
 use super::side::Side;
 use super::{Extent, FilePair, LineRange, Reason, UnmatchedHunk, hunks};
-use crate::model::{Span, TokenKind};
+use crate::model::{Span, TokenKind, shortened};
+
+const LONGEST_TEXT_BYTES: usize = 160;
 
 /// What is left of a line once the declarations are taken out.
 #[derive(Clone, Copy)]
@@ -47,7 +49,15 @@ fn hunk(pair: [Option<&Side>; 2], runs: [Option<&(LineRange, Reason)>; 2]) -> Op
     let [before_range, after_range] = runs.map(|run| run.map(|(range, _)| *range));
     let reasons = runs.into_iter().flatten().map(|(_, reason)| *reason);
     let reason = reasons.min_by_key(|reason| *reason == Reason::Comment)?;
+    let text = |side: Option<&Side>, range: Option<LineRange>| {
+        let (text, range) = (&side?.text, range?);
+        let lines: Vec<&str> =
+            text.slice(range.span_in(text)).lines().map(str::trim).filter(|line| !line.is_empty()).collect();
+        Some(shortened(&lines.join(" "), LONGEST_TEXT_BYTES))
+    };
     Some(UnmatchedHunk {
+        before_text: text(pair[0], before_range),
+        after_text: text(pair[1], after_range),
         path: after_path.clone().or(before_path.clone())?,
         before_path,
         before_range,

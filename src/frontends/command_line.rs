@@ -1,5 +1,6 @@
 //! The command line. Help, the man page and completions all come from here.
 
+use std::collections::BTreeSet;
 use std::path::PathBuf;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
@@ -11,10 +12,12 @@ use crate::broker::{Backend, Relation};
 use crate::changes::Class;
 use crate::edits::Position;
 use crate::index::MatchMode;
+use crate::lang::LANGUAGES;
 use crate::model::Kind;
 
 const EXAMPLES: &str = "\
 Examples:
+  symbroker overview                    see what a repository is made of
   symbroker search QuerySet.get         find a declaration
   symbroker outline src/cart.ts         list a file's declarations
   symbroker source Cart.total           read exactly one
@@ -87,6 +90,9 @@ pub struct Output {
     /// Start after this many results
     #[arg(long, value_name = "N")]
     pub skip: Option<usize>,
+    /// Print at most this many results [default: all, or one page with --json]
+    #[arg(long, value_name = "N")]
+    pub take: Option<usize>,
     /// The root to use where there are several, or another worktree: its slug or its path
     #[arg(long, value_name = "SLUG|DIR")]
     pub repo: Option<String>,
@@ -206,19 +212,54 @@ pub struct Changed {
     /// What is not staged
     #[arg(long, conflicts_with_all = ["staged", "range"])]
     pub unstaged: bool,
-    /// End with the call sites of changed and removed signatures that the diff did not touch
+    /// Show the callers, overrides and imports that the change breaks, and the other call sites that it did not touch
     #[arg(long)]
     pub callers: bool,
+    /// Print only the ids of the tests that reach the change, likeliest first; with --json or --markdown, add them
+    #[arg(long, value_name = "RUNNER", num_args = 0..=1, require_equals = true, value_parser = PossibleValuesParser::new(runners()))]
+    pub tests: Option<Option<String>>,
+    /// Show each declaration's own changed lines
+    #[arg(long)]
+    pub diff: bool,
     /// Print Markdown, for a comment on a pull request
     #[arg(long, conflicts_with = "json")]
     pub markdown: bool,
-    /// Exit with 1 if any change is of this class, and with 2 if a source file could not be compared; repeatable, or separated by commas
-    #[arg(long, value_name = "CLASS", value_delimiter = ',', value_parser = one_of(Class::VARIANTS.iter().map(|class| (<&str>::from(class), *class))))]
-    pub fail_on: Vec<Class>,
+    /// Exit with 1 if the change has any of these, and with 2 if a source file could not be compared; repeatable, or separated by commas
+    #[arg(long, value_name = "WHAT", value_delimiter = ',', value_parser = one_of(gates()))]
+    pub fail_on: Vec<Gate>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Gate {
+    Breaking,
+    BrokenCallers,
+    Incomplete,
+    Class(Class),
+}
+
+fn gates() -> impl Iterator<Item = (&'static str, Gate)> {
+    let own = [("breaking", Gate::Breaking), ("broken-callers", Gate::BrokenCallers), ("incomplete", Gate::Incomplete)];
+    own.into_iter().chain(Class::VARIANTS.iter().map(|class| (class.into(), Gate::Class(*class))))
+}
+
+fn runners() -> BTreeSet<&'static str> {
+    LANGUAGES.iter().map(|language| language.review.tests.runner).filter(|runner| !runner.is_empty()).collect()
 }
 
 #[derive(Subcommand)]
 pub enum Command {
+    /// Show a map of the repository or a folder, with what is used most first
+    #[command(after_help = "Examples:\n  symbroker overview\n  symbroker overview src/api --max-chars 10000")]
+    Overview {
+        /// A folder, a file or a glob [default: the root]
+        #[arg(value_hint = ValueHint::AnyPath)]
+        path: Option<String>,
+        /// The most characters to print [default: 4000]
+        #[arg(long, value_name = "N")]
+        max_chars: Option<usize>,
+        #[command(flatten)]
+        output: Output,
+    },
     /// Find declarations by name
     #[command(
         after_help = "Examples:\n  symbroker search Payment --kind class\n  symbroker search pymnt --match fuzzy\n  symbroker search '' --path src/api"
@@ -246,6 +287,12 @@ pub enum Command {
         /// From the current folder, or from the root
         #[arg(value_hint = ValueHint::FilePath)]
         path: String,
+        /// How many levels to list; 1 is the top level
+        #[arg(long, value_name = "N")]
+        depth: Option<usize>,
+        /// Only declarations of this kind
+        #[arg(long, value_parser = PossibleValuesParser::new(Kind::FILTERS))]
+        kind: Option<String>,
         #[command(flatten)]
         output: Output,
     },
@@ -276,9 +323,9 @@ pub enum Command {
         #[command(flatten)]
         output: Output,
     },
-    /// Show which declarations a diff changed, and how
+    /// Review a diff: which declarations it changed, what that breaks, and which tests reach them
     #[command(
-        after_help = "Examples:\n  symbroker changed --callers\n  symbroker changed main...HEAD --markdown\n  symbroker changed --staged --fail-on removed,signature-changed\n  git diff | symbroker changed -"
+        after_help = "Examples:\n  symbroker changed --callers\n  symbroker changed main...HEAD --markdown\n  symbroker changed --staged --fail-on breaking,broken-callers\n  symbroker changed --tests=pytest | xargs pytest\n  git diff | symbroker changed -"
     )]
     Changed {
         #[command(flatten)]

@@ -6,7 +6,7 @@ use std::sync::{Arc, OnceLock};
 use super::store::{Attachment, FileState, Store};
 use super::words::{ANY_WORD, Block, WordHash, filter_of};
 use crate::lang::Language;
-use crate::model::ErrorCode;
+use crate::model::{ErrorCode, Text};
 use crate::workspace::{Origin, RelativePath, Root, Seal};
 
 /// Stands for the hash of a file that is not text.
@@ -39,6 +39,16 @@ impl ListedFile {
     /// Whether it is known not to hold the word.
     pub fn lacks(&self, word: WordHash) -> bool {
         !word.passes(self.block_of(word))
+    }
+
+    pub fn is_summarised(&self) -> bool {
+        self.words.get().is_some()
+    }
+
+    /// For a file that is not on the disk, and has this text.
+    pub fn may_hold(&self, word: WordHash, text: &Text) -> bool {
+        self.words.get_or_init(|| Attachment::Memory(filter_of(text.as_str()).into()));
+        !self.lacks(word)
     }
 
     fn block_of(&self, word: WordHash) -> &Block {

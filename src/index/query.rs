@@ -363,6 +363,11 @@ pub struct Needle {
 }
 
 impl Needle {
+    /// `None` where less than a whole word will do.
+    pub fn word_hash(&self) -> Option<super::WordHash> {
+        super::WordHash::of(&self.word).filter(|_| self.pattern.is_none())
+    }
+
     pub fn may_be_in(&self, text: &Text) -> bool {
         let is_spelled = match &self.pattern {
             Some(pattern) => pattern.is_match(text.as_str()),

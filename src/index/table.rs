@@ -190,7 +190,7 @@ impl Table {
         !self.lookup.is_damaged() && (self.losses == repaired || self.pending.is_empty())
     }
 
-    pub(super) fn slot_of(&self, path: &str) -> Option<&Slot> {
+    pub fn slot_of(&self, path: &str) -> Option<&Slot> {
         self.slots[*self.by_path.get(path)? as usize].as_ref()
     }
 

@@ -1,11 +1,14 @@
 //! What there is to say of a language. Each `PLAIN` says it of a plain one.
 
-use super::editing::EditRules;
+use std::sync::Arc;
+
+use super::editing::{EditRules, Exposure};
 use super::resolution::ResolutionRules;
+use super::review::{ReviewRules, Signature};
 use super::served::ServedRules;
 use crate::config::LanguageSpec;
-use crate::model::{Declaration, Kind, Text, is_word_character};
-use crate::syntax::{Grammar, Spelling, bare_parameter};
+use crate::model::{Declaration, FileFacts, Kind, Span, Text, TokenKind, is_word_character};
+use crate::syntax::{Code, Grammar, Spelling, bare_parameter};
 use crate::workspace::{Root, StatedEncoding};
 
 #[derive(Clone, Copy)]
@@ -22,6 +25,7 @@ pub struct LanguageDef {
     pub resolution: ResolutionRules,
     pub changes: ChangeRules,
     pub edits: EditRules,
+    pub review: ReviewRules,
     pub served: ServedRules,
 }
 
@@ -36,8 +40,27 @@ impl LanguageDef {
         resolution: ResolutionRules::PLAIN,
         changes: ChangeRules::PLAIN,
         edits: EditRules::PLAIN,
+        review: ReviewRules::PLAIN,
         served: ServedRules::PLAIN,
     };
+
+    pub fn signature<'a>(&self, declaration: Declaration<'a>, text: &'a Text) -> Signature<'a> {
+        Signature::read(declaration, text, &self.spelling, &self.review.headers)
+    }
+
+    /// Whether the declaration itself is marked for use outside its module, whatever it stands in.
+    pub fn is_declared_public(
+        &self,
+        declaration: Declaration<'_>,
+        (path, text): (&str, &Text),
+        facts: &dyn Fn() -> Option<Arc<FileFacts>>,
+    ) -> bool {
+        let before_name = Span::new(declaration.statement.start(), declaration.name_span.start());
+        let tokens = Code::lexed(text.as_str(), &self.spelling).tokens(before_name);
+        let lead = tokens.iter().filter(|token| token.kind != TokenKind::Comment).map(|token| text.slice(token.span));
+        let is_in_header = self.files.headers.is_some_and(|headers| (headers.is_header)(path));
+        (self.edits.is_public)(&Exposure { declaration, lead: lead.collect(), text, facts, is_in_header })
+    }
 
     pub(super) fn has_grammar(&self) -> bool {
         self.grammar.is_some_and(|choose| choose("", "").parsing.language.is_some())
@@ -112,6 +135,14 @@ impl FileRules {
         let mut stems = path.rsplit('/').map(|component| component.split('.').next().unwrap_or(component));
         let own = stems.clone().next().unwrap_or_default();
         stems.find(|stem| !stem.is_empty() && !self.folder_stems.contains(stem)).unwrap_or(own)
+    }
+
+    /// Equal for the paths that an import does not tell apart.
+    pub fn module_path<'a>(&self, path: &'a str) -> &'a str {
+        let (folder, name) = path.rsplit_once('/').unwrap_or(("", path));
+        let stem = name.rsplit_once('.').map_or(name, |(stem, _)| stem).trim_end_matches(".d");
+        let is_folder = matches!(self.key_scope, KeyScope::Package) || self.folder_stems.contains(&stem);
+        if is_folder { folder } else { &path[..path.len() - name.len() + stem.len()] }
     }
 }
 

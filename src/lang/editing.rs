@@ -1,5 +1,7 @@
 //! What an edit asks of a language: which names there can be, who may use them, and what else code must keep to.
 
+use std::sync::Arc;
+
 use crate::model::{Declaration, FileFacts, Kind, Span, Text, Token};
 
 /// How far from its declaration a name can be used, by its spelling alone. The narrowest is first.
@@ -34,7 +36,8 @@ pub struct Exposure<'a> {
     /// The tokens of its statement that stand before its name.
     pub lead: Vec<&'a str>,
     pub text: &'a Text,
-    pub facts: &'a FileFacts,
+    /// Few rules need them, and they take a parse.
+    pub facts: &'a dyn Fn() -> Option<Arc<FileFacts>>,
     pub is_in_header: bool,
 }
 

@@ -21,6 +21,7 @@ mod markup;
 mod php;
 mod python;
 mod resolution;
+pub mod review;
 mod ruby;
 mod rust;
 mod scala;
@@ -33,7 +34,7 @@ mod zig;
 
 pub use catalog::{Catalog, Language};
 pub use definition::{Defines, KeyScope, LanguageDef, MemberRules, Subtyping};
-pub use editing::{EditRules, Exposure, NameReach, Namesake, Pun};
+pub use editing::{EditRules, NameReach, Namesake, Pun};
 pub use resolution::{AWAITED, CALL, ELEMENT, Extensions, Files, KEY, LibraryResults, Located, ResolutionRules};
 pub use served::{ServedRules, Sketch};
 

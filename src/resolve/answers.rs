@@ -28,7 +28,7 @@ pub struct Answer<'w> {
 }
 
 impl<'w> At<'w, BindingId> {
-    fn destination(self) -> Destination<'w> {
+    pub(super) fn destination(self) -> Destination<'w> {
         let origin = self.origin();
         Destination {
             path: &self.source.path,
@@ -126,7 +126,7 @@ impl<'w> Resolver<'w> {
         all
     }
 
-    fn answer(&self, meaning: &Meaning<'w>) -> Answer<'w> {
+    pub(super) fn answer(&self, meaning: &Meaning<'w>) -> Answer<'w> {
         let import = meaning.via.filter(|via| !via.name.is_empty() && !via.source.is_standard()).map(At::destination);
         let destinations = |found: &Found<'w>| match found {
             Found::Binding(bound) => vec![bound.binding.destination()],

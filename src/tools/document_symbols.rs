@@ -17,6 +17,11 @@ use crate::workspace::RelativePath;
 pub struct Args {
     #[schemars(extend("as" = "text"))]
     pub path: String,
+    /// 1 is the top level
+    #[schemars(range(min = 1))]
+    pub depth: Option<usize>,
+    #[schemars(extend("enum" = Kind::FILTERS))]
+    pub kind: Option<String>,
     pub repo: Option<String>,
     #[serde(flatten)]
     pub page: PageArgs,
@@ -73,7 +78,12 @@ impl Tool for DocumentSymbols {
             backends.ledger.note(format!("The commit is not known: {error}."));
             None
         });
-        let listed: Vec<_> = document.outline().iter().filter(|declaration| !declaration.is_local()).collect();
+        // `any` is no kind.
+        let kind = args.kind.as_deref().and_then(Kind::named);
+        let is_wanted = |one: &Declaration<'_>| {
+            kind.is_none_or(|kind| one.kind == kind) && args.depth.is_none_or(|depth| one.ancestors().count() < depth)
+        };
+        let listed: Vec<_> = document.outline().iter().filter(|one| !one.is_local()).filter(is_wanted).collect();
         Ok(FileOutline {
             path: document.file.path.clone(),
             commit,

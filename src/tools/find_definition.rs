@@ -5,7 +5,7 @@ use super::page::{Extent, Page};
 use super::pen::Pen;
 use super::places::{Listed, render_doubt, render_external_key};
 use super::reply::Output;
-use super::{Request, Tool};
+use super::{PageArgs, Request, Tool};
 use crate::broker::navigation::{Definition, definitions_of};
 use crate::broker::{Backends, Document, facts_of, locate_document};
 use crate::model::{Encoding, Error, Position, Result, SourceSpan, Span, occurrences, shortened, word_at};
@@ -25,7 +25,8 @@ pub struct Args {
     #[schemars(range(min = 1))]
     pub column: Option<u32>,
     pub repo: Option<String>,
-    pub skip: Option<usize>,
+    #[serde(flatten)]
+    pub page: PageArgs,
 }
 
 #[derive(Serialize)]
@@ -60,7 +61,7 @@ impl Tool for FindDefinition {
         if found.is_empty() {
             backends.ledger.note(NOT_FOUND.to_owned());
         }
-        let wanted = args.skip.unwrap_or_default()..usize::MAX;
+        let wanted = args.page.range(usize::MAX);
         Ok(Definitions { definitions: Page::new(request, wanted, found.len(), |index| describe(&found[index])) })
     }
 }

@@ -6,7 +6,8 @@ use super::pen::{BOLD, DIM, GOOD, PATH, Pen, line_range};
 use super::reply::Output;
 use super::source::{capitalised, full_name};
 use super::{PageArgs, Request, Selection, Tool};
-use crate::broker::{Part, documentation_of, is_public, members_of, note_problems, select_symbol};
+use crate::broker::review::is_public;
+use crate::broker::{Part, documentation_of, members_of, note_problems, select_symbol};
 use crate::model::{Kind, Result, SourceSpan, shortened};
 use crate::workspace::RelativePath;
 
@@ -72,7 +73,7 @@ impl Tool for GetSymbolInfo {
         for part in selected.iter().map(|&index| &symbol.parts[index]) {
             note_problems(&backends.ledger, &part.document, part.declaration().span);
             documentation = documentation.or(documentation_of(backends, part)?);
-            public |= is_public(backends, part)?;
+            public |= is_public(snapshot, backends, part);
             let new: Vec<String> =
                 part.declaration().bases().map(str::to_owned).filter(|base| !bases.contains(base)).collect();
             bases.extend(new);

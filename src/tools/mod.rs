@@ -10,6 +10,7 @@ mod excerpt;
 pub mod find_definition;
 pub mod find_references;
 pub mod get_diagnostics;
+pub mod get_overview;
 pub mod get_source;
 pub mod get_symbol_info;
 mod page;
@@ -62,6 +63,7 @@ static ALL: &[Row] = &[
     Row::of::<view_external_definition::ViewExternalDefinition>(),
     Row::of::<get_symbol_info::GetSymbolInfo>(),
     Row::of::<get_diagnostics::GetDiagnostics>(),
+    Row::of::<get_overview::GetOverview>(),
     Row::of::<editing::replace_member::ReplaceMember>(),
     Row::of::<editing::insert_member::InsertMember>(),
     Row::of::<editing::delete_member::DeleteMember>(),

@@ -70,6 +70,18 @@ impl Pen {
         Self { reader, only_root, written: String::new() }
     }
 
+    /// For the same reader, with nothing written.
+    pub fn blank(&self) -> Self {
+        Self::new(self.reader, self.only_root.clone())
+    }
+
+    /// Writes nothing if `body` has nothing.
+    pub fn under_title(&mut self, title: &str, body: Self) {
+        if !body.written.is_empty() {
+            self.write(BOLD, format_args!("[{title}]")).end_line().written += &body.written;
+        }
+    }
+
     pub fn write(&mut self, style: Style, text: impl Display) -> &mut Self {
         let style = if self.reader == Reader::Person { style } else { PLAIN };
         write!(self.written, "{style}{}{style:#}", escaped(&text.to_string())).expect("a String accepts every write");

@@ -41,8 +41,8 @@ pub struct Place {
     column: usize,
     pub text: String,
     symbol_key: Option<String>,
-    enclosing: Option<String>,
-    repo: String,
+    pub enclosing: Option<String>,
+    pub repo: String,
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     external: bool,
     /// These two are `None` for a match of text.

@@ -10,6 +10,8 @@ use crate::model::Result;
 use crate::workspace::git::{Comparison, Content, Conversion, Entry, Filter, Git, Mode, Version};
 use crate::workspace::{charset_named, decode_as};
 
+pub const IN_CONFLICT: &str = "it has an unresolved merge conflict";
+
 pub fn from_git(snapshot: &Snapshot<'_>, repo: &Repo, comparison: &Comparison) -> Result<Vec<FileDiff>> {
     let unsaved: Vec<String> = repo.root.buffers().iter().map(|(path, _)| path.to_string()).collect();
     let git = repo.root.git()?;
@@ -83,7 +85,7 @@ fn source_of(
     match (content, &conversion.encoding) {
         (Content::Blob(id), _) => Source::Blob(id.clone()),
         (Content::Opaque(why), _) => Source::NoCode((*why).to_owned()),
-        (Content::Conflicted, _) => Source::Unreadable("it has an unresolved merge conflict".to_owned()),
+        (Content::Conflicted, _) => Source::Unreadable(IN_CONFLICT.to_owned()),
         // A sparse checkout leaves it out.
         (Content::Workspace(Some(id)), _) if !repo.root.holds(path) => Source::Blob(id.clone()),
         (Content::Workspace(_), _) if path.contains(char::REPLACEMENT_CHARACTER) && !repo.root.holds(path) => {

@@ -11,6 +11,7 @@ use crate::broker::outlining::involve_server;
 use crate::broker::{Backends, Snapshot};
 use crate::changes::{Class, Entry, Reason, Site, Verdict};
 use crate::lang::Language;
+use crate::lang::review::Breaks;
 use crate::model::{Result, occurrences, words_of};
 use crate::servers::{Failure, Session};
 
@@ -88,6 +89,9 @@ pub(super) fn settle_inferred_types(
                 .zip(after.filter(shows_type))
                 .and_then(|(before, after)| judge(&before, &after, header, &unstable))
                 .unwrap_or(entry.verdict);
+            if entry.verdict.change == Class::BodyOnly {
+                entry.finding = Breaks::No.because("a server infers the same type");
+            }
         }
     }
     Ok(())

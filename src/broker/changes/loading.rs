@@ -38,6 +38,7 @@ pub struct Loaded {
     pub files: Vec<LoadedFile>,
     pub unsupported: BTreeMap<RelativePath, Uncompared>,
     pub renamed: Vec<(RelativePath, RelativePath)>,
+    pub versions: Vec<[Option<Version>; 2]>,
 }
 
 fn text_of(version: Option<&Version>) -> Option<&Arc<Text>> {
@@ -54,6 +55,7 @@ pub fn load(repo: &Repo, mut diffs: Vec<FileDiff>) -> Result<Loaded> {
         let (is_moved, is_source) = (is_only_moved(repo, &diff), may_have_declarations(repo, &diff));
         let doubt = diff.filter.as_deref().filter(|_| diff.is_unfiltered).map(stored_through);
         let FileDiff { before, after, hunks, .. } = diff;
+        loaded.versions.push([before.clone(), after.clone()]);
         let Some(path) = after.as_ref().or(before.as_ref()).map(|version| version.path.clone()) else { continue };
         let is_renamed = before.as_ref().is_some_and(|before| before.path != path);
         loaded.renamed.extend(before.as_ref().filter(|_| is_renamed).map(|before| (before.path.clone(), path.clone())));
@@ -155,7 +157,7 @@ fn readable(repo: &Repo, Version { path, source }: Version) -> Result<Option<Rea
     }
 }
 
-fn read_blobs(repo: &Repo, diffs: &mut [FileDiff]) -> Result<()> {
+pub(super) fn read_blobs(repo: &Repo, diffs: &mut [FileDiff]) -> Result<()> {
     // Each by its diff, and whether it is the later side. That comes first, so that the earlier is read as it was.
     let (mut wanted, mut ids) = (Vec::new(), Vec::new());
     for (index, diff) in diffs.iter().enumerate().filter(|(_, diff)| !is_only_moved(repo, diff)) {
@@ -251,6 +253,8 @@ impl LoadedFile {
             after_path: self.sides[1].as_ref().map(|side| side.path.clone()),
             after_range: hunk.after_range,
             reason,
+            before_text: None,
+            after_text: None,
         }));
         Extent::Unverified(hunks.unwrap_or_default(), reason)
     }

@@ -1,33 +1,33 @@
 //! From any description of a change to the declarations that it touched.
 
-mod callers;
 mod from_git;
 mod from_hunks;
 mod from_patch;
 mod inferred;
 mod inputs;
 mod loading;
+mod sides;
 mod versions;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::hash::{Hash, Hasher};
-use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::{Arc, OnceLock};
 
 use super::coverage::{Coverage, without_path};
 use super::doubts::cause_of;
 use super::ledger::brief;
-use super::{Backend, Backends, Document, Repo, Snapshot};
+use super::{Backend, Backends, Document, Part, Repo, Snapshot};
 use crate::broker::parallel::in_parallel;
-use crate::changes::{self, Comparison, Entry, Extent, FilePair, LineRange, Reason, UnmatchedHunk};
-use crate::model::{ErrorCode, Obstacle, Result, guarded};
+use crate::changes::{self, Comparison, Entry, Extent, FilePair, LineRange, Reason, Site, UnmatchedHunk};
+use crate::model::{ErrorCode, Obstacle, Result, Span, guarded};
 use crate::workspace::RelativePath;
 use inferred::settle_inferred_types;
 use loading::{LoadedFile, outline_sides};
 
-pub use callers::callers_of;
 pub use from_hunks::BeforeFile;
 pub use inputs::{Input, changed_files};
+pub(super) use sides::{earlier_side, later_side};
 pub use versions::Hunk;
 
 const COMPARISONS_KEPT: usize = 4;
@@ -42,7 +42,9 @@ pub struct ChangeSet {
     pub missing_before: BTreeSet<RelativePath>,
     pub with_syntax_errors: BTreeSet<RelativePath>,
     pub renamed: Vec<(RelativePath, RelativePath)>,
-    files: Vec<ComparedFile>,
+    pub(super) files: Vec<ComparedFile>,
+    /// Of every file that differs, in any language or none.
+    versions: Vec<[Option<versions::Version>; 2]>,
     coverage: Coverage,
 }
 
@@ -58,26 +60,56 @@ impl Uncompared {
     }
 }
 
-struct ComparedFile {
-    before: Option<Document>,
-    after: Option<Document>,
+pub(super) struct ComparedFile {
+    pub before: Option<Document>,
+    pub after: Option<Document>,
     /// The lines that changed on the after side, where the texts cannot tell.
     named_lines: Option<Vec<LineRange>>,
+    changed_lines: OnceLock<Vec<LineRange>>,
 }
 
 impl ChangeSet {
-    fn before(&self, path: &str) -> Option<&Document> {
-        self.files.iter().filter_map(|file| file.before.as_ref()).find(|document| *document.file.path == *path)
+    pub fn before(&self, path: &str) -> Option<&Document> {
+        self.with_before(path).map(|(_, document)| document)
     }
 
     pub fn after(&self, path: &str) -> Option<&Document> {
         self.with_after(path).map(|(_, document)| document)
     }
 
-    fn with_after(&self, path: &str) -> Option<(&ComparedFile, &Document)> {
+    pub(super) fn with_before(&self, path: &str) -> Option<(&ComparedFile, &Document)> {
+        self.files
+            .iter()
+            .find_map(|file| Some((file, file.before.as_ref().filter(|document| *document.file.path == *path)?)))
+    }
+
+    pub(super) fn with_after(&self, path: &str) -> Option<(&ComparedFile, &Document)> {
         self.files
             .iter()
             .find_map(|file| Some((file, file.after.as_ref().filter(|document| *document.file.path == *path)?)))
+    }
+
+    /// Its declaration before and after.
+    pub fn parts(&self, entry: &Entry) -> [Option<Part>; 2] {
+        let part =
+            |site: &Site, document: Option<&Document>| Some(Part { document: document?.clone(), index: site.index });
+        [
+            entry.before.as_ref().and_then(|site| part(site, self.before(&site.path))),
+            entry.after.as_ref().and_then(|site| part(site, self.after(&site.path))),
+        ]
+    }
+
+    /// Whether the change wrote or removed a line within this span of a file's after side.
+    pub(super) fn touches(&self, path: &str, span: Span) -> bool {
+        let Some((file, Document { text, .. })) = self.with_after(path) else { return false };
+        let ranges = file.changed_lines.get_or_init(|| match (&file.named_lines, &file.before) {
+            (Some(named), _) => named.clone(),
+            (None, Some(before)) => changes::changed_lines(&before.text, text),
+            (None, None) => vec![LineRange { start_line: 1, end_line: text.line_count() }],
+        });
+        let [first, last] = [span.start(), span.end()].map(|offset| text.line_of(offset.min(text.len())) + 1);
+        // Lines that were only removed lie before `start_line` and after `end_line`.
+        ranges.iter().any(|range| range.start_line <= last && first <= range.end_line)
     }
 }
 
@@ -122,8 +154,9 @@ fn compare_loaded(
     repo: &Arc<Repo>,
     loaded: loading::Loaded,
 ) -> Result<ChangeSet> {
-    let mut set = ChangeSet { unsupported: loaded.unsupported, renamed: loaded.renamed, ..ChangeSet::default() };
-    let (parsed, served): (Vec<_>, Vec<_>) = loaded.files.into_iter().partition(LoadedFile::has_grammar);
+    let loading::Loaded { files, unsupported, renamed, versions } = loaded;
+    let mut set = ChangeSet { unsupported, renamed, versions, ..ChangeSet::default() };
+    let (parsed, served): (Vec<_>, Vec<_>) = files.into_iter().partition(LoadedFile::has_grammar);
     let (total, done) = (parsed.len() + served.len(), AtomicUsize::new(0));
     let outline = |file: LoadedFile| {
         backends.caller.report("comparing", Some((done.fetch_add(1, Ordering::Relaxed), total)));
@@ -185,7 +218,7 @@ fn compare_loaded(
             after: after_side,
             extent,
         });
-        set.files.push(ComparedFile { before, after, named_lines });
+        set.files.push(ComparedFile { before, after, named_lines, changed_lines: OnceLock::new() });
     }
     let groups: Vec<Vec<FilePair>> = groups.into_values().collect();
     let compare = |files: Vec<FilePair>| {
@@ -207,6 +240,7 @@ fn compare_loaded(
         let place = entry.place();
         (place.path.clone(), place.span.start_line, entry.after.is_some(), place.span.span_start)
     });
+    changes::find_counterparts(&mut set.entries);
     set.unmatched.sort_by_key(|hunk| (hunk.path.clone(), hunk.after_range.or(hunk.before_range)));
     if set.entries.iter().any(|entry| entry.verdict.reason == Some(Reason::RangeOutOfBounds)) {
         backends.ledger.gap(

@@ -4,10 +4,11 @@ use std::sync::Arc;
 use std::sync::atomic::Ordering;
 
 use super::{EditedFile, Plan};
-use crate::broker::changes::{Input, callers_of};
+use crate::broker::changes::Input;
 use crate::broker::navigation::mentions_of;
-use crate::broker::{Backend, Backends, Mentions, Reference, Repo, Snapshot, changes_in};
-use crate::changes::{Class, Entry};
+use crate::broker::review::{Reviewed, review};
+use crate::broker::{Backend, Backends, Mentions, Repo, Snapshot};
+use crate::changes::Class;
 use crate::config::journal_folder;
 use crate::model::{Error, ErrorCode, Result, guarded};
 use crate::workspace::{Replacement, WriteLock};
@@ -15,12 +16,9 @@ use crate::workspace::{Replacement, WriteLock};
 /// Each costs a search for its callers.
 const MAX_CHANGES: usize = 50;
 
-/// Each with whether the edit touched it.
-type Callers = Vec<(Reference, bool)>;
-
 pub struct Edited {
     pub plan: Plan,
-    pub changes: Vec<(Entry, Option<Callers>)>,
+    pub changes: Vec<Reviewed>,
     pub change_count: usize,
     /// For a rename, those of the old name.
     pub mentions: Option<Mentions>,
@@ -129,22 +127,25 @@ fn describe(snapshot: &Snapshot<'_>, backends: &Backends<'_>, is_written: bool, 
     edited.mentions = edited.plan.renamed.as_ref().map(|[before, _]| mentions_of(&after, &asked, before, &[]));
     for in_root in files.chunk_by(|a, b| Arc::ptr_eq(&a.before.repo, &b.before.repo)) {
         let input = Input::Edited(in_root.iter().map(|file| [&file.before, &file.after]).collect());
-        let set = changes_in(snapshot, &asked, &in_root[0].before.repo, &input, false)?;
-        edited.change_count += set.entries.len();
-        let mut listed: Vec<usize> = (0..set.entries.len()).collect();
-        listed.sort_by_key(|&index| match set.entries[index].verdict.change {
-            Class::Removed | Class::Added => 0,
-            Class::SignatureChanged | Class::Unknown => 1,
-            Class::BodyOnly => 2,
-        });
-        listed.truncate(MAX_CHANGES - edited.changes.len());
-        listed.sort_unstable();
-        for entry in listed.into_iter().map(|index| &set.entries[index]).take_while(|_| !backends.caller.is_overdue()) {
-            edited.changes.push((entry.clone(), callers_of(snapshot, &asked, &set, entry)?));
-        }
-        for (path, file) in &set.unsupported {
-            asked.ledger.gap(format!("What changed in {path} is not known: {}.", file.reason));
-        }
+        review(snapshot, &asked, &in_root[0].before.repo, &input, false, |reviewer| {
+            let set = reviewer.set;
+            edited.change_count += set.entries.len();
+            let mut listed: Vec<usize> = (0..set.entries.len()).collect();
+            listed.sort_by_key(|&index| match set.entries[index].verdict.change {
+                Class::Removed | Class::Added => 0,
+                Class::SignatureChanged | Class::Unknown => 1,
+                Class::BodyOnly => 2,
+            });
+            listed.truncate(MAX_CHANGES - edited.changes.len());
+            listed.sort_unstable();
+            for index in listed.into_iter().take_while(|_| !backends.caller.is_overdue()) {
+                edited.changes.push(reviewer.entry(index, true)?);
+            }
+            for (path, file) in &set.unsupported {
+                asked.ledger.gap(format!("What changed in {path} is not known: {}.", file.reason));
+            }
+            Ok(())
+        })?;
     }
     backends.ledger.take_on(&asked.ledger.coverage());
     Ok(())

@@ -30,6 +30,7 @@ pub(super) use references::references_of;
 pub(super) use relations::Searches;
 pub use relations::{Relation, RelationQuery, related_to};
 pub use target::Definition;
+pub(super) use uses::uses_within;
 
 #[derive(Clone)]
 pub struct Reference {

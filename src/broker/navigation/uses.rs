@@ -82,6 +82,16 @@ pub(super) fn resolved_uses<'w>(
     in_parallel_with(plan, || Resolver::new(sources), guarded_in_file).into_iter().flatten().flatten().collect()
 }
 
+/// For one of many questions to the same sources.
+pub fn uses_within<'w>(
+    backends: &Backends<'_>,
+    (world, sources): (&RootWorld<'_>, &'w Sources<'w>),
+    mut query: ReferenceQuery<'_>,
+) -> Vec<Reference> {
+    let referent = referent_of(sources, &query);
+    resolved_uses(backends, (world, sources), &mut query, referent.as_ref())
+}
+
 pub(super) fn referent_of<'w>(sources: &'w Sources<'w>, query: &ReferenceQuery<'_>) -> Option<Referent<'w>> {
     let home = &query.parts[0].document;
     (home.file.language.has_grammar && !home.is_external)

@@ -25,8 +25,9 @@ use crate::tools::{self, Answer, Effect, ErrorReply, Format, Pen, Reader};
 use cancellation::{CallId, RunningCalls};
 use stdio::Outbox;
 
-const INSTRUCTIONS: &str = "Work with this codebase as symbols, not lines: search_symbol finds a declaration, \
-    documentSymbols outlines a file, get_source reads exactly one declaration, and changed_symbols says what a diff did. \
+const INSTRUCTIONS: &str = "Work with this codebase as symbols, not lines: get_overview maps it, search_symbol finds a \
+    declaration, documentSymbols outlines a file, get_source reads exactly one declaration, and changed_symbols says what a \
+    diff breaks and which tests reach it. \
     Answers are always current. A symbolKey from any tool works in every other, and survives edits. \
     When a reply says that it is incomplete, its notes say what is missing and what to do.";
 

@@ -1,6 +1,7 @@
 //! Bash, and the scripts of the shells that it can read.
 
 mod editing;
+mod review;
 
 use super::LanguageDef;
 use super::resolution::{Files, Located, ResolutionRules, beside, nearest_named};
@@ -13,6 +14,7 @@ pub const DEFINITION: LanguageDef = LanguageDef {
 
     resolution: ResolutionRules { locate, may_rename: |_, _| false, is_dynamic: true, ..ResolutionRules::PLAIN },
     edits: editing::RULES,
+    review: review::RULES,
     ..LanguageDef::PLAIN
 };
 

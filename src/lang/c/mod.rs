@@ -9,6 +9,7 @@ mod includes;
 mod masks;
 mod outline;
 mod resolution;
+mod review;
 pub mod served;
 mod unparsed;
 
@@ -38,6 +39,7 @@ pub const DEFINITION: LanguageDef = LanguageDef {
         ..served::RULES
     },
     edits: editing::RULES,
+    review: review::RULES,
     ..LanguageDef::PLAIN
 };
 

@@ -1,6 +1,7 @@
 //! C++, and the headers of C.
 
 mod editing;
+mod review;
 
 use super::c::served::{is_operator, split_scopes};
 use super::definition::FileRules;
@@ -32,6 +33,7 @@ pub const DEFINITION: LanguageDef = LanguageDef {
         ..c::DEFINITION.served
     },
     edits: editing::RULES,
+    review: review::RULES,
     ..c::DEFINITION
 };
 

@@ -6,6 +6,7 @@ mod facts;
 mod keys;
 mod outline;
 mod resolution;
+mod review;
 
 use super::definition::FileRules;
 use super::served::ServedRules;
@@ -35,6 +36,7 @@ pub const DEFINITION: LanguageDef = LanguageDef {
         ..ServedRules::TYPES_FIRST
     },
     edits: editing::RULES,
+    review: review::RULES,
     ..LanguageDef::PLAIN
 };
 

@@ -1,6 +1,7 @@
 //! Dart.
 
 mod editing;
+mod review;
 
 use super::resolution::{Extensions, Files, Located, ResolutionRules, beside};
 use super::{LanguageDef, MemberRules};
@@ -23,6 +24,7 @@ pub const DEFINITION: LanguageDef = LanguageDef {
         ..ResolutionRules::PLAIN
     },
     edits: editing::RULES,
+    review: review::RULES,
     ..LanguageDef::PLAIN
 };
 

@@ -1,6 +1,7 @@
 //! Elixir.
 
 mod editing;
+mod review;
 
 use super::LanguageDef;
 use super::resolution::{Located, ResolutionRules, line_before};
@@ -22,6 +23,7 @@ pub const DEFINITION: LanguageDef = LanguageDef {
         ..ResolutionRules::PLAIN
     },
     edits: editing::RULES,
+    review: review::RULES,
     ..LanguageDef::PLAIN
 };
 

@@ -5,6 +5,7 @@ mod facts;
 mod outline;
 mod repairs;
 mod resolution;
+mod review;
 mod served;
 
 use super::definition::{ChangeRules, FileRules, ends_with_line};
@@ -32,6 +33,7 @@ pub const DEFINITION: LanguageDef = LanguageDef {
     },
     served: served::RULES,
     edits: editing::RULES,
+    review: review::RULES,
     ..LanguageDef::PLAIN
 };
 

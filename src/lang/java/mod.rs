@@ -2,6 +2,7 @@
 
 mod editing;
 mod facts;
+mod review;
 
 use super::resolution::ResolutionRules;
 use super::served::ServedRules;
@@ -28,6 +29,7 @@ pub const DEFINITION: LanguageDef = LanguageDef {
         ..ServedRules::TYPES_FIRST
     },
     edits: editing::RULES,
+    review: review::RULES,
     ..LanguageDef::PLAIN
 };
 

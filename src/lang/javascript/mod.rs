@@ -1,5 +1,7 @@
 //! JavaScript, whose grammar shares its node names with TypeScript's.
 
+mod review;
+
 use super::LanguageDef;
 use super::definition::{ChangeRules, FileRules};
 use super::served::ServedRules;
@@ -18,6 +20,7 @@ pub const DEFINITION: LanguageDef = LanguageDef {
         member_kind: ServedRules::BRACED.member_kind,
         ..typescript::DEFINITION.served
     },
+    review: review::RULES,
     ..typescript::DEFINITION
 };
 

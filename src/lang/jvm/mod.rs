@@ -1,6 +1,7 @@
 //! What Java and Kotlin share, since either can use what the other declares.
 
 pub mod packages;
+pub mod testing;
 
 use super::resolution::{Extensions, LibraryResults, ResolutionRules, package_of};
 use crate::model::{Declaration, Kind, TermId};

@@ -4,6 +4,7 @@ mod editing;
 mod facts;
 mod outline;
 mod repairs;
+mod review;
 
 use super::definition::{ChangeRules, ends_between_operands};
 use super::resolution::ResolutionRules;
@@ -22,6 +23,7 @@ pub const DEFINITION: LanguageDef = LanguageDef {
     resolution: ResolutionRules { standard: Some((jvm::STANDARD, &GRAMMAR)), ..jvm::RULES },
     changes: ChangeRules { ends_statement: ends_between_operands, ..ChangeRules::PLAIN },
     edits: editing::RULES,
+    review: review::RULES,
     ..LanguageDef::PLAIN
 };
 

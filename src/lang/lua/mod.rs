@@ -2,6 +2,7 @@
 
 mod editing;
 mod repairs;
+mod review;
 
 use super::LanguageDef;
 use super::definition::FileRules;
@@ -15,6 +16,7 @@ pub const DEFINITION: LanguageDef = LanguageDef {
     files: FileRules { folder_stems: &["init"], ..FileRules::PLAIN },
     resolution: ResolutionRules { locate, is_dynamic: true, ..ResolutionRules::PLAIN },
     edits: editing::RULES,
+    review: review::RULES,
     ..LanguageDef::PLAIN
 };
 

@@ -2,6 +2,7 @@
 
 mod editing;
 mod facts;
+mod review;
 
 use super::resolution::ResolutionRules;
 use super::{LanguageDef, MemberRules};
@@ -31,6 +32,7 @@ pub const DEFINITION: LanguageDef = LanguageDef {
         ..ResolutionRules::PLAIN
     },
     edits: editing::RULES,
+    review: review::RULES,
     ..LanguageDef::PLAIN
 };
 

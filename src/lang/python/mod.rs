@@ -9,8 +9,10 @@ mod lines;
 mod outline;
 mod repairs;
 mod resolution;
+mod review;
 mod served;
 mod skim;
+mod testing;
 
 use super::definition::{ChangeRules, FileRules};
 use super::{LanguageDef, MemberRules};
@@ -42,6 +44,7 @@ pub const DEFINITION: LanguageDef = LanguageDef {
     },
     served: served::RULES,
     edits: editing::RULES,
+    review: review::RULES,
     ..LanguageDef::PLAIN
 };
 

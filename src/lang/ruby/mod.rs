@@ -3,6 +3,7 @@
 mod editing;
 mod facts;
 mod outline;
+mod review;
 
 use super::definition::{ChangeRules, ends_between_operands};
 use super::resolution::{Extensions, ResolutionRules};
@@ -38,6 +39,7 @@ pub const DEFINITION: LanguageDef = LanguageDef {
     },
     changes: ChangeRules { ends_statement: ends_between_operands, ..ChangeRules::PLAIN },
     edits: editing::RULES,
+    review: review::RULES,
     ..LanguageDef::PLAIN
 };
 

@@ -1,12 +1,15 @@
 //! Rust.
 
 mod editing;
+mod exports;
 mod facts;
 mod keys;
 mod outline;
 mod repairs;
 mod resolution;
+mod review;
 mod served;
+mod testing;
 
 use super::definition::{ChangeRules, FileRules};
 use super::{LanguageDef, MemberRules, Subtyping};
@@ -27,6 +30,7 @@ pub const DEFINITION: LanguageDef = LanguageDef {
     changes: ChangeRules { opens_tuple, outlives_its_key: false, ..ChangeRules::PLAIN },
     served: served::RULES,
     edits: editing::RULES,
+    review: review::RULES,
     ..LanguageDef::PLAIN
 };
 

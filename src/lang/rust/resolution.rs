@@ -85,20 +85,40 @@ fn parent_of(files: &dyn Files, file: &str) -> Option<String> {
         .find(declares_it)
 }
 
+/// Each name, with whether it is public.
 fn declared_modules(source: &str) -> Option<Value> {
-    let declarations = compiled(r"(?-u)\bmod\s+(?:r#)?(\w+)\s*;");
-    Some(Value::Object(declarations.captures_iter(source).map(|found| (found[1].to_owned(), Value::Null)).collect()))
+    let declarations = compiled(r"(?-u)(\bpub\s+)?\bmod\s+(?:r#)?(\w+)\s*;");
+    let mut modules = serde_json::Map::new();
+    for found in declarations.captures_iter(source) {
+        let is_public = modules.entry(&found[2]).or_insert(false.into());
+        *is_public = (*is_public == true || found.get(1).is_some()).into();
+    }
+    Some(modules.into())
+}
+
+/// The file, and then each that declares the last as a module.
+pub(super) fn module_chain(files: &dyn Files, file: &str) -> Vec<String> {
+    std::iter::successors(Some(file.to_owned()), |file| parent_of(files, file)).take(file.len()).collect()
+}
+
+pub(super) fn module_name(file: &str) -> &str {
+    let stem = file.strip_suffix("/mod.rs").or(file.strip_suffix(".rs")).unwrap_or(file);
+    stem.rsplit('/').next().unwrap_or(stem)
+}
+
+pub(super) fn says_pub_mod(files: &dyn Files, parent: &str, child: &str) -> bool {
+    files.manifest(parent, declared_modules).is_some_and(|modules| modules[module_name(child)] == true)
 }
 
 fn manifest(files: &dyn Files, folder: &str) -> Option<Arc<Value>> {
     files.manifest(&joined(folder, "Cargo.toml"), |text| toml::from_str(text).ok())
 }
 
-fn package_of<'a>(files: &dyn Files, file: &'a str) -> Option<(&'a str, Arc<Value>)> {
+pub(super) fn package_of<'a>(files: &dyn Files, file: &'a str) -> Option<(&'a str, Arc<Value>)> {
     folders_above(file).find_map(|folder| Some((folder, manifest(files, folder)?)))
 }
 
-fn library_of(files: &dyn Files, folder: &str, manifest: &Value) -> Option<String> {
+pub(super) fn library_of(files: &dyn Files, folder: &str, manifest: &Value) -> Option<String> {
     followed(folder, manifest["lib"]["path"].as_str().unwrap_or("src/lib.rs")).filter(|file| files.has(file))
 }
 

@@ -1,6 +1,7 @@
 //! Scala 2 and 3.
 
 mod editing;
+mod review;
 
 use super::resolution::{ResolutionRules, is_followed_by_as};
 use super::{LanguageDef, MemberRules};
@@ -29,6 +30,7 @@ pub const DEFINITION: LanguageDef = LanguageDef {
         ..ResolutionRules::PLAIN
     },
     edits: editing::RULES,
+    review: review::RULES,
     ..LanguageDef::PLAIN
 };
 

@@ -1,6 +1,7 @@
 //! Swift. A root is taken for one module, so its files see each other with no import.
 
 mod editing;
+mod review;
 
 use super::resolution::{Extensions, ResolutionRules, package_of};
 use super::{LanguageDef, MemberRules};
@@ -29,6 +30,7 @@ pub const DEFINITION: LanguageDef = LanguageDef {
         ..ResolutionRules::PLAIN
     },
     edits: editing::RULES,
+    review: review::RULES,
     ..LanguageDef::PLAIN
 };
 

@@ -60,6 +60,10 @@ fn is_public(exposure @ Exposure { declaration, facts, .. }: &Exposure<'_>) -> b
     if declaration.parent().is_some_and(|owner| owner.kind != Kind::Module) {
         return !exposure.leads_with_any(&["private"]) && !declaration.name().starts_with('#');
     }
+    if exposure.leads_with_any(&["export", "exports", "declare"]) || declaration.traits.contains(Traits::BORROWS_NAME) {
+        return true;
+    }
+    let Some(facts) = declaration.parent().is_none().then(facts).flatten() else { return false };
     let is_exported_apart = |&id: &BindingId| {
         let export = &facts[id];
         let named = if let Term::Use(used) = facts[export.value] { facts[used].name } else { export.name };
@@ -71,7 +75,5 @@ fn is_public(exposure @ Exposure { declaration, facts, .. }: &Exposure<'_>) -> b
         _ => &[],
     };
     let own = facts.bindings_in(facts.exports);
-    exposure.leads_with_any(&["export", "exports", "declare"])
-        || declaration.traits.contains(Traits::BORROWS_NAME)
-        || (declaration.parent().is_none() && own.iter().chain(own.iter().flat_map(listed)).any(is_exported_apart))
+    own.iter().chain(own.iter().flat_map(listed)).any(is_exported_apart)
 }

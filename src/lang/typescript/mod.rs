@@ -1,11 +1,14 @@
 //! TypeScript, with and without JSX.
 
 mod editing;
+mod exports;
 mod facts;
 mod outline;
 pub mod repairs;
 mod resolution;
+mod review;
 mod served;
+mod testing;
 
 use super::definition::{ChangeRules, FileRules, ends_with_line};
 use super::{LanguageDef, MemberRules};
@@ -43,6 +46,7 @@ pub const DEFINITION: LanguageDef = LanguageDef {
     },
     served: served::RULES,
     edits: editing::RULES,
+    review: review::RULES,
 };
 
 const SPELLING: Spelling = Spelling {

@@ -162,7 +162,7 @@ fn mapped(patterns: &Value, key: &str) -> Vec<String> {
 }
 
 /// The strings in a value, under any conditions.
-fn leaves(value: &Value) -> Vec<String> {
+pub(super) fn leaves(value: &Value) -> Vec<String> {
     match value {
         Value::String(one) => vec![one.clone()],
         Value::Array(options) => options.iter().flat_map(leaves).collect(),
@@ -171,7 +171,7 @@ fn leaves(value: &Value) -> Vec<String> {
     }
 }
 
-fn package_around<'a>(files: &dyn Files, path: &'a str) -> Option<(&'a str, Arc<Value>)> {
+pub(super) fn package_around<'a>(files: &dyn Files, path: &'a str) -> Option<(&'a str, Arc<Value>)> {
     folders_above(path).find_map(|folder| Some((folder, json(files, &joined(folder, "package.json"))?)))
 }
 
@@ -204,7 +204,7 @@ fn entry_of(files: &dyn Files, folder: &str, subpath: &str) -> Option<String> {
     targets.iter().find_map(|target| built_from(files, folder, target))
 }
 
-fn built_from(files: &dyn Files, folder: &str, target: &str) -> Option<String> {
+pub(super) fn built_from(files: &dyn Files, folder: &str, target: &str) -> Option<String> {
     let steps: Vec<&str> = target.split('/').filter(|step| !matches!(*step, "" | ".")).collect();
     let built = steps.iter().take_while(|step| BUILD_FOLDERS.contains(step)).count();
     let sources = (1..=built).map(|built| format!("src/{}", steps[built..].join("/")));

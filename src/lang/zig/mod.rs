@@ -1,6 +1,7 @@
 //! Zig.
 
 mod editing;
+mod review;
 
 use tree_sitter::Node;
 
@@ -21,6 +22,7 @@ pub const DEFINITION: LanguageDef = LanguageDef {
         ..ResolutionRules::PLAIN
     },
     edits: editing::RULES,
+    review: review::RULES,
     ..LanguageDef::PLAIN
 };
 

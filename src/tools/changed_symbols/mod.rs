@@ -1,7 +1,11 @@
+mod change;
+mod layout;
 mod markdown;
 mod review;
+mod sections;
 mod text;
 
+use std::ops::Range;
 use std::sync::Arc;
 
 use schemars::JsonSchema;
@@ -11,21 +15,29 @@ use super::page::{Extent, Page};
 use super::pen::Pen;
 use super::reply::Output;
 use super::size::json_size;
-use super::{PageArgs, Request, Tool};
-use crate::broker::changes::{BeforeFile, Hunk, Input, callers_of};
-use crate::broker::{Coverage, Reference, changes_in};
+use super::{Format, PageArgs, Request, Tool};
+use crate::broker::Coverage;
+use crate::broker::changes::{BeforeFile, Hunk, Input};
+use crate::broker::review::{self as reviewing, Reviewer};
 use crate::limits::MAX_HUNKS;
 use crate::model::{Error, Outline, Result};
 use crate::workspace::git::Comparison;
-use review::{CallerPlace, Callers, Review};
+use sections::sections_of;
 
+pub(super) use change::{Change, callers_within};
+pub use layout::qualifiers;
 pub use markdown::to_markdown;
-pub(super) use review::Change;
-pub use text::qualifiers;
-pub(super) use text::{render_changes, render_untouched};
+pub use review::Review;
+pub(super) use text::render_changes;
 
-const MAX_CALLERS: usize = 25;
-const LONGEST_LIST: usize = 50;
+const LONGEST_LIST: usize = 100;
+
+#[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum Order {
+    Path,
+    Urgency,
+}
 
 #[derive(Default, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
@@ -42,15 +54,30 @@ pub struct Args {
     /// earlier texts, for hunks
     #[schemars(length(max = MAX_HUNKS))]
     pub before_files: Option<Vec<BeforeFile>>,
-    /// adds call sites; untouched ones may break
+    /// adds call sites, overrides, broken imports
     #[serde(default)]
     pub include_callers: bool,
+    /// ranks the tests to run
+    #[serde(default)]
+    pub include_tests: bool,
+    #[serde(default)]
+    pub include_diff: bool,
+    pub order: Option<Order>,
+    /// pages callers, tests and other inner lists
+    pub list_skip: Option<usize>,
+    #[schemars(range(min = 1))]
+    pub list_take: Option<usize>,
     pub repo: Option<String>,
     #[serde(flatten)]
     pub page: PageArgs,
 }
 
 impl Args {
+    /// The part of an inner list to show, where there is `room` for so many.
+    fn within_list(&self, room: usize) -> Range<usize> {
+        PageArgs { skip: self.list_skip, take: None }.range(room.min(self.list_take.unwrap_or(room)))
+    }
+
     fn input(&self) -> Result<Input<'_>> {
         let before_files = self.before_files.as_deref().unwrap_or_default();
         match (&self.git, self.piped_diff.as_deref().or(self.diff.as_ref().map(String::as_bytes)), &self.hunks) {
@@ -69,49 +96,59 @@ pub struct ChangedSymbols;
 
 impl Tool for ChangedSymbols {
     const NAME: &str = "changed_symbols";
-    const DESCRIPTION: &str = "List the declarations that a change touched, as added, removed, signature-changed, body-only or \
-        unknown. Default: the working tree against HEAD; or pass one of git, diff, hunks. body-only promises that \
-        callers still compile and says nothing of behaviour. Never prune on unknown. Check completeness for what was left out.";
+    const DESCRIPTION: &str = "Review a change: the declarations that it touched, whether each is public and breaks \
+        callers (no is a promise), and what was renamed or moved. Default: the working tree against HEAD; or pass one of \
+        git, diff, hunks. body-only says nothing of behaviour. Never prune on unknown. Check completeness for what was left out.";
     type Args = Args;
     type Output = Review;
 
     fn run(args: &Args, request @ Request { snapshot, backends, .. }: &Request<'_>) -> Result<Review> {
-        let (input, wanted) = (args.input()?, args.page.range(50));
-        let repo = snapshot.broker.one_repo(args.repo.as_deref())?;
-        let set = changes_in(snapshot, backends, &repo, &input, wanted.start > 0)?;
+        let (input, repo) = (args.input()?, snapshot.broker.one_repo(args.repo.as_deref())?);
+        let is_later_page = [args.page.skip, args.list_skip].iter().any(|skip| skip.unwrap_or_default() > 0);
+        let reply = reviewing::review(snapshot, backends, &repo, &input, is_later_page, |reviewer| {
+            page_of(reviewer, args, request)
+        })?;
         snapshot.broker.note_worktree(&backends.ledger, &repo);
         if backends.ledger.coverage().backends.is_empty() {
             backends.ledger.answered_by(Outline::SYNTAX);
         }
-        let lengths = std::iter::successors(Some(LONGEST_LIST), |length| (*length > 1).then_some(length / 2));
-        let fits = |review: &Review| json_size(review) <= request.toolbox.budget / 2;
-        let mut review = lengths
-            .map(|longest| Review::overview(&set, longest))
-            .find(fits)
-            .unwrap_or_else(|| Review::overview(&set, 1));
-        let describe = |index: usize| {
-            let entry = set.entries[index].clone();
-            let callers =
-                args.include_callers.then(|| callers_of(snapshot, backends, &set, &entry)).transpose()?.flatten();
-            Ok(Change { entry, callers: callers.map(|callers| listed_callers(callers, request.toolbox.budget)) })
-        };
-        review.symbols = Page::until(request, wanted, set.entries.len(), describe, || {
-            args.include_callers && backends.caller.is_overdue()
-        })?;
-        Ok(review)
+        Ok(reply)
     }
 }
 
-pub(super) fn listed_callers(mut callers: Vec<(Reference, bool)>, budget: usize) -> Callers {
-    let (callers_total, untouched_callers_total) =
-        (callers.len(), callers.iter().filter(|(_, touched)| !touched).count());
-    // Where some must go, the ones that the reviewer still has to look at stay.
-    callers.sort_by_key(|(_, touched)| *touched);
-    callers.truncate(if budget == usize::MAX { usize::MAX } else { MAX_CALLERS.min(budget / 2000 + 1) });
-    callers.sort_by_key(|(caller, _)| (caller.basis, caller.place.path.clone(), caller.place.span));
-    let callers =
-        callers.iter().map(|(caller, touched)| CallerPlace { place: caller.into(), touched: *touched }).collect();
-    Callers { callers, callers_total, untouched_callers_total }
+fn page_of(
+    reviewer: &Reviewer<'_>,
+    args: &Args,
+    request @ Request { toolbox, backends, .. }: &Request<'_>,
+) -> Result<Review> {
+    let broken = args.include_callers.then(|| reviewer.broken_callers()).transpose()?;
+    let lengths = std::iter::successors(Some(args.list_take.unwrap_or(LONGEST_LIST)), |length| {
+        (*length > 1).then_some(length / 2)
+    });
+    let overview = |longest: usize| Review::overview(reviewer, args, broken, args.within_list(longest));
+    let fits = |review: &Review| json_size(review) <= toolbox.budget / 2;
+    let mut review = lengths.map(overview).find(fits).unwrap_or_else(|| overview(1));
+
+    let (sections, wanted) = (sections_of(reviewer, broken), args.page.range(50));
+    let mut order: Vec<usize> = (0..sections.len()).collect();
+    if args.order.map_or(toolbox.format == Format::Text, |order| order == Order::Urgency) {
+        order.sort_by_key(|&index| sections[index]);
+    }
+    let on_page = order.iter().take(wanted.end).skip(wanted.start);
+    let lists = on_page.filter(|&&index| args.include_callers && reviewer.has_dependents(index)).count();
+    let callers = args.within_list(callers_within(toolbox.budget.saturating_sub(json_size(&review)), lists));
+    let describe = |at: usize| {
+        let (index, section) = (order[at], sections[order[at]]);
+        let diff = args.include_diff.then(|| change::cut_short(reviewer.diff(index)));
+        Ok::<_, Error>(Change {
+            diff,
+            section,
+            ..Change::of(reviewer.entry(index, args.include_callers)?, callers.clone())
+        })
+    };
+    let is_late = || args.include_callers && backends.caller.is_overdue();
+    review.symbols = Page::until(request, wanted, order.len(), describe, is_late)?;
+    Ok(review)
 }
 
 impl Output for Review {

@@ -1,199 +1,171 @@
-//! A review, arranged for whoever reads it.
-use super::review::{Callers, Change, Completeness, Review};
-use crate::broker::count;
-use crate::changes::{Class, Entry, Verdict};
-use crate::model::{Kind, Span};
-use crate::tools::Pen;
-use crate::tools::pen::{BAD, BOLD, CALM, DIM, GOOD, PATH, WARNING, line_range, qualified};
-use crate::tools::places::{Place, render_places};
-use crate::workspace::RelativePath;
+//! A review as text, for a terminal or a model.
 
-/// An entry, with the members that came or went with it.
-pub struct Folded<'a> {
-    pub change: &'a Change,
-    pub members: Vec<&'a Entry>,
-}
+use strum::VariantArray;
 
-/// By file.
-pub fn folded(review: &Review) -> Vec<(&str, Vec<Folded<'_>>)> {
-    let files = review.symbols.chunk_by(|a, b| a.entry.place().path == b.entry.place().path);
-    files.map(|changes| (&*changes[0].entry.place().path, fold(changes))).collect()
-}
-
-fn fold(changes: &[Change]) -> Vec<Folded<'_>> {
-    let extent = |entry: &Entry| {
-        let span = entry.place().span;
-        Span::new(span.span_start, span.span_start + span.span_length)
-    };
-    let mut folded: Vec<Folded<'_>> = Vec::new();
-    // The latest added entry, and the latest removed one.
-    let mut owners = [None::<usize>; 2];
-    for change @ Change { entry, .. } in changes {
-        let side = [Class::Added, Class::Removed].iter().position(|class| entry.verdict.change == *class);
-        let holds = |index: &usize| extent(&folded[*index].change.entry).contains(extent(entry));
-        if let Some(index) = side.and_then(|side| owners[side].filter(holds)) {
-            folded[index].members.push(entry);
-            continue;
-        }
-        if let Some(side) = side {
-            // A namespace is only where things stand.
-            owners[side] = (entry.kind != Kind::Module).then_some(folded.len());
-        }
-        folded.push(Folded { change, members: Vec::new() });
-    }
-    folded
-}
-
-pub fn name_of(entry: &Entry) -> String {
-    match (&entry.name, &entry.ancestor) {
-        (Some(name), _) => qualified(entry.container.as_deref(), name),
-        (None, Some(ancestor)) => format!("(anonymous, in {})", ancestor.name),
-        (None, None) => "(anonymous)".to_owned(),
-    }
-}
-
-/// What qualifies the class, in parentheses to follow it; or nothing.
-pub fn qualifiers(verdict: Verdict) -> String {
-    let (reason, caveat) =
-        (verdict.reason.map(|reason| reason.to_string()), verdict.caveat.map(|caveat| format!("caveat: {caveat}")));
-    let all: Vec<String> =
-        verdict.cosmetic.then(|| "cosmetic".to_owned()).into_iter().chain(reason).chain(caveat).collect();
-    if all.is_empty() { String::new() } else { format!(" ({})", all.join(", ")) }
-}
-
-/// The signatures worth showing, each with its mark.
-pub fn signatures(entry: &Entry) -> Vec<(char, &str)> {
-    let [before, after] = [&entry.before, &entry.after].map(|site| {
-        let shown = site.as_ref().map(|site| site.header.as_ref().unwrap_or(&site.signature));
-        shown.filter(|signature| Some(*signature) != entry.name.as_ref())
-    });
-    let marked =
-        [('-', before), ('+', after)].into_iter().filter_map(|(mark, signature)| Some((mark, signature?.as_str())));
-    marked.filter(|_| before != after).collect()
-}
-
-pub fn summary(review: &Review) -> String {
-    let present = review.summary.by_change.iter().filter(|(_, count)| **count > 0);
-    let counts: Vec<String> = present.map(|(class, count)| format!("{count} {class}")).collect();
-    let uncompared = match review.summary.uncompared_source_file_count {
-        0 if counts.is_empty() => return "no declaration changed".to_owned(),
-        0 => return counts.join(", "),
-        files => format!("{} could not be compared", count(files, "source file")),
-    };
-    if counts.is_empty() { uncompared } else { format!("{uncompared}; in the rest, {}", counts.join(", ")) }
-}
-
-/// For each kind of thing that the entries leave out: what it is, and its places.
-pub fn left_out(completeness: &Completeness) -> Vec<(String, Vec<String>)> {
-    let Completeness { unsupported_reasons: reasons, totals, .. } = completeness;
-    let unsupported = completeness.unsupported_files.iter().enumerate().map(|(index, path)| {
-        format!(
-            "{path}: {}",
-            if index > 0 && reasons[index] == reasons[index - 1] { "likewise" } else { &reasons[index] }
-        )
-    });
-    let unmatched = completeness.unmatched_hunks.iter().map(|hunk| {
-        let lines = hunk
-            .after_range
-            .or(hunk.before_range)
-            .map(|range| format!(":{}", line_range(range.start_line, range.end_line)));
-        format!(
-            "{}{} ({}{})",
-            hunk.path,
-            lines.unwrap_or_default(),
-            if hunk.after_range.is_none() { "removed, " } else { "" },
-            hunk.reason
-        )
-    });
-    let spelled = |paths: &[RelativePath]| paths.iter().map(ToString::to_string).collect();
-    let kinds: [(&str, Vec<String>, usize); 4] = [
-        ("files not compared", unsupported.collect(), totals.unsupported_files),
-        (
-            "files whose earlier text is missing",
-            spelled(&completeness.missing_before_files),
-            totals.missing_before_files,
-        ),
-        ("files with syntax errors", spelled(&completeness.files_with_syntax_errors), totals.files_with_syntax_errors),
-        ("changed lines in no declaration", unmatched.collect(), totals.unmatched_hunks),
-    ];
-    let present = kinds.into_iter().filter(|(_, places, _)| !places.is_empty());
-    present.map(|(title, places, total)| (format!("{title}{}", first_of(places.len(), total)), places)).collect()
-}
-
-fn first_of(shown: usize, total: usize) -> String {
-    if total > shown { format!(" (the first {shown} of {total})") } else { String::new() }
-}
-
-fn sites(callers: &Callers, touched: bool) -> impl Iterator<Item = &Place> {
-    callers.callers.iter().filter(move |caller| caller.touched == touched).map(|caller| &caller.place)
-}
-
-/// The entries that have call sites which the diff did not touch: those listed, and how many there are.
-pub fn untouched(changes: &[Change]) -> Vec<(&Entry, Vec<&Place>, usize)> {
-    let called = changes.iter().filter_map(|change| Some((&change.entry, change.callers.as_ref()?)));
-    let all = called.map(|(entry, callers)| (entry, sites(callers, false).collect(), callers.untouched_callers_total));
-    all.filter(|(_, _, total)| *total > 0).collect()
-}
+use super::change::{CallerPlace, Change};
+use super::layout::{self, Item, kind_of, name_of, qualifiers};
+use super::review::{Review, Tests};
+use super::sections::Section;
+use crate::changes::Class;
+use crate::lang::review::Breaks;
+use crate::tools::pen::{BAD, BOLD, CALM, DIM, GOOD, PATH, PLAIN, WARNING, line_range};
+use crate::tools::places::{doubt_about, render_excerpts};
+use crate::tools::{Pen, Reader};
 
 pub fn render(pen: &mut Pen, review: &Review) {
-    for (path, entries) in folded(review) {
-        pen.write(PATH, path).end_line();
-        entries.iter().for_each(|folded| render_entry(pen, folded));
+    pen.write(BOLD, layout::headline(review)).end_line();
+    let items = layout::items(&review.symbols);
+    for &section in Section::VARIANTS {
+        let mut body = pen.blank();
+        let shown: Vec<&Item<'_>> =
+            items.iter().filter(|item| item.change.section == section && !item.is_added_test()).collect();
+        for in_file in shown.chunk_by(|a, b| a.change.entry.place().path == b.change.entry.place().path) {
+            body.write(PATH, &in_file[0].change.entry.place().path).end_line();
+            in_file.iter().for_each(|item| render_item(&mut body, item));
+        }
+        render_rest_of(&mut body, section, review, &items);
+        pen.under_title(&section.to_string().to_lowercase(), body);
     }
-    for renamed in &review.summary.renamed_files {
-        pen.plain(format_args!("renamed {} to {}", renamed.before_path, renamed.after_path)).end_line();
+    if review.exports.len() < review.exports_total {
+        render_more(pen, 0, review.exports_total - review.exports.len(), "changed exports");
     }
-    pen.write(BOLD, summary(review)).end_line();
-    for (title, places) in left_out(&review.completeness) {
+    review.tests.iter().for_each(|tests| render_tests(pen, tests));
+    for (title, places) in layout::left_out(&review.completeness) {
         pen.write(WARNING, format_args!("left out: {title}")).end_line();
         for place in places {
             pen.indent(1).plain(place).end_line();
         }
     }
-    render_untouched(pen, &review.symbols);
+}
+
+/// What a section has beside its entries.
+fn render_rest_of(pen: &mut Pen, section: Section, review: &Review, items: &[Item<'_>]) {
+    let mut exports = |change: Class, style, verb: &str| {
+        for (path, names) in layout::exports(review, change) {
+            pen.write(PATH, path).write(style, format_args!(" {verb} ")).plain(names.join(", ")).end_line();
+        }
+    };
+    match section {
+        Section::Breaks => {
+            exports(Class::Removed, BAD, "no longer exports");
+            if let Some(imports) = review.imports.as_ref().filter(|imports| imports.broken_imports_total > 0) {
+                pen.write(BAD, "broken imports").end_line();
+                render_excerpts(pen, &imports.broken_imports, imports.broken_imports_total);
+            }
+        }
+        Section::Moves => {
+            let (listed, total) = (&review.summary.renamed_files, review.summary.renamed_file_count);
+            for renamed in listed {
+                pen.plain(format_args!("renamed {} to {}", renamed.before_path, renamed.after_path)).end_line();
+            }
+            if total > listed.len() {
+                pen.write(DIM, format_args!("and {} more files", total - listed.len())).end_line();
+            }
+        }
+        Section::Additions => exports(Class::Added, GOOD, "now exports"),
+        Section::Tests => layout::added_tests(items).into_iter().for_each(|line| _ = pen.write(GOOD, line).end_line()),
+        Section::Signatures | Section::Bodies => {}
+    }
+}
+
+fn render_more(pen: &mut Pen, depth: usize, more: usize, what: &str) {
+    let how = if pen.reader == Reader::Model { "; listSkip pages them" } else { "" };
+    pen.indent(depth).write(DIM, format_args!("and {more} other {what}{how}")).end_line();
+}
+
+fn render_tests(pen: &mut Pen, Tests { tests, tests_total }: &Tests) {
+    pen.write(BOLD, "[tests to run, likeliest first; others may fail too]").end_line();
+    if *tests_total == 0 {
+        pen.plain("none was found").end_line();
+    }
+    for test in tests {
+        let way =
+            if test.via.is_empty() { "changed itself".to_owned() } else { format!("via {}", test.via.join(" > ")) };
+        let place =
+            if test.id.starts_with(&*test.path) { String::new() } else { format!(" {}:{}", test.path, test.line) };
+        pen.plain(&test.id).write(DIM, format_args!("{place} ({way})")).end_line();
+    }
+    if tests.len() < *tests_total {
+        render_more(pen, 0, tests_total - tests.len(), "tests");
+    }
 }
 
 /// Those of one file.
 pub fn render_changes(pen: &mut Pen, changes: &[Change]) {
-    fold(changes).iter().for_each(|folded| render_entry(pen, folded));
+    layout::items(changes).iter().for_each(|item| render_item(pen, item));
 }
 
-pub fn render_untouched(pen: &mut Pen, changes: &[Change]) {
-    let untouched = untouched(changes);
-    if untouched.is_empty() && changes.iter().any(|change| change.callers.is_some()) {
-        pen.write(GOOD, "no untouched call sites").end_line();
-    }
-    for (entry, sites, total) in untouched {
-        pen.write(WARNING, "untouched call sites of ")
-            .write(BOLD, name_of(entry))
-            .plain(first_of(sites.len(), total))
-            .end_line();
-        render_places(pen, sites);
-    }
-}
-
-fn render_entry(pen: &mut Pen, Folded { change: Change { entry, callers }, members }: &Folded<'_>) {
-    let (span, class) = (entry.place().span, entry.verdict.change);
-    let style = match class {
+fn render_item(pen: &mut Pen, item @ Item { change: Change { entry, standing, .. }, members, .. }: &Item<'_>) {
+    let span = entry.place().span;
+    let style = match entry.verdict.change {
         Class::Added => GOOD,
-        Class::Removed | Class::SignatureChanged => BAD,
-        Class::BodyOnly => CALM,
+        Class::Removed | Class::SignatureChanged if item.arrival.is_none() => BAD,
         Class::Unknown => WARNING,
+        _ => CALM,
     };
-    pen.indent(1).write(DIM, line_range(span.start_line, span.end_line)).plain(" ").write(style, class);
-    pen.plain(format_args!(" {} ", entry.kind.name())).write(BOLD, name_of(entry));
-    pen.write(DIM, qualifiers(entry.verdict)).end_line();
-    for (mark, signature) in signatures(entry) {
-        pen.indent(2).write(if mark == '-' { BAD } else { GOOD }, format_args!("{mark} {signature}")).end_line();
+    pen.indent(1).write(DIM, line_range(span.start_line, span.end_line)).plain(" ").write(style, item.verb());
+    pen.plain(format_args!(" {}", kind_of(entry))).write(BOLD, name_of(entry)).write(DIM, qualifiers(entry.verdict));
+    if let Some((lead, place, rest)) = item.journey() {
+        pen.plain(format_args!("{} {lead} {place}{rest}", if item.arrival.is_some() { "" } else { "," }));
     }
+    pen.end_line();
+    if let Some((label, because)) = item.verdict() {
+        let style =
+            [(Breaks::Yes, BAD), (Breaks::Maybe, WARNING)].into_iter().find(|(breaks, _)| *breaks == standing.breaks);
+        pen.indent(2).write(style.map_or(GOOD, |(_, style)| style), label);
+        pen.plain(if because.is_empty() { "" } else { ": " }).plain(because).end_line();
+    }
+    let (diff, style_of) = (item.diff_lines(), |mark: Option<char>| match mark {
+        Some('-') => BAD,
+        Some('+') => GOOD,
+        Some('@') => CALM,
+        _ => PLAIN,
+    });
+    for (mark, signature) in item.signatures().into_iter().filter(|_| diff.is_empty()) {
+        pen.indent(2).write(style_of(Some(mark)), format_args!("{mark} {signature}")).end_line();
+    }
+    diff.iter().for_each(|line| _ = pen.indent(2).write(style_of(line.chars().next()), line).end_line());
     if !members.is_empty() {
-        let names: Vec<&str> = members.iter().map(|member| member.name.as_deref().unwrap_or_default()).collect();
+        let names: Vec<&str> = members.iter().map(|member| member.entry.name.as_deref().unwrap_or_default()).collect();
         pen.indent(2).write(DIM, format_args!("with {}", names.join(", "))).end_line();
     }
-    let touched = callers.iter().flat_map(|callers| sites(callers, true));
-    let mut touched: Vec<String> = touched.map(|caller| format!("{}:{}", caller.path, caller.line)).collect();
-    touched.dedup();
+    render_dependents(pen, item);
+}
+
+fn render_dependents(pen: &mut Pen, item: &Item<'_>) {
+    let (seen_to, open): (Vec<_>, Vec<_>) =
+        item.callers.iter().copied().partition(|caller| caller.touched && !caller.broken);
+    let (broken, untouched) = open.split_at(open.partition_point(|caller| caller.broken));
+    let callers = |pen: &mut Pen, all: &[&CallerPlace], style, label: &str| {
+        for CallerPlace { place, .. } in all {
+            pen.indent(2)
+                .write(style, label)
+                .path(PATH, &place.repo, &place.path)
+                .plain(format_args!(":{}", place.line));
+            pen.write(BOLD, place.enclosing.as_ref().map(|name| format!(" {name}")).unwrap_or_default());
+            pen.write(DIM, place.basis.and_then(doubt_about).map(|doubt| format!(" ({doubt})")).unwrap_or_default());
+            pen.plain(format_args!(": {}", place.text.trim())).end_line();
+        }
+    };
+    callers(pen, broken, BAD, "broken ");
+    for one in item.overrides.iter().filter(|one| !one.touched) {
+        pen.indent(2).write(WARNING, "untouched override ").write(PATH, &one.path);
+        pen.plain(format_args!(":{} ", one.line)).write(BOLD, &one.name).end_line();
+    }
+    callers(pen, untouched, WARNING, "untouched ");
+    let overrides = item.overrides.iter().filter(|one| one.touched).map(|one| (&one.path, one.line));
+    let touched = seen_to.iter().map(|caller| (&caller.place.path, caller.place.line)).chain(overrides);
+    let touched: Vec<String> = touched.map(|(path, line)| format!("{path}:{line}")).collect();
     if !touched.is_empty() {
-        pen.indent(2).write(DIM, format_args!("touched call sites: {}", touched.join(", "))).end_line();
+        pen.indent(2).write(DIM, format_args!("touched: {}", touched.join(", "))).end_line();
+    }
+    if item.unlisted > 0 {
+        render_more(pen, 2, item.unlisted, "uses");
+    }
+    if item.change.section != Section::Tests
+        && item.change.callers.as_ref().is_some_and(|all| all.callers_total == 0)
+        && item.callers.is_empty()
+    {
+        pen.indent(2).write(DIM, "no callers").end_line();
     }
 }

@@ -5,7 +5,7 @@ use serde::Serialize;
 use crate::broker::editing::{Edited, EditedFile};
 use crate::broker::{Repo, count};
 use crate::model::Excerpt;
-use crate::tools::changed_symbols::{Change, listed_callers, render_changes, render_untouched};
+use crate::tools::changed_symbols::{Change, callers_within, render_changes};
 use crate::tools::find_references::{Mentioned, render_mentions};
 use crate::tools::page::Extent;
 use crate::tools::pen::{BAD, BOLD, CALM, DIM, GOOD, PATH, PLAIN, Pen, WARNING};
@@ -58,10 +58,7 @@ impl Outcome {
     ) -> Self {
         let Edited { plan, changes, change_count, mentions } = edited;
         let path = |file: &EditedFile| file.before.path_from(home);
-        let change = |(entry, callers): &(_, Option<Vec<_>>)| Change {
-            entry: Clone::clone(entry),
-            callers: callers.clone().map(|callers| listed_callers(callers, toolbox.budget)),
-        };
+        let callers = callers_within(toolbox.budget, changes.iter().filter(|one| one.dependents.is_some()).count());
         let mut outcome = Self {
             success: true,
             applied,
@@ -70,7 +67,7 @@ impl Outcome {
             files: plan.files.iter().map(|file| File { path: path(file), edits: file.edit.count() }).collect(),
             files_total: plan.files.len(),
             unified_diff: Some(plan.files.iter().map(|file| file.edit.to_patch(&path(file))).collect()),
-            symbols: changes.iter().map(change).collect(),
+            symbols: changes.iter().map(|one| Change::of(one.clone(), 0..callers)).collect(),
             symbols_total: *change_count,
             unsettled: plan.unsettled.iter().take(MAX_UNSETTLED).map(|place| place.excerpt(home)).collect(),
             unsettled_total: Some(plan.unsettled.len()).filter(|total| *total > 0),
@@ -151,7 +148,6 @@ impl Outcome {
             }
         } else {
             render_changes(pen, &self.symbols);
-            render_untouched(pen, &self.symbols);
         }
         if let Some(total) = self.unsettled_total {
             pen.write(WARNING, format_args!("[{} decided by the choice]", count(total, "unsettled place"))).end_line();

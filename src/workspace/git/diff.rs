@@ -108,6 +108,19 @@ impl Git {
         Ok(entries)
     }
 
+    /// From a comparison's later side to the workspace. `None` where that is the workspace.
+    pub fn way_to_workspace(&self, comparison: &Comparison) -> Result<Option<Comparison>> {
+        let from = |commit: String| Comparison { base_ref: Some(commit), ..Comparison::default() };
+        if let Some((_, commit)) = self.one_commit(comparison.base_ref.as_deref().unwrap_or("HEAD"))? {
+            return Ok(Some(from(commit)));
+        }
+        Ok(match comparison.mode {
+            Mode::Worktree | Mode::Unstaged => None,
+            Mode::Staged => Some(Comparison { mode: Mode::Unstaged, ..Comparison::default() }),
+            Mode::Direct | Mode::Branch => Some(from(self.commit(comparison.head_ref.as_deref().unwrap_or("HEAD"))?)),
+        })
+    }
+
     fn raw(&self, command: &[&str], revisions: &[&str], after_is_workspace: bool) -> Result<Vec<Entry>> {
         let with = |renames: &str| self.run(&[command, &RAW, &[renames], revisions, &["--"]].concat());
         // Telling how alike two files are takes their content, which a partial clone may lack.

@@ -36,7 +36,7 @@ fn code_in(stdin: &[u8]) -> Result<String> {
 impl Printer<'_> {
     pub(super) fn edit(&self, edit: &Edit, stdin: &[u8]) -> Result<Printed> {
         let Editing { selection, index, expect, dry_run, json, repo } = edit.editing();
-        let output = Output { json: *json, skip: None, repo: repo.clone() };
+        let output = Output { json: *json, skip: None, take: None, repo: repo.clone() };
         let mut target = Target {
             selection: requests::selection(selection, &output, self.broker),
             declaration_index: *index,

@@ -3,6 +3,7 @@
 mod doctor;
 mod editing;
 pub mod requests;
+mod reviewing;
 
 use std::sync::Arc;
 
@@ -11,21 +12,21 @@ use serde::Serialize;
 use serde_json::Value;
 
 use crate::broker::{Backends, Broker, Caller, Snapshot, check_up};
-use crate::frontends::command_line::{Changed, Cli, Command, Common};
+use crate::frontends::command_line::{Cli, Command, Common};
 use crate::frontends::socket::wire::{Invocation, Printed};
 use crate::frontends::terminal;
 use crate::model::{Error, ErrorCode, Result};
-use crate::tools::changed_symbols::{self, ChangedSymbols, to_markdown};
 use crate::tools::document_symbols::{self, DocumentSymbols};
 use crate::tools::find_definition::FindDefinition;
 use crate::tools::find_references::{self, FindReferences};
 use crate::tools::get_diagnostics::{self, GetDiagnostics};
+use crate::tools::get_overview::{self, GetOverview};
 use crate::tools::get_source::{self, GetSource};
 use crate::tools::get_symbol_info::{self, GetSymbolInfo};
 use crate::tools::search_symbol::{self, SearchSymbol};
 use crate::tools::search_text::{self, SearchText};
 use crate::tools::{
-    Answer, DEFAULT_BUDGET, ErrorReply, Format, Pen, Reader, SourceOptions, Tool, Toolbox, checked, either,
+    Answer, DEFAULT_BUDGET, ErrorReply, Format, PageArgs, Pen, Reader, SourceOptions, Tool, Toolbox, checked, either,
 };
 
 pub const ANSWERED: u8 = 0;
@@ -51,20 +52,28 @@ pub fn answer(broker: &Arc<Broker>, invocation: &Invocation, caller: &Caller) ->
     let Cli { command, common } = &Cli::try_parse_from(words).expect("the command's own process has parsed them");
     let printer = |prints_json: bool| Printer { broker, common, caller, is_on_terminal, prints_json };
     Ok(match command {
+        Command::Overview { path, max_chars, output } => printer(output.json).overview(&get_overview::Args {
+            path: path.as_deref().map(|path| requests::from_here(path, output, broker)),
+            max_chars: *max_chars,
+            repo: output.repo.clone(),
+            page: PageArgs { skip: output.skip, take: output.take },
+        }),
         Command::Search { name, mode, kind, max_results, filter, output } => {
             printer(output.json).ask::<SearchSymbol>(&search_symbol::Args {
                 name: name.clone(),
                 mode: *mode,
                 kind: kind.clone(),
                 filter: requests::filter(filter, output, broker),
-                max_results: *max_results,
+                max_results: max_results.or(output.take),
                 skip: output.skip,
             })
         }
-        Command::Outline { path, output } => {
+        Command::Outline { path, depth, kind, output } => {
             let (path, page) = (requests::from_here(path, output, broker), requests::page(output));
             printer(output.json).ask::<DocumentSymbols>(&document_symbols::Args {
                 path,
+                depth: *depth,
+                kind: kind.clone(),
                 repo: output.repo.clone(),
                 page,
             })
@@ -96,7 +105,7 @@ pub fn answer(broker: &Arc<Broker>, invocation: &Invocation, caller: &Caller) ->
         }
         Command::Edit(edit) => printer(edit.editing().json).edit(edit, stdin)?,
         Command::Changed { changed, output } => {
-            printer(output.json).review(changed, requests::change(changed, output, stdin)?)
+            printer(output.json).review(changed, output, requests::change(changed, output, stdin)?)
         }
         Command::Definition { place, output } => {
             printer(output.json).ask::<FindDefinition>(&requests::position(place, output, broker)?)
@@ -180,23 +189,16 @@ impl Printer<'_> {
         self.show(either(&self.toolbox(self.budget()).call(tool, arguments, self.caller)))
     }
 
-    fn review(&self, Changed { markdown, fail_on, .. }: &Changed, args: changed_symbols::Args) -> Printed {
-        let args = checked::<ChangedSymbols>(&args)
-            .map(|checked| changed_symbols::Args { piped_diff: args.piped_diff, ..checked });
-        // A comment chooses for itself what to leave out.
-        let toolbox = self.toolbox(if *markdown { usize::MAX } else { self.budget() });
-        let reply = match toolbox.ask::<ChangedSymbols>(args, self.caller) {
-            Ok(reply) => reply,
-            Err(error) => return self.show(&error),
-        };
-        let summary = &reply.output.summary;
-        let status = match !fail_on.is_empty() && summary.uncompared_source_file_count > 0 {
-            true => FAILED,
-            false => u8::from(fail_on.iter().any(|class| summary.by_change[class] > 0)),
-        };
-        match markdown {
-            true => Printed { stdout: to_markdown(&reply, self.budget()), status, ..Printed::default() },
-            false => Printed { status, ..self.show(&reply) },
+    /// Its budget is for what is printed.
+    fn overview(&self, args: &get_overview::Args) -> Printed {
+        let toolbox = Toolbox::new(
+            self.broker.clone(),
+            self.budget(),
+            if self.prints_json { Format::Json } else { Format::Text },
+        );
+        match toolbox.ask::<GetOverview>(checked::<GetOverview>(args), self.caller) {
+            Ok(reply) => self.show(&reply),
+            Err(error) => self.show(&error),
         }
     }
 

@@ -6,16 +6,19 @@ use std::sync::Arc;
 use serde_json::Value;
 
 use crate::broker::Broker;
-use crate::frontends::command_line::{self, Changed, Command, Edit, Output};
+use crate::frontends::command_line::{self, Changed, Command, Edit, Gate, Output};
 use crate::limits::MAX_REQUEST_BYTES;
 use crate::model::{Error, Result, Text};
+use crate::tools::changed_symbols::Order;
 use crate::tools::{self, Filter, PageArgs, Selection, changed_symbols, find_definition};
 use crate::workspace::decode_as;
 use crate::workspace::git::{Comparison, Mode};
 
+const ALL: usize = u32::MAX as usize;
+
 /// On a terminal there is no reason to page.
 pub fn page(output: &Output) -> PageArgs {
-    PageArgs { skip: output.skip, take: (!output.json).then_some(u32::MAX as usize) }
+    PageArgs { skip: output.skip, take: output.take.or((!output.json).then_some(ALL)) }
 }
 
 pub fn filter(
@@ -74,12 +77,12 @@ pub fn position(words: &[String], output: &Output, broker: &Arc<Broker>) -> Resu
         name,
         column,
         repo: output.repo.clone(),
-        skip: output.skip,
+        page: page(output),
     })
 }
 
 pub fn change(
-    Changed { range, staged, unstaged, callers, .. }: &Changed,
+    changed @ Changed { range, staged, unstaged, .. }: &Changed,
     output: &Output,
     stdin: &[u8],
 ) -> Result<changed_symbols::Args> {
@@ -100,7 +103,11 @@ pub fn change(
     Ok(changed_symbols::Args {
         git: (range != "-").then_some(git),
         piped_diff: (range == "-").then(|| stdin.into()),
-        include_callers: *callers,
+        include_callers: changed.callers || changed.fail_on.contains(&Gate::BrokenCallers),
+        include_tests: changed.tests.is_some(),
+        include_diff: changed.diff,
+        order: (!output.json).then_some(Order::Urgency),
+        list_take: (!output.json).then_some(ALL),
         repo: output.repo.clone(),
         page: page(output),
         ..Default::default()

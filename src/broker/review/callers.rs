@@ -1,0 +1,192 @@
+//! The uses of a changed declaration in the revision under review, and which of them it breaks.
+
+use std::collections::{BTreeMap, HashMap};
+use std::sync::Arc;
+
+use super::sides::Sides;
+use super::standing::Standing;
+use crate::broker::navigation::{Reference, ReferenceQuery, in_order, references_of, referent_parts};
+use crate::broker::selection::select_symbol;
+use crate::broker::{Backend, Backends, Part, Selector, TextPlace};
+use crate::changes::{Class, Entry, kept_lines};
+use crate::lang::review::{Arguments, Breaks, Signature};
+use crate::model::{ErrorCode, Kind, Result, Span};
+use crate::resolve::{Basis, ResolvedCall, Resolver, Source};
+
+pub struct CallSite {
+    pub reference: Reference,
+    /// Whether the change wrote any line of it.
+    pub is_touched: bool,
+    pub is_broken: bool,
+}
+
+pub struct Override {
+    pub place: TextPlace,
+    /// Whether the change wrote any line of its header.
+    pub is_touched: bool,
+}
+
+#[derive(Default)]
+pub struct Dependents {
+    /// The broken first, and then the untouched.
+    pub callers: Vec<CallSite>,
+    pub overrides: Vec<Override>,
+}
+
+/// Whether an entry is one whose callers are listed.
+pub fn has_dependents(sides: Sides<'_>, entry: &Entry, standing: &Standing) -> bool {
+    let is_constructor = |part: Part| part.document.file.language.definition.members.is_constructor(part.declaration());
+    match entry.verdict.change {
+        Class::SignatureChanged | Class::Removed => entry.symbol_key.is_some(),
+        Class::Added => {
+            standing.breaks != Breaks::No && sides.set.parts(entry).into_iter().flatten().any(is_constructor)
+        }
+        Class::BodyOnly | Class::Unknown => false,
+    }
+}
+
+pub fn dependents_of(sides: Sides<'_>, entry: &Entry, standing: &Standing) -> Result<Dependents> {
+    let [old, new] = sides.set.parts(entry).map(|part| part.map(|part| part.document.parts_of(&part.key(), "")));
+    let (old, new) = (old.unwrap_or_default(), new.unwrap_or_default());
+    let Some(newest) = new.first().or(old.first()).filter(|_| entry.kind != Kind::Impl) else {
+        return Ok(Dependents::default());
+    };
+    let (language, later) = (&newest.document.file.language, sides.after.snapshot());
+    let is_checked_out = later.overlay(sides.after.repo).is_empty();
+    // A server takes seconds for what the resolver answers at once, and knows only the workspace.
+    let asks_server = is_checked_out && (sides.backends.choice == Backend::Lsp || !language.has_grammar);
+    if sides.backends.choice == Backend::Lsp && !is_checked_out {
+        sides.backends.ledger.note("No server was asked for callers: this revision is not checked out.".to_owned());
+    }
+    let backends = sides.backends.aside(if asks_server { sides.backends.choice } else { Backend::Syntax });
+    let found = match new.is_empty() {
+        true => uses_of_removed(sides, &backends, &old),
+        false => uses_of_present(sides, &backends, &new).map(|all| all.into_iter().map(|one| (one, false)).collect()),
+    };
+    sides.backends.ledger.take_on(&backends.ledger.coverage());
+
+    let judge = Judge { sides, old: &old, is_removed: new.is_empty(), breaks: standing.breaks };
+    let resolver = language.has_grammar.then(|| sides.after.resolver(language));
+    let mut callers: Vec<CallSite> = found?
+        .into_iter()
+        .map(|(reference, was_resolved)| judge.site(resolver.as_ref(), reference, was_resolved))
+        .collect();
+    callers.sort_by_key(|site| (!site.is_broken, site.is_touched));
+
+    let overriding = resolver.as_ref().zip(old.first()).map(|(resolver, earlier)| {
+        let parts = if new.is_empty() { &old } else { &new };
+        resolver.overrides(&resolver.referent(&referent_parts(parts)), earlier.declaration())
+    });
+    let listed = |(source, name): (&Source, Span)| {
+        let document = sides.after.world(language).document(&source.path)?;
+        let is_touched = sides.set.touches(&source.path, document.outline().named_at(name.start())?.header);
+        Some(Override { place: TextPlace::in_document(&document, name), is_touched })
+    };
+    let mut overrides: Vec<Override> = overriding.into_iter().flatten().filter_map(listed).collect();
+    overrides.sort_by_key(|one| (one.is_touched, one.place.identity()));
+    Ok(Dependents { callers, overrides })
+}
+
+fn uses_of_present(sides: Sides<'_>, backends: &Backends<'_>, parts: &[Part]) -> Result<Vec<Reference>> {
+    let (later, key) = (sides.after.snapshot(), parts[0].key());
+    // A key can have parts in other files too.
+    let outlining = if parts[0].document.file.language.has_grammar { Backend::Syntax } else { backends.choice };
+    let whole =
+        match select_symbol(later, &backends.aside(outlining), &Selector { key: Some(&key), ..Selector::default() }) {
+            Err(error) if !matches!(error.code, ErrorCode::SymbolNotFound | ErrorCode::BackendUnavailable) => {
+                return Err(error);
+            }
+            selected => selected.ok(),
+        };
+    let query = ReferenceQuery::as_callers_see_it(whole.as_ref().map_or(parts, |symbol| &symbol.parts));
+    Ok(in_order(references_of(later, backends, query)?))
+}
+
+/// Each with whether it is known to have meant the symbol. What is gone can be resolved to only on the earlier side.
+fn uses_of_removed(sides: Sides<'_>, backends: &Backends<'_>, parts: &[Part]) -> Result<Vec<(Reference, bool)>> {
+    let mut query = ReferenceQuery::of(parts, false);
+    query.is_present = false;
+    let present = references_of(sides.after.snapshot(), backends, query)?;
+    let (language, mut earlier) = (&parts[0].document.file.language, Vec::new());
+    if language.has_grammar {
+        let syntax = backends.aside(Backend::Syntax);
+        earlier = references_of(sides.before.snapshot(), &syntax, ReferenceQuery::of(parts, false))?;
+        backends.ledger.take_on(&syntax.ledger.coverage());
+    }
+    let mut lines = HashMap::new();
+    let carried = |Reference { place, .. }: Reference| {
+        let path = sides.other_path(0, &place.path)?;
+        let document = sides.after.world(language).document(path)?;
+        let line = place.text.line_of(place.span.start());
+        let kept = match place.text.hash() == document.text.hash() {
+            true => line,
+            false => {
+                (*lines.entry(path.clone()).or_insert_with(|| kept_lines(&place.text, &document.text)).get(line)?)?
+            }
+        };
+        let start = document.text.line_start(kept) + place.span.start() - place.text.line_start(line);
+        let place = TextPlace::in_document(&document, Span::new(start, start + place.span.len()));
+        Some((place.identity(), Reference { place, basis: Basis::Resolved, depth: 1 }))
+    };
+    let certain: BTreeMap<_, _> =
+        earlier.into_iter().filter(|one| one.basis == Basis::Resolved).filter_map(carried).collect();
+    let all = in_order(present.into_iter().chain(certain.values().cloned()).collect());
+    let marked = |one: Reference| {
+        let was_resolved = certain.contains_key(&one.place.identity());
+        (one, was_resolved)
+    };
+    Ok(all.into_iter().map(marked).collect())
+}
+
+struct Judge<'a, 'p> {
+    sides: Sides<'a>,
+    old: &'p [Part],
+    is_removed: bool,
+    breaks: Breaks,
+}
+
+impl<'a> Judge<'a, '_> {
+    fn site(&self, resolver: Option<&Resolver<'a>>, reference: Reference, was_resolved: bool) -> CallSite {
+        let (place, after) = (&reference.place, self.sides.after);
+        let is_at_home = Arc::ptr_eq(&place.repo, after.repo);
+        let may_break = self.breaks != Breaks::No && reference.basis != Basis::Dispatch;
+        let is_needed = is_at_home && (may_break || self.sides.set.after(&place.path).is_some());
+        let source = resolver.filter(|_| is_needed).and_then(|resolver| resolver.source_at(&place.path, place.span));
+        let end = source.and_then(|source| source.facts.call_at(place.span)).map_or(0, |call| call.end);
+        let is_touched =
+            is_at_home && self.sides.set.touches(&place.path, place.span.cover(Span::at(end.max(place.span.end()))));
+        let is_broken = resolver.zip(source).filter(|_| may_break).is_some_and(|(resolver, source)| {
+            match resolver.has_target(source, place.span) {
+                Some(true) => resolver
+                    .call_at(source, place.span)
+                    .is_some_and(|call| (was_resolved || !self.is_removed) && self.no_longer_fits(call, is_touched)),
+                lacks_it => {
+                    self.is_removed
+                        && self.breaks == Breaks::Yes
+                        && (was_resolved || (is_touched && lacks_it.is_some()))
+                }
+            }
+        });
+        CallSite { reference, is_touched, is_broken }
+    }
+
+    /// A call that did not fit before either is one that is not understood, unless the change wrote it.
+    fn no_longer_fits(&self, call: ResolvedCall<'_>, is_touched: bool) -> bool {
+        let fits = |arguments: &Arguments, callee: &Signature<'_>, takes_more: bool| {
+            callee.parameters.as_ref().is_some_and(|parameters| arguments.fit(parameters, takes_more))
+        };
+        let definition = self.old.first().map(|part| &part.document.file.language.definition);
+        let takes_more = definition.is_some_and(|one| one.review.breaks.extra_arguments != Breaks::Yes);
+        let fits_now = |arguments: &Arguments| call.callees.iter().any(|callee| fits(arguments, callee, takes_more));
+        let fitted = |part: &Part| {
+            let earlier = part.document.file.language.definition.signature(part.declaration(), &part.document.text);
+            fits(&call.arguments, &earlier, takes_more)
+        };
+        // A decorator may supply arguments.
+        let is_plain = call.callees.iter().all(|callee| callee.annotations.is_empty());
+        let widest =
+            Arguments { has_spread: call.arguments.has_spread || call.ends_with_call, ..call.arguments.clone() };
+        (!fits_now(&call.arguments) && self.old.iter().any(fitted))
+            || ((is_touched || self.old.is_empty()) && is_plain && !fits_now(&widest))
+    }
+}

@@ -1,0 +1,195 @@
+//! What a change means to the code around it: what it breaks, who depends on it, and which tests reach it.
+
+mod callers;
+mod exports;
+mod imports;
+mod publicity;
+mod reach;
+mod sides;
+mod standing;
+mod survival;
+mod view;
+
+use std::collections::{BTreeSet, HashMap};
+use std::sync::{Arc, OnceLock, Weak};
+
+use parking_lot::Mutex;
+
+use super::changes::Input;
+use super::{Backends, ChangeSet, Coverage, Repo, Snapshot, TextPlace, changes_in, count};
+use crate::changes::{Class, Entry, own_diff};
+use crate::index::Moment;
+use crate::lang::review::Breaks;
+use crate::model::Result;
+use sides::Sides;
+use view::{Origin, View};
+
+pub use callers::{CallSite, Dependents, Override};
+pub use exports::ExportChange;
+pub use publicity::is_public;
+pub use reach::ReachingTest;
+pub use standing::{Purpose, Standing};
+
+/// What has been found out about one comparison, each part when it is first asked for.
+#[derive(Default)]
+struct Findings {
+    standings: OnceLock<Vec<Standing>>,
+    exports: OnceLock<Vec<ExportChange>>,
+    broken_imports: OnceLock<Vec<TextPlace>>,
+    broken_callers: OnceLock<BrokenCallers>,
+    tests: OnceLock<Vec<ReachingTest>>,
+    /// By key, and whether that is gone.
+    dependents: Mutex<HashMap<(String, bool), Arc<Dependents>>>,
+}
+
+#[derive(Default)]
+pub struct BrokenCallers {
+    /// Each place once.
+    pub count: usize,
+    /// The entries that have any.
+    pub entries: BTreeSet<usize>,
+}
+
+struct Kept {
+    set: Weak<ChangeSet>,
+    /// `None` if no file but the changed ones was needed.
+    moment: Option<Moment>,
+    findings: Arc<Findings>,
+    coverage: Coverage,
+}
+
+/// For the later pages of the comparisons that are kept.
+#[derive(Default)]
+pub struct Reviews(Mutex<Vec<Kept>>);
+
+/// An entry, with what was found out about it.
+#[derive(Clone)]
+pub struct Reviewed {
+    /// Its place among the entries.
+    pub index: usize,
+    pub entry: Entry,
+    pub standing: Standing,
+    pub dependents: Option<Arc<Dependents>>,
+}
+
+pub struct Reviewer<'a> {
+    pub set: &'a ChangeSet,
+    sides: Sides<'a>,
+    findings: &'a Findings,
+}
+
+/// With `may_reuse`, what was found out for the very same texts is not found out again.
+pub fn review<T>(
+    snapshot: &Snapshot<'_>,
+    backends: &Backends<'_>,
+    repo: &Arc<Repo>,
+    input: &Input<'_>,
+    may_reuse: bool,
+    work: impl FnOnce(&Reviewer<'_>) -> Result<T>,
+) -> Result<T> {
+    let set = changes_in(snapshot, backends, repo, input, may_reuse)?;
+    let Reviews(kept) = &backends.broker.shared.reviews;
+    let is_its = |known: &Kept| known.set.as_ptr() == Arc::as_ptr(&set);
+    let known = kept.lock().extract_if(.., |known| is_its(known)).last();
+    let known = known.filter(|known| known.moment.is_none_or(|moment| moment == snapshot.refresh(repo)));
+    known.iter().for_each(|known| backends.ledger.take_on(&known.coverage));
+    let findings = known.map(|known| known.findings).unwrap_or_default();
+
+    let after = View::new(backends, repo, Origin::After(snapshot, input));
+    let before = View::new(backends, repo, Origin::Before(&after, &set));
+    let sides = Sides { backends, set: &set, before: &before, after: &after };
+    let outcome = work(&Reviewer { set: &set, sides, findings: &findings })?;
+    backends.caller.check_cancelled()?;
+
+    let (moment, coverage, mut kept) = (snapshot.moment(repo), backends.ledger.coverage(), kept.lock());
+    kept.retain(|known| known.set.strong_count() > 0 && !is_its(known));
+    kept.push(Kept { set: Arc::downgrade(&set), moment, findings: findings.clone(), coverage });
+    Ok(outcome)
+}
+
+impl Reviewer<'_> {
+    /// One for each entry.
+    pub fn standings(&self) -> &[Standing] {
+        let judge = || self.set.entries.iter().map(|entry| standing::standing_of(self.sides, entry)).collect();
+        self.findings.standings.get_or_init(judge)
+    }
+
+    pub fn exports(&self) -> &[ExportChange] {
+        self.findings.exports.get_or_init(|| exports::changed_exports(self.sides))
+    }
+
+    pub fn broken_imports(&self) -> &[TextPlace] {
+        self.findings.broken_imports.get_or_init(|| imports::broken_imports(self.sides))
+    }
+
+    /// The likeliest first.
+    pub fn tests(&self) -> &[ReachingTest] {
+        self.findings.tests.get_or_init(|| reach::reaching_tests(self.sides))
+    }
+
+    pub fn entry(&self, index: usize, with_dependents: bool) -> Result<Reviewed> {
+        let dependents = with_dependents.then(|| self.dependents(index)).transpose()?.flatten();
+        Ok(Reviewed {
+            index,
+            entry: self.set.entries[index].clone(),
+            standing: self.standings()[index].clone(),
+            dependents,
+        })
+    }
+
+    /// The entry's own changed lines.
+    pub fn diff(&self, index: usize) -> String {
+        let entry = &self.set.entries[index];
+        let (parts, sites) = (self.set.parts(entry), [&entry.before, &entry.after]);
+        own_diff([0, 1].map(|side| sites[side].as_ref().zip(parts[side].as_ref().map(|part| &*part.document.text))))
+    }
+
+    pub fn has_dependents(&self, index: usize) -> bool {
+        callers::has_dependents(self.sides, &self.set.entries[index], &self.standings()[index])
+    }
+
+    /// `None` for an entry that leaves its callers alone. The parts of a symbol share theirs.
+    fn dependents(&self, index: usize) -> Result<Option<Arc<Dependents>>> {
+        let entry = &self.set.entries[index];
+        let Some(key) = entry.symbol_key.as_ref().filter(|_| self.has_dependents(index)) else { return Ok(None) };
+        let key = (key.clone(), entry.after.is_none());
+        if let Some(known) = self.findings.dependents.lock().get(&key) {
+            return Ok(Some(known.clone()));
+        }
+        let parts = self.set.entries.iter().zip(self.standings());
+        let parts = parts.filter(|(other, _)| other.symbol_key == entry.symbol_key && other.after.is_none() == key.1);
+        let worst = parts.map(|(_, standing)| standing).max_by_key(|standing| standing.breaks);
+        let found = Arc::new(callers::dependents_of(self.sides, entry, worst.unwrap_or(&self.standings()[index]))?);
+        if !self.sides.backends.caller.is_overdue() {
+            self.findings.dependents.lock().insert(key, found.clone());
+        }
+        Ok(Some(found))
+    }
+
+    /// In the whole change.
+    pub fn broken_callers(&self) -> Result<&BrokenCallers> {
+        if let Some(known) = self.findings.broken_callers.get() {
+            return Ok(known);
+        }
+        let (backends, mut places, mut entries) = (self.sides.backends, BTreeSet::new(), BTreeSet::new());
+        let may_break = |&index: &usize| self.standings()[index].breaks != Breaks::No && self.has_dependents(index);
+        let mut open: Vec<usize> = (0..self.set.entries.len()).filter(may_break).collect();
+        open.sort_by_key(|&index| self.set.entries[index].verdict.change == Class::Removed);
+        for (done, &index) in open.iter().enumerate() {
+            backends.caller.check_cancelled()?;
+            backends.caller.report("checking callers", Some((done, open.len())));
+            if backends.caller.is_half_overdue() {
+                let left = count(open.len() - done, "change");
+                let advice = "their pages have them, and `symbroker changed` has no such limit";
+                backends.ledger.gap(format!("Time ran out with the broken callers of {left} not counted; {advice}."));
+                break;
+            }
+            let dependents = self.dependents(index)?.unwrap_or_default();
+            for site in dependents.callers.iter().filter(|site| site.is_broken) {
+                places.insert(site.reference.place.identity());
+                entries.insert(index);
+            }
+        }
+        Ok(self.findings.broken_callers.get_or_init(|| BrokenCallers { count: places.len(), entries }))
+    }
+}

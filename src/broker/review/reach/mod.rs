@@ -1,0 +1,43 @@
+//! The tests that reach a changed declaration. It is a ranking, from a search that follows the likeliest ways first.
+
+mod ranking;
+mod search;
+
+use std::collections::BTreeMap;
+
+use super::sides::Sides;
+use crate::broker::TextPlace;
+use crate::broker::coverage::listed;
+use search::Search;
+
+pub struct ReachingTest {
+    /// As the runner takes it.
+    pub id: String,
+    pub runner: &'static str,
+    pub place: TextPlace,
+    /// The declarations from the test to the change, with the last and without the test.
+    pub via: Vec<String>,
+}
+
+pub fn reaching_tests(sides: Sides<'_>) -> Vec<ReachingTest> {
+    let (mut searches, mut unknown) = (BTreeMap::new(), Vec::new());
+    for entry in sides.set.entries.iter().filter(|entry| !entry.verdict.cosmetic) {
+        let [old, new] = sides.set.parts(entry);
+        let is_present = new.is_some();
+        let Some(part) = new.or(old) else { continue };
+        let language = part.document.file.language.clone();
+        if !language.has_grammar || language.definition.review.tests.runner.is_empty() {
+            unknown.push(language.name.clone());
+            continue;
+        }
+        let family = language.definition.family.unwrap_or(language.definition.name);
+        searches.entry(family).or_insert_with(|| Search::new(sides.after, language)).start_from(&part, is_present);
+    }
+    if let Some(languages) = listed(unknown.iter().map(String::as_str)) {
+        sides
+            .backends
+            .ledger
+            .gap(format!("Tests are not known in {languages}, so none is listed for the changes there."));
+    }
+    ranking::ranked(searches.into_values().flat_map(Search::run).collect())
+}

@@ -1,0 +1,39 @@
+//! The two sides of a change, and which file of one stands for which of the other.
+
+use super::view::View;
+use crate::broker::{Backends, ChangeSet};
+use crate::lang::LanguageDef;
+use crate::workspace::RelativePath;
+
+#[derive(Clone, Copy)]
+pub struct Sides<'a> {
+    pub backends: &'a Backends<'a>,
+    pub set: &'a ChangeSet,
+    pub before: &'a View<'a>,
+    pub after: &'a View<'a>,
+}
+
+impl<'a> Sides<'a> {
+    /// The earlier path and the later one of each source file that changed, and of each file that moved.
+    pub fn paths(self) -> impl Iterator<Item = [Option<&'a RelativePath>; 2]> {
+        let compared = self.set.files.iter().map(|file| [&file.before, &file.after]);
+        let compared = compared.map(|sides| sides.map(|side| side.as_ref().map(|document| &document.file.path)));
+        let moved = self.set.renamed.iter().filter(|(_, to)| self.set.after(to).is_none());
+        compared.chain(moved.map(|(from, to)| [Some(from), Some(to)]))
+    }
+
+    /// Where a file of this side, 0 or 1, is on the other.
+    pub fn other_path<'p>(self, side: usize, path: &'p RelativePath) -> Option<&'p RelativePath>
+    where
+        'a: 'p,
+    {
+        self.paths().find(|paths| paths[side] == Some(path)).map_or(Some(path), |paths| paths[1 - side])
+    }
+
+    /// For a file that changed on this side, the one that an import of it leads to on the other.
+    pub fn same_module(self, side: usize, path: &RelativePath, language: &LanguageDef) -> Option<&'a RelativePath> {
+        let is_same = |other: &&RelativePath| language.files.module_path(other) == language.files.module_path(path);
+        let (own, others): (Vec<_>, Vec<_>) = self.paths().partition(|paths| paths[side] == Some(path));
+        own.into_iter().chain(others).filter_map(|paths| paths[1 - side]).find(is_same)
+    }
+}

@@ -1,0 +1,173 @@
+//! Whether a change can break the code that used a declaration. `no` is a promise, so every doubt ends in `maybe`.
+
+mod headers;
+mod parameters;
+mod types;
+
+use super::entry::{Caveat, Class, Reason, Verdict};
+use super::pairing::{Id, Pairing, Which};
+use super::side::Version;
+use crate::lang::LanguageDef;
+use crate::lang::review::Breaks::{Maybe, No, Yes};
+use crate::lang::review::{Breaks, Finding, Signature, Typing};
+use crate::model::{Declaration, Kind, Takes};
+
+pub use headers::compare_headers;
+
+/// The first of the worst. A certain one comes before one that hinges on something.
+fn worst(findings: impl IntoIterator<Item = Finding>) -> Option<Finding> {
+    findings.into_iter().min_by_key(|one| (std::cmp::Reverse(one.breaks), !one.unless_aliases.is_empty()))
+}
+
+/// `id` is the entry's newest side.
+pub(super) fn judge(pairing: &Pairing<'_>, id: Id, verdict: Verdict) -> Finding {
+    let own = pairing.version(id);
+    let other_owner = pairing.owner(id).and_then(|owner| pairing.partner(owner)).map(|owner| pairing.version(owner));
+    match (pairing.partner(id), id.which) {
+        _ if own.declaration().is_anonymous() => No.because("no other code can name it"),
+        _ if verdict.reason == Some(Reason::SyntaxError) => doubt(Reason::SyntaxError),
+        (Some(earlier), _) => changed(pairing.version(earlier), own, other_owner, verdict),
+        (None, which) => {
+            let is_namesake = |one: &Version<'_>| {
+                let (one, own) = (one.declaration(), own.declaration());
+                one.name() == own.name() && !one.is_local() && one.owners() == own.owners()
+            };
+            let others = which.other().of(&pairing.files[id.file]).into_iter().flat_map(|side| side.versions());
+            let namesakes: Vec<Signature<'_>> = others.filter(is_namesake).map(Version::signature).collect();
+            let judge = if which == Which::After { added } else { removed };
+            judge(&own.signature(), other_owner.map(Version::signature).as_ref(), &namesakes, &own.side.definition)
+        }
+    }
+}
+
+pub(super) fn doubt(reason: Reason) -> Finding {
+    Maybe.because(match reason {
+        Reason::MissingBefore | Reason::RangeOutOfBounds => "its earlier text is not known",
+        Reason::SyntaxError => "a syntax error touches it",
+        Reason::MacroBody => "what a macro makes of it may have changed",
+        Reason::NoBodyBoundary => "it gained or lost its body",
+        Reason::MembersReordered => "the order of its members changed",
+        Reason::ValueAffectsTypes | Reason::SharedValue => "the compiler evaluates its value",
+        Reason::Generator => "it became a generator, or ceased to be one",
+        Reason::InferredType => "its type is inferred from what changed",
+        Reason::ContainerCode => "code that decides its members changed",
+        Reason::ConditionChanged => "the builds that have it changed",
+        Reason::OwnerChanged => "the bounds of its block changed",
+        _ => "something that its header takes from elsewhere changed",
+    })
+}
+
+fn changed(old: Version<'_>, new: Version<'_>, old_owner: Option<Version<'_>>, verdict: Verdict) -> Finding {
+    let (language, own) = (&new.side.definition, new.declaration());
+    let rules = &language.review.breaks;
+    if verdict.cosmetic {
+        return No.because("only comments or layout differ");
+    }
+    if own.implemented().is_some() && own.kind.is_callable() && rules.typing == Typing::Exact {
+        return No.because("callers go by its trait's declaration");
+    }
+    let (was, is) = (old.signature(), new.signature());
+    let is_required = |member: &Signature<'_>, owner: Option<Version<'_>>| {
+        owner.is_some_and(|owner| (rules.is_required)(member, &owner.signature()))
+    };
+    let (was_required, is_required) = (is_required(&was, old.owner()), is_required(&is, old_owner));
+    let by_class = match (verdict.reason, verdict.caveat) {
+        _ if is_required && !was_required => Some(Yes.because("each implementation must now have it")),
+        (Some(Reason::NoBodyBoundary), _) if was_required && own.body.is_some() => {
+            Some(No.because("it gained a default"))
+        }
+        (Some(reason), _) if verdict.change != Class::BodyOnly => Some(doubt(reason)),
+        (_, Some(Caveat::AutoTraits)) => Some(Maybe.because("its body decides whether its result is Send and Sync")),
+        (_, Some(Caveat::ConstEval)) => Some(Maybe.because("the compiler may evaluate its body")),
+        _ if verdict.change == Class::BodyOnly => Some(No.because("its header is the same")),
+        _ => None,
+    };
+    let mut by_header = compare_headers(was, is, language);
+    // Callers see the other parts, and this one only runs them.
+    let is_announcement =
+        |other: Declaration<'_>| other.descriptors_hash == own.descriptors_hash && other.body.is_none();
+    let is_behind_overloads = own.kind.is_callable()
+        && language.members.has_type_literals
+        && own.body.is_some()
+        && own.outline().iter().any(is_announcement);
+    if is_behind_overloads {
+        by_header.breaks = by_header.breaks.min(Maybe);
+    }
+    worst(by_class.into_iter().chain([by_header])).unwrap_or_default()
+}
+
+fn takes_as_many(a: &Signature<'_>, b: &Signature<'_>) -> bool {
+    let counts = |one: &Signature<'_>| {
+        let all = one.parameters.as_deref()?;
+        let most = if all.iter().any(|one| one.takes == Takes::Rest) { usize::MAX } else { all.len() };
+        Some((all.iter().filter(|one| one.takes == Takes::One).count(), most))
+    };
+    counts(a).zip(counts(b)).is_none_or(|(a, b)| a.0 <= b.1 && b.0 <= a.1)
+}
+
+/// `owner` and `namesakes` are those of the earlier side.
+fn added(
+    own: &Signature<'_>,
+    owner: Option<&Signature<'_>>,
+    namesakes: &[Signature<'_>],
+    language: &LanguageDef,
+) -> Finding {
+    let (rules, declaration) = (&language.review.breaks, own.declaration);
+    let as_member = |owner: &Signature<'_>| match (rules.addition)(own, owner) {
+        Some(finding) => Some(finding),
+        None if declaration.is_local() => None,
+        None if (rules.is_required)(own, owner) => Some(Yes.because("each implementation must now have it")),
+        None if declaration.kind == Kind::Variant && rules.new_variant != No => {
+            Some(rules.new_variant.because("a match that lists every variant lacks it"))
+        }
+        None if language.members.is_constructor(declaration)
+            && !owner.declaration.children().any(|one| language.members.is_constructor(one))
+            && owner.parameters.is_none() =>
+        {
+            let needs_arguments = own.parameters.iter().flatten().any(|one| one.takes == Takes::One);
+            let inherited_one = language.members.inherits_constructors && owner.declaration.bases().next().is_some();
+            let is_narrower = own.visibility < owner.visibility;
+            (needs_arguments || inherited_one || is_narrower).then(|| {
+                Breaks::yes_if(!inherited_one && owner.annotations.is_empty(), Maybe)
+                    .because("it replaces the constructor that the type had without it")
+            })
+        }
+        None => None,
+    };
+    let is_rival = |other: &Signature<'_>| !declaration.kind.is_container() && takes_as_many(own, other);
+    let as_overload =
+        || namesakes.iter().any(is_rival).then(|| Maybe.because("a call may now fit it, or two overloads"));
+    owner.and_then(as_member).or_else(as_overload).unwrap_or_else(|| No.because("it is new"))
+}
+
+/// `owner` and `namesakes` are those of the later side.
+fn removed(
+    own: &Signature<'_>,
+    owner: Option<&Signature<'_>>,
+    namesakes: &[Signature<'_>],
+    language: &LanguageDef,
+) -> Finding {
+    let declaration = own.declaration;
+    let is_of_trait = declaration.implemented().is_some();
+    match declaration.kind {
+        Kind::Impl if !is_of_trait => No.because("only its members can be named"),
+        Kind::Impl => Yes.because("the type no longer implements the trait"),
+        _ if is_of_trait && owner.is_some() && language.review.breaks.typing == Typing::Exact => {
+            No.because("its trait has a default")
+        }
+        Kind::Module if (language.resolution.namespace_of)(declaration).is_some() || !namesakes.is_empty() => {
+            No.because("only its members can be used")
+        }
+        _ if !is_of_trait && namesakes.iter().any(|other| takes_as_many(own, other)) => {
+            Maybe.because("another declaration of the name may take its uses")
+        }
+        _ if owner.is_some() && namesakes.is_empty() && language.members.is_constructor(declaration) => {
+            let has_parameters = own.parameters.as_ref().is_none_or(|all| !all.is_empty());
+            let may_inherit = language.members.inherits_constructors
+                && owner
+                    .is_some_and(|owner| owner.declaration.bases().next().is_some() || !owner.annotations.is_empty());
+            Breaks::yes_if(has_parameters && !may_inherit, Maybe).because("the type is constructed otherwise now")
+        }
+        _ => Yes.because("it was removed"),
+    }
+}

@@ -1,0 +1,9 @@
+//! In Bash a header has nothing but a name.
+
+use crate::lang::review::{BreakRules, HeaderRules, ReviewRules};
+
+pub const RULES: ReviewRules = ReviewRules {
+    headers: HeaderRules { introducers: "function", ..HeaderRules::PLAIN },
+    breaks: BreakRules::UNCHECKED,
+    ..ReviewRules::PLAIN
+};

@@ -1,0 +1,165 @@
+//! What breaks a caller in Python, and what a package exports.
+
+use crate::lang::resolution::{Files, line_before};
+use crate::lang::review::Breaks::{Maybe, No, Yes};
+use crate::lang::review::{
+    BreakRules, Breaks, ExportRules, Finding, HeaderRules, Openness, Parameter, ReviewRules, Signature, is_test_path,
+    pieces,
+};
+use crate::model::{Declaration, Kind, Span, Takes, Text, words_of};
+use crate::syntax::compiled;
+use crate::workspace::{folder_of, folders_above, joined};
+
+pub const RULES: ReviewRules = ReviewRules {
+    headers: HeaderRules {
+        modifiers: "async",
+        introducers: "def class type",
+        generics: "[",
+        parameters: Some(parameters),
+        amend: |signature| {
+            // Its bases.
+            if let (Kind::Class, ["(", inside @ .., ")"]) = (signature.declaration.kind, &signature.tail[..]) {
+                signature.tail = inside.iter().copied().filter(|base| *base != "object").collect();
+            }
+        },
+        ..HeaderRules::PLAIN
+    },
+    breaks: BreakRules {
+        annotations: &[
+            ("override final deprecated no_type_check total_ordering runtime_checkable wraps abstractmethod", No, No),
+            ("property cached_property", Yes, Yes),
+            ("staticmethod classmethod", No, Yes),
+        ],
+        is_required: |member, _| member.is_annotated("abstractmethod"),
+        addition,
+        change,
+        ..BreakRules::UNCHECKED
+    },
+    exports: ExportRules { openness: |files, path, _| openness(files, path), names_by_place: true, passes_on, listed },
+    tests: super::testing::RULES,
+};
+
+fn parameters<'a>(list: &[&'a str], signature: &mut Signature<'a>) -> Vec<Parameter<'a>> {
+    let (mut all, mut follows_star) = (Vec::<Parameter<'a>>::new(), false);
+    for tokens in pieces(list, ",") {
+        let one = Parameter::name_first(tokens);
+        match tokens {
+            ["/"] => all.iter_mut().for_each(|earlier| earlier.label = None),
+            ["*"] => {}
+            ["*", "*", ..] => all.push(one.only_named().taking_the_rest_if(true)),
+            ["*", ..] => all.push(one.taking_the_rest_if(true)),
+            _ if follows_star => all.push(one.only_named()),
+            // Such a name says that no call spells it.
+            _ if one.name.starts_with("__") => all.push(one),
+            _ => all.push(one.nameable()),
+        }
+        follows_star |= tokens[0] == "*";
+    }
+    let has_receiver = signature.declaration.kind == Kind::Method && !signature.is_annotated("staticmethod");
+    all.drain(..usize::from(has_receiver && all.first().is_some_and(|first| first.takes != Takes::Rest)));
+    // The language calls these by position.
+    let name = signature.declaration.name();
+    if name.starts_with("__") && name.ends_with("__") && !matches!(name, "__init__" | "__new__" | "__call__") {
+        all.iter_mut().filter(|one| one.is_positional).for_each(|one| one.label = None);
+    }
+    all
+}
+
+/// Whether its annotated fields are its constructor's parameters.
+fn is_record(class: Declaration<'_>, text: &Text) -> bool {
+    let header = text.slice(Span::new(class.span.start(), class.header.end()));
+    words_of(header).any(|word| matches!(word, "dataclass" | "NamedTuple" | "define" | "frozen" | "BaseModel"))
+}
+
+fn is_parameter(field: &Signature<'_>) -> bool {
+    let is_of_record = field.declaration.parent().is_some_and(|owner| is_record(owner, field.text));
+    field.declaration.kind == Kind::Field && is_of_record && !field.tail.is_empty() && !field.tail.contains(&"ClassVar")
+}
+
+fn has_default(field: &Signature<'_>) -> bool {
+    let is_only_described = |value: &str| {
+        compiled(r"\A[\w.]*[fF]ield\(").is_match(value)
+            && !compiled(r"default|factory|init\s*=\s*False").is_match(value)
+    };
+    field.body().is_some_and(|value| !is_only_described(value))
+}
+
+fn addition(field: &Signature<'_>, _: &Signature<'_>) -> Option<Finding> {
+    let owner = field.declaration.parent().filter(|_| is_parameter(field))?;
+    let is_last = owner.children().all(|other| other.kind != Kind::Field || other.index <= field.declaration.index);
+    let header = field.text.slice(owner.header);
+    Some(match has_default(field) {
+        false => Yes.because("the constructor requires it"),
+        true if is_last && header.contains("NamedTuple") => Maybe.because("the tuple unpacks into more values"),
+        true if is_last || header.contains("kw_only") || header.contains("BaseModel") => return None,
+        true => Maybe.because("it moves the constructor's later parameters"),
+    })
+}
+
+fn change<'a>(old: &mut Signature<'a>, new: &mut Signature<'a>) -> Vec<Finding> {
+    let mut findings = Vec::new();
+    if is_parameter(new) && !has_default(new) && (has_default(old) || !is_parameter(old)) {
+        findings.push(Yes.because("the constructor now requires it"));
+    }
+    if is_parameter(old) && !is_parameter(new) {
+        findings.push(Yes.because("the constructor no longer takes it"));
+    }
+    // Either of each pair is used as the other is.
+    for pair in [["property", "cached_property"], ["staticmethod", "classmethod"]] {
+        if [&*old, &*new].iter().all(|side| pair.iter().any(|word| side.is_annotated(word))) {
+            for side in [&mut *old, &mut *new] {
+                side.annotations.retain(|annotation| !pair.iter().any(|word| annotation.contains(word)));
+            }
+        }
+    }
+    if old.has("async") != new.has("async") {
+        findings.push(Breaks::Maybe.because("a call binds as before, and gives something else"));
+    }
+    findings
+}
+
+fn openness(files: &dyn Files, path: &str) -> Openness {
+    let is_private = |path: &str| path.split('/').any(|step| step.starts_with('_') && !step.starts_with("__init__."));
+    let name = path.rsplit('/').next().unwrap_or_default();
+    if is_test_path(path) || matches!(name, "conftest.py" | "tests.py" | "setup.py") {
+        return Openness::CLOSED;
+    }
+    if !is_private(path) {
+        return Openness::Open;
+    }
+    let packages = folders_above(path).map(|folder| joined(folder, "__init__.py"));
+    let fronts = packages.chain([joined(folder_of(path), name.trim_start_matches('_'))]);
+    Openness::Through(fronts.filter(|front| !is_private(front) && files.has(front)).collect())
+}
+
+/// As type checkers have it, and beside that whatever a package's `__init__` takes from the package itself.
+fn passes_on(path: &str, text: &Text, import: Span) -> bool {
+    let (before, name) = (&text.as_str()[..import.start()], text.slice(import));
+    let is_repeated = line_before(before).strip_suffix(" as ").is_some_and(|rest| words_of(rest).last() == Some(name));
+    let statement =
+        || compiled(r"(?m)^\s*(?:from\s+([\w.]*)|import\b)").captures_iter(&text.as_str()[..import.end()]).last();
+    let is_own = |module: regex::Match<'_>| {
+        module.as_str().starts_with('.') || path.split('/').any(|step| module.as_str().split('.').next() == Some(step))
+    };
+    let is_front = path.rsplit('/').next().is_some_and(|name| name.starts_with("__init__."));
+    is_repeated || (is_front && statement().and_then(|found| found.get(1)).is_some_and(is_own))
+}
+
+/// `None` too where `__all__` is more than strings.
+fn listed(text: &Text) -> Option<Vec<&str>> {
+    let source = Some(text.as_str()).filter(|source| source.contains("__all__"))?;
+    let lists = compiled(
+        r"(?m)^[ \t]*__all__\s*(?::[^=\n]*)?(?:\+?=\s*|\.extend\(\s*|\.append)(?:[\[(]((?:#.*|[^\])])*)[\])](\s*\+)?)?",
+    );
+    let (items, mut names) = (compiled(r#"#.*|["'](\w+)["']|([^\s,])"#), None);
+    for list in lists.captures_iter(source) {
+        let names: &mut Vec<&str> = names.get_or_insert_default();
+        for item in items.captures_iter(list.get(1).filter(|_| list.get(2).is_none())?.as_str()) {
+            if item.get(2).is_some() {
+                return None;
+            }
+            names.extend(item.get(1).map(|name| name.as_str()));
+        }
+    }
+    names
+}

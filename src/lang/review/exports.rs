@@ -1,0 +1,52 @@
+//! Which files code outside a package can import from, and which of their names.
+
+use crate::lang::resolution::Files;
+use crate::model::{Outline, Span, Text};
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Openness {
+    /// Whatever it exports can be named from outside.
+    Open,
+    /// Only what these modules pass on.
+    Through(Vec<String>),
+}
+
+impl Openness {
+    pub const CLOSED: Self = Self::Through(Vec::new());
+
+    pub fn unless(is_closed: bool) -> Self {
+        if is_closed { Self::CLOSED } else { Self::Open }
+    }
+}
+
+#[derive(Clone, Copy)]
+pub struct ExportRules {
+    pub openness: fn(&dyn Files, path: &str, &Outline) -> Openness,
+    /// Whether importers name a declaration by its file or folder, so that a move renames it.
+    pub names_by_place: bool,
+    /// Whether the import at this place, which may be of all that a module has, is an export too.
+    pub passes_on: fn(path: &str, &Text, import: Span) -> bool,
+    /// The names that a file says are all that it exports.
+    pub listed: fn(&Text) -> Option<Vec<&str>>,
+}
+
+impl ExportRules {
+    pub const PLAIN: Self = Self {
+        openness: |_, path, _| Openness::unless(is_test_path(path)),
+        names_by_place: false,
+        passes_on: |_, _, _| false,
+        listed: |_| None,
+    };
+}
+
+/// By the folders and names that every language's tests go by. A library's own `test` package is none of them.
+pub fn is_test_path(path: &str) -> bool {
+    let (folders, name) = path.rsplit_once('/').unwrap_or(("", path));
+    let is_test_folder = |folder: &str| matches!(folder, "tests" | "__tests__" | "Tests") || folder.ends_with(".Tests");
+    let stem = name.rsplit_once('.').map_or(name, |(stem, _)| stem);
+    folders.split('/').any(is_test_folder)
+        || ["test/", "spec/"].iter().any(|top| path.starts_with(top))
+        || path.contains("src/test/")
+        || stem.starts_with("test_")
+        || ["_test", ".test", "_spec", ".spec", "-spec"].iter().any(|end| stem.ends_with(end))
+}

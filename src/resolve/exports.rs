@@ -1,0 +1,115 @@
+//! The names that a module offers to those who import it.
+
+use std::collections::BTreeSet;
+
+use super::answers::Answer;
+use super::meaning::{Found, Meaning};
+use super::members::Asked;
+use super::sources::At;
+use super::types::{Module, Type};
+use super::{Destination, Resolver, Source};
+use crate::model::{BindingId, DEFAULT_EXPORT, Role, ScopeId, Space, Span, WHOLE_EXPORT, Word};
+
+pub struct Export<'w> {
+    /// The file of the module that has it.
+    pub module: &'w str,
+    pub name: &'w str,
+    /// What it stands for in the project.
+    pub targets: Vec<Destination<'w>>,
+}
+
+impl<'w> Resolver<'w> {
+    /// What the file declares for importers and what it passes on. With `deeply`, also what the modules among those do.
+    pub fn exports(&self, source: &'w Source, deeply: bool) -> Vec<Export<'w>> {
+        let (mut all, mut modules, mut next) = (Vec::new(), vec![source.at(source.facts.exports)], 0);
+        while let Some(&module) = modules.get(next) {
+            next += 1;
+            for (name, meaning) in self.offered_by(module, &mut Vec::new()) {
+                let targets = meaning.targets().filter_map(Found::binding).map(At::destination).collect();
+                all.push(Export { module: &module.source.path, name, targets });
+                let inner = meaning.targets().filter(|_| deeply).flat_map(|found| self.scopes_of(found));
+                for scope in inner {
+                    modules.extend((!modules.contains(&scope)).then_some(scope));
+                }
+            }
+        }
+        all
+    }
+
+    /// Its exports, and all else that it binds for importers that nothing stops.
+    pub fn importable_names(&self, source: &'w Source) -> BTreeSet<&'w str> {
+        let bound =
+            source.at(source.facts.exports).bindings().map(|one| one.spelling()).filter(|name| !name.is_empty());
+        self.exports(source, false).into_iter().map(|export| export.name).chain(bound).collect()
+    }
+
+    /// Those whose names can be reached through it, if it is a module.
+    fn scopes_of(&self, found: &Found<'w>) -> Vec<At<'w, ScopeId>> {
+        let is_whole = |one: At<'w, BindingId>| one.word == Word::of(WHOLE_EXPORT);
+        let may_be_module = found.binding().is_none_or(|one| one.role == Role::Module || is_whole(one));
+        let value = self.bounded(|| may_be_module.then(|| self.type_of_found(found))).flatten().unwrap_or_default();
+        let scope = |part: &Type<'w>| match part {
+            Type::Module(Module::Scope(scope)) => Some(*scope),
+            Type::Object(class) => Some(class.shape.to(class.shape.members)),
+            _ => None,
+        };
+        value.parts().iter().filter_map(scope).collect()
+    }
+
+    fn offered_by(&self, scope: At<'w, ScopeId>, seen: &mut Vec<At<'w, ScopeId>>) -> Vec<(&'w str, Meaning<'w>)> {
+        if seen.contains(&scope) {
+            return Vec::new();
+        }
+        seen.push(scope);
+        let Source { path, text, facts, .. } = scope.source;
+        let language = scope.source.definition();
+        let rules = &language.review.exports;
+        if let Some(listed) = (rules.listed)(text).filter(|_| scope.is_file()) {
+            let meaning = |name| self.bounded(|| self.exported(&Module::Scope(scope), Asked::named(name)));
+            return listed.into_iter().map(|name| (name, meaning(name).unwrap_or_default())).collect();
+        }
+        let is_offered = |one: &At<'w, BindingId>| match one.declaration() {
+            Some(own) => language.is_declared_public(own, (path, text), &|| Some(facts.clone())),
+            None => (rules.passes_on)(path, text, one.name),
+        };
+        let named = |one: At<'w, BindingId>| {
+            let unspelled = [DEFAULT_EXPORT, WHOLE_EXPORT].into_iter().find(|name| one.word == Word::of(name));
+            let mut meaning = self.bounded(|| self.follow(one, Space::all())).unwrap_or_default();
+            meaning.found.extend((one.role == Role::Module).then(|| one.into()));
+            (unspelled.unwrap_or(one.spelling()), meaning)
+        };
+        let mut all: Vec<_> = scope.bindings().filter(is_offered).map(named).filter(|(name, _)| *name != "_").collect();
+        for glob in scope.get().globs.iter().filter(|glob| !glob.is_private) {
+            let of = scope.to(glob.of);
+            if !self.place_of(of).is_none_or(|place| (rules.passes_on)(path, text, place)) {
+                continue;
+            }
+            for part in self.bounded(|| self.type_of(of)).unwrap_or_default().parts() {
+                if let Type::Module(Module::Scope(inner)) = part {
+                    all.extend(self.offered_by(*inner, seen).into_iter().filter(|(name, _)| *name != DEFAULT_EXPORT));
+                }
+            }
+        }
+        all
+    }
+
+    /// What `steps` name in turn, from what is declared at `start` or else from the file as a module.
+    pub fn member_at(&self, source: &'w Source, start: Option<Span>, steps: &[&'w str]) -> Answer<'w> {
+        let member = |outer: Meaning<'w>, name: &&'w str| {
+            let holder = self.type_of_meaning(&outer);
+            let of = |holder: &Type<'w>| self.member(holder, Asked::named(name));
+            match of(&holder) {
+                _ if outer.is_absent() => outer,
+                own if own.targets().next().is_some() || !matches!(holder, Type::Of(_) | Type::Generic(..)) => own,
+                _ => of(&self.instance(&holder)),
+            }
+        };
+        let first = || match start {
+            Some(name) => self.meaning_at(source, name),
+            None => Found::Module(source.as_module()).into(),
+        };
+        let meaning = self.bounded(|| steps.iter().fold(first(), member)).unwrap_or_else(Meaning::open);
+        // A library's base may have any member, so only one that is known to be missing is.
+        Answer { is_open: !meaning.is_absent(), ..self.answer(&Meaning { via: None, ..meaning }) }
+    }
+}

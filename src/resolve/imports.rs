@@ -1,0 +1,92 @@
+//! Whether a file's imports lead anywhere.
+
+use super::meaning::{Found, Meaning};
+use super::sources::At;
+use super::types::Module;
+use super::{Resolver, Source};
+use crate::model::{Role, Space, Span, Term, TermId, UseForm};
+
+pub struct Import {
+    /// The name or the path that it brings in.
+    pub place: Span,
+    pub is_resolved: bool,
+    /// The first step of it that is known to lead nowhere in the project.
+    pub dead_end: Option<Span>,
+}
+
+impl<'w> Resolver<'w> {
+    /// The facts of `source` must cover those that matter.
+    pub fn imports(&self, source: &'w Source) -> Vec<Import> {
+        let facts = &source.facts;
+        let is_module = |&term: &TermId| matches!(facts[term], Term::Module(_));
+        let bound = facts.bindings.iter().filter(|one| one.role == Role::Import);
+        let globs = facts.scopes.iter().flat_map(|scope| &scope.globs).map(|glob| glob.of);
+        let unbound = (0..facts.terms.len()).map(TermId::from).filter(is_module).chain(globs);
+        let all = bound.map(|one| (one.value, Some(one.name).filter(|name| !name.is_empty())));
+        let import = |(term, name): (TermId, Option<Span>)| {
+            let term = source.at(term);
+            let (place, is_resolved) = (name.or_else(|| self.place_of(term))?, self.leads_to_project(term)?);
+            let dead_end = (!is_resolved).then(|| self.bounded(|| self.dead_end(term))).flatten().flatten();
+            Some(Import { place, is_resolved, dead_end: dead_end.map(|step| self.place_of(step).unwrap_or(place)) })
+        };
+        all.chain(unbound.map(|term| (term, None))).filter_map(import).collect()
+    }
+
+    /// The files that its own text includes.
+    pub fn included_files(&self, source: &'w Source) -> &'w [String] {
+        self.sources.included_by(&source.path)
+    }
+
+    fn leads_to_project(&self, term: At<'w, TermId>) -> Option<bool> {
+        self.bounded(|| self.meaning_of_step(term).targets().next().is_some())
+    }
+
+    fn meaning_of_step(&self, term: At<'w, TermId>) -> Meaning<'w> {
+        match term.get() {
+            Term::Module(path) => self.locate(term.source, path),
+            // A module without a default stands in for it, which few loaders allow.
+            &Term::Default(module) => {
+                let mut meaning = self.default_export(term.to(module), Space::all());
+                let lacks_it =
+                    |found: &Found<'w>| matches!(found, Found::Module(Module::Scope(scope)) if scope.is_file());
+                meaning.found.retain(|found| !lacks_it(found));
+                meaning
+            }
+            _ => self.meaning_of_term(term, Space::all()),
+        }
+    }
+
+    /// For a term that does not lead to the project. `None` where a module has it from elsewhere, or may have.
+    fn dead_end(&self, term: At<'w, TermId>) -> Option<At<'w, TermId>> {
+        let outer = match *term.get() {
+            Term::Use(id) => match term.to(id).form {
+                UseForm::Member(outer) | UseForm::Means(outer) => Some(outer),
+                _ => None,
+            },
+            Term::Member(outer, _) | Term::Default(outer) | Term::Awaited(outer) => Some(outer),
+            _ => None,
+        };
+        let Some(outer) = outer.map(|outer| term.to(outer)) else { return Some(term) };
+        let (holder, own) = (self.meaning_of_step(outer), self.meaning_of_step(term));
+        if holder.targets().next().is_none() {
+            return self.step(|| self.dead_end(outer))?;
+        }
+        let is_shared = |found: &Found<'w>| matches!(found, Found::Module(Module::Namespace(_)));
+        (own.is_absent() || holder.targets().any(is_shared)).then_some(term)
+    }
+
+    /// Where a name or a module's path stands.
+    pub(super) fn place_of(&self, term: At<'w, TermId>) -> Option<Span> {
+        let Source { facts, text, .. } = term.source;
+        match term.get() {
+            &Term::Use(id) => Some(facts[id].name),
+            Term::Module(path) => {
+                let named = facts.uses.iter().find(|used| used.form == UseForm::Means(term.id)).map(|used| used.name);
+                let quoted = |quote: &str| text.as_str().find(&format!("{quote}{path}{quote}"));
+                let found = || ["\"", "'", "`"].into_iter().filter_map(quoted).min();
+                named.or_else(|| found().map(|at| Span::new(at + 1, at + 1 + path.len())))
+            }
+            _ => None,
+        }
+    }
+}
