@@ -1,6 +1,6 @@
 """Speed and memory on real trees, beside Universal Ctags, ripgrep and, if it is installed, sem. Prints Markdown.
 
-python3 benches/compare.py [trees] [diffs] [edits] [scale] [sharing]
+python3 benches/compare.py [trees] [diffs] [review] [edits] [scale] [sharing]
 needs Linux and a quiet machine; exits with 1 if a target is missed
 """
 
@@ -227,7 +227,8 @@ def trees(scratch: Path) -> None:
         table(f"{tree.name}: ctags {yardsticks['ctags']:.0f} ms, ripgrep {yardsticks['ripgrep']:.0f} ms", columns)
 
 
-def diffs(scratch: Path) -> None:
+def with_ten_older_files(scratch: Path) -> tuple[Path, Path, Path]:
+    """Two releases of Django, the older one's tree, and Django with a last commit that takes ten files from that."""
     releases, django, older = (
         copy("django-releases", scratch / "releases"),
         copy("django", scratch / "django"),
@@ -240,6 +241,11 @@ def diffs(scratch: Path) -> None:
     for path in changed[:: len(changed) // 10][:10]:
         shutil.copyfile(older / path, django / path)
     corpus.commit(django, "ten files")
+    return releases, older, django
+
+
+def diffs(scratch: Path) -> None:
+    releases, older, django = with_ten_older_files(scratch)
     words = [PROGRAM, "changed", "HEAD~1..HEAD", "--json"]
     assert all(json.loads(subprocess.check_output(words, cwd=root))["symbols"] for root in (django, releases))
     cases = {"ten files, against one ripgrep scan": django, "a release, against ctags on both trees": releases}
@@ -262,6 +268,41 @@ def diffs(scratch: Path) -> None:
         "changed_symbols",
         columns | against({row: ours[row] / yardsticks[row] for row in cases}, dict(zip(cases, [1, 5]))),
     )
+
+
+def with_new_parameters(root: Path, count: int) -> None:
+    """Commits a further parameter for so many functions, spread over the ten largest files of the ORM's backends."""
+    files = sorted((root / "django/db/backends").rglob("*.py"), key=lambda path: -path.stat().st_size)[:10]
+    for number, path in enumerate(files):
+        share = len(range(number, count, len(files)))
+        path.write_text(re.sub(r"(def [a-z]\w+\(self), ", r"\1, extra, ", path.read_text(), count=share))
+    corpus.commit(root, "signatures")
+
+
+def review(scratch: Path) -> None:
+    root = with_ten_older_files(scratch)[2]
+    with_new_parameters(root, 45)
+    time.sleep(1)
+    scan, variables = ripgrep(root, "QuerySet"), environment(new_home(root))
+    whole = {"includeCallers": True, "includeTests": True}
+    calls: dict[str, tuple[str, Json, str]] = {
+        "ten files, with callers and tests": ("changed_symbols", {"git": {"baseRef": "HEAD~1^!"}, **whole}, "tests"),
+        "45 signatures, with callers and tests": ("changed_symbols", {"git": {"baseRef": "HEAD^!"}, **whole}, "tests"),
+        "`get_overview`": ("get_overview", {}, "files"),
+    }
+
+    def in_a_new_broker(tool: str, arguments: Json, field: str, runs: int) -> list[float]:
+        with Client([PROGRAM, "mcp", "--no-share"], root, variables) as client:
+            wait_until(lambda: client.call("status")["index"]["complete"])
+            return [milliseconds(lambda _: client.call(tool, **arguments)[field], [run]) for run in range(runs)]
+
+    columns: dict[str, Figures] = {"no facts cached": {}, "a new broker": {}, "called again": {}}
+    for row, call in calls.items():
+        columns["no facts cached"][row] = in_a_new_broker(*call, 1)[0]
+        rounds = [in_a_new_broker(*call, 2) for _ in range(5)]
+        columns["a new broker"][row], columns["called again"][row] = map(statistics.median, zip(*rounds))
+    ratios = {row: time / scan for row, time in columns["a new broker"].items()}
+    table(f"Review: ripgrep {scan:.0f} ms", columns | against(ratios, dict.fromkeys(calls, 5)))
 
 
 def edits(scratch: Path) -> None:
@@ -355,7 +396,7 @@ def sharing(scratch: Path) -> None:
 
 
 if __name__ == "__main__":
-    parts = {part.__name__: part for part in (trees, diffs, edits, scale, sharing)}
+    parts = {part.__name__: part for part in (trees, diffs, review, edits, scale, sharing)}
     if not shutil.which("sem"):
         print("sem is not installed, and is left out.")
     for name in sys.argv[1:] or parts:

@@ -64,7 +64,7 @@ pub use info::{documentation_of, members_of};
 pub use ledger::{Effort, Ledger};
 pub use navigation::{Mentions, Reference, Relation, related_to};
 pub use outlining::{compare_with_server, involve_server, locate_document, read_document, scrutinised};
-pub use overview::{MappedFile, map_of};
+pub use overview::{MappedFile, is_member, map_of};
 pub use repo::Repo;
 pub use scope::Scope;
 pub use search::search_symbols;

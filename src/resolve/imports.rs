@@ -1,10 +1,13 @@
-//! Whether a file's imports lead anywhere.
+//! Where a file's imports lead, if anywhere.
+
+use rustc_hash::FxHashSet;
 
 use super::meaning::{Found, Meaning};
+use super::members::Asked;
 use super::sources::At;
 use super::types::Module;
-use super::{Resolver, Source};
-use crate::model::{Role, Space, Span, Term, TermId, UseForm};
+use super::{Destination, Resolver, Source};
+use crate::model::{BindingId, Role, Space, Span, Term, TermId, UseForm, occurrences, word_at};
 
 pub struct Import {
     /// The name or the path that it brings in.
@@ -30,6 +33,35 @@ impl<'w> Resolver<'w> {
             Some(Import { place, is_resolved, dead_end: dead_end.map(|step| self.place_of(step).unwrap_or(place)) })
         };
         all.chain(unbound.map(|term| (term, None))).filter_map(import).collect()
+    }
+
+    /// The declarations that it imports, and those that its text reaches through a module that it imports.
+    pub fn imported_declarations(&self, source: &'w Source) -> Vec<Destination<'w>> {
+        let (text, mut all) = (source.text.as_str(), Vec::new());
+        let is_module = |meaning: &Meaning<'w>| meaning.targets().any(|found| found.binding().is_none());
+        let next_step = |end: usize| {
+            let rest = text[end..].strip_prefix("::").or(text[end..].strip_prefix('.'))?;
+            word_at(text, text.len() - rest.len()).filter(|word| word.start() > end)
+        };
+        let bindings = (0..source.facts.bindings.len()).map(|index| source.at(BindingId::from(index)));
+        for import in bindings.filter(|one| one.role == Role::Import) {
+            let imported = self.bounded(|| self.follow(import, Space::all())).unwrap_or_default();
+            let (mut meanings, mut seen) = (Vec::new(), FxHashSet::default());
+            for start in is_module(&imported).then(|| occurrences(text, import.spelling())).into_iter().flatten() {
+                let steps: Vec<Span> =
+                    std::iter::successors(next_step(start.end()), |step| next_step(step.end())).collect();
+                let member = |outer: Meaning<'w>, step: &Span| match is_module(&outer) {
+                    true => self.member(&self.type_of_meaning(&outer), Asked::named(step.of(text))),
+                    false => outer,
+                };
+                if steps.last().is_some_and(|last| seen.insert(start.cover(*last).of(text))) {
+                    meanings.extend(self.bounded(|| steps.iter().fold(imported.clone(), member)));
+                }
+            }
+            let found = meanings.iter().chain([&imported]).flat_map(Meaning::targets);
+            all.extend(found.filter_map(Found::binding).map(At::destination));
+        }
+        all
     }
 
     /// The files that its own text includes.

@@ -8,7 +8,7 @@ use super::pen::{DIM, GOOD, PATH, Pen, Reader};
 use super::reply::Output;
 use super::size::json_size;
 use super::{Format, PageArgs, Request, Tool};
-use crate::broker::{MappedFile, count, map_of};
+use crate::broker::{MappedFile, count, is_member, map_of};
 use crate::model::{Declaration, Kind, Result, shortened};
 use crate::workspace::{PathFilter, RelativePath};
 
@@ -84,7 +84,7 @@ impl Tool for GetOverview {
         let scope = scopes.remove(0);
         let mut files = map_of(snapshot, backends, &scope)?;
         snapshot.broker.note_worktree(&backends.ledger, &scope.repo);
-        files.sort_by(|a, b| is_secondary(a).cmp(&is_secondary(b)).then(b.users.total_cmp(&a.users)));
+        files.sort_by(|a, b| is_secondary(a).cmp(&is_secondary(b)).then(b.worth.total_cmp(&a.worth)));
         let wanted = args.page.range(usize::MAX);
         let mut picks = by_worth(&files);
         picks.retain(|(file, _)| wanted.contains(file));
@@ -117,9 +117,7 @@ fn by_worth(files: &[MappedFile]) -> Vec<Pick> {
     let mut all = Vec::new();
     for (rank, file) in files.iter().enumerate() {
         let is_listed = |one: &Declaration<'_>| !one.is_local() && !matches!(one.kind, Kind::Module | Kind::Impl);
-        let is_member =
-            |one: Declaration<'_>| one.kind == Kind::Method || one.ancestors().any(|owner| owner.kind != Kind::Module);
-        let worth = |one: Declaration<'_>| file.users_of[one.index] * if is_member(one) { 0.4 } else { 1.0 };
+        let worth = |one: Declaration<'_>| file.worths[one.index] * if is_member(one) { 0.4 } else { 1.0 };
         let mut own: Vec<Declaration<'_>> =
             file.outlined.iter().flat_map(|file| file.outline.iter()).filter(is_listed).collect();
         own.sort_by(|a, b| worth(*b).total_cmp(&worth(*a)).then(is_member(*a).cmp(&is_member(*b))));
@@ -166,13 +164,11 @@ impl Overview {
 
 impl Symbol {
     fn of(declaration: Declaration<'_>) -> Self {
-        let is_member =
-            declaration.kind == Kind::Method || declaration.parent().is_some_and(|one| one.kind != Kind::Module);
         Self {
             name: declaration.name().to_owned(),
             line: declaration.line,
             signature: shortened(declaration.signature(), LONGEST_SIGNATURE_BYTES),
-            container: declaration.container().filter(|_| is_member),
+            container: declaration.container().filter(|_| is_member(declaration)),
         }
     }
 }

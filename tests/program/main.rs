@@ -1,5 +1,6 @@
 //! Black-box tests: each runs the built program in a fresh folder.
 
+mod breaks;
 mod cache;
 mod changes;
 mod classes;

@@ -1,179 +1,151 @@
-//! Who uses what, in one pass over the texts. Resolving every use would take a thousand times as long.
+//! Who uses what, without reading any function's body.
 //!
-//! A name counts for a declaration where an import or a qualifier also names a step of that one's path. In a language
-//! that imports no names, it counts wherever it stands.
+//! Imports are resolved. Where a language sees names without an import, a word counts for the nearest of its namesakes.
 
 use std::cmp::Reverse;
+use std::collections::BTreeSet;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::MappedFile;
 use crate::broker::doubts::has_time_to_search;
-use crate::broker::parallel::in_parallel;
-use crate::broker::text_search::read_for_search;
-use crate::broker::{Backends, Repo, Snapshot};
+use crate::broker::parallel::in_parallel_with;
+use crate::broker::review::View;
 use crate::index::IndexedFile;
-use crate::model::{Declaration, Kind, Span, base_name, nesting, words_of};
-use crate::workspace::folder_of;
-
-/// What a path starts with that stays within its own package.
-const INWARD: [&str; 2] = ["crate", "super"];
+use crate::model::{Declaration, Kind, base_name, guarded, is_word_character, words_of};
+use crate::resolve::{Destination, Resolver};
+use crate::syntax::compiled;
 
 /// A file, and a declaration in its outline.
 type Id = (usize, usize);
 
 struct Names<'a> {
-    files: Vec<Option<&'a IndexedFile>>,
-    /// The words of each file's path.
-    steps: Vec<Vec<&'a str>>,
-    /// What importers may call the root.
-    root: Vec<&'a str>,
+    /// By path.
+    files: &'a [MappedFile],
     top: FxHashMap<&'a str, Vec<Id>>,
-    /// By their owners' names.
-    members: FxHashMap<(usize, &'a str), Vec<(usize, &'a str)>>,
+    /// By their file and their owner's name.
+    members: FxHashMap<(usize, &'a str), Vec<Declaration<'a>>>,
 }
 
-pub fn count_users(snapshot: &Snapshot<'_>, backends: &Backends<'_>, repo: &Repo, files: &mut [MappedFile]) {
-    let names = Names::of(files, &repo.root.slug);
-    let used_by = |(index, file): (usize, &MappedFile)| {
-        let own = file.outlined.as_ref().filter(|_| has_time_to_search(backends))?;
-        let text = read_for_search(snapshot, backends, repo, &file.path, |_| false)?;
-        (text.hash() == own.outline.text_hash).then(|| names.used_by(index, own, text.as_str()))
-    };
-    let used = in_parallel(files.iter().enumerate(), used_by);
+/// `files` are in order of path.
+pub fn count_users<'a>(view: &'a View<'a>, files: &mut [MappedFile]) {
+    let (names, mut used) = (Names::of(files), Vec::new());
+    let outlined = || files.iter().enumerate().filter_map(|(index, file)| Some((index, file.outlined.as_deref()?)));
+    let languages = outlined().filter(|(_, file)| file.language.has_grammar).map(|(_, file)| &file.language.name);
+    for language in languages.collect::<BTreeSet<_>>().into_iter().map(|name| &view.repo.catalog.languages[name]) {
+        let used_by = |resolver: &Resolver<'a>, (index, file): (usize, &IndexedFile)| {
+            let source = has_time_to_search(view.backends).then(|| view.sources(language).get(&file.path))??;
+            let imported = guarded(&file.path, || {
+                let shown = paths_in_comments(source.text.as_str(), language.definition.spelling.lexicon.line_comment);
+                let shown = shown.iter().flat_map(|steps| resolver.imported(steps).destinations);
+                resolver.imported_declarations(source).into_iter().chain(shown).collect::<Vec<_>>()
+            });
+            Some(names.used_by(index, source.text.as_str(), &view.backends.ledger.or_skipped(&file.path, imported)?))
+        };
+        let own: Vec<_> = outlined().filter(|(_, file)| file.language.name == language.name).collect();
+        used.extend(in_parallel_with(own, || view.resolver(language), used_by));
+    }
     for shares in used.into_iter().flatten() {
         for of_one in shares.chunk_by(|a, b| a.0.0 == b.0.0) {
             let file = &mut files[of_one[0].0.0];
             file.users += of_one.iter().map(|(_, share)| *share).fold(0.0, f32::max);
-            of_one.iter().for_each(|&((_, index), share)| file.users_of[index] += share);
+            of_one.iter().for_each(|&((_, index), share)| file.worths[index] += share);
         }
     }
 }
 
-fn is_at_top(declaration: Declaration<'_>) -> bool {
-    !matches!(declaration.kind, Kind::Module | Kind::Impl | Kind::Method)
-        && declaration.ancestors().all(|owner| owner.kind == Kind::Module)
+pub fn is_member(declaration: Declaration<'_>) -> bool {
+    declaration.kind == Kind::Method || declaration.ancestors().any(|owner| owner.kind != Kind::Module)
 }
 
-fn words_at(text: &str) -> impl Iterator<Item = Span> {
-    let (bytes, mut at) = (text.as_bytes(), 0);
-    let is_letter = |byte: &u8| byte.is_ascii_alphanumeric() || *byte == b'_' || !byte.is_ascii();
-    std::iter::from_fn(move || {
-        let start = at + bytes[at..].iter().position(is_letter)?;
-        at = start + bytes[start..].iter().take_while(|byte| is_letter(byte)).count();
-        Some(Span::new(start, at))
-    })
-}
-
-/// The lines of `text` that are no comments, joined while a bracket is open.
-fn statements<'t>(text: &'t str, line_comment: &'t str) -> impl Iterator<Item = Vec<&'t str>> {
-    let is_code =
-        move |line: &&str| ![line_comment, "*", "/*"].iter().any(|mark| !mark.is_empty() && line.starts_with(mark));
-    let mut lines = text.lines().map(str::trim_start).filter(is_code).peekable();
-    std::iter::from_fn(move || {
-        let (mut words, mut depth) = (Vec::new(), 0);
-        lines.peek()?;
-        for line in lines.by_ref() {
-            words.extend(words_of(line));
-            depth += line.matches(['(', ')', '{', '}']).map(|bracket| nesting(bracket, false)).sum::<i32>();
-            if depth <= 0 || line.ends_with(';') {
-                break;
-            }
+/// As the examples in documentation have them: `a::b::c`, or `a::{b, c}`.
+fn paths_in_comments<'t>(text: &'t str, line_comment: &str) -> BTreeSet<Vec<&'t str>> {
+    let (path, mut all) = (compiled(r"((?:\w+::)+)(\w+|\{[\w, ]*\})"), BTreeSet::new());
+    let lines = text.contains("::").then(|| text.lines()).into_iter().flatten();
+    for line in lines.filter(|line| line.trim_start().starts_with(line_comment)) {
+        for (_, [owners, ends]) in path.captures_iter(line).map(|found| found.extract()) {
+            all.extend(words_of(ends).map(|end| words_of(owners).chain([end]).collect()));
         }
-        Some(words)
-    })
+    }
+    all
+}
+
+/// The words that follow a mark of membership, and the others.
+fn words_in(text: &str, wants_bare: bool) -> [FxHashSet<&str>; 2] {
+    let word_from = |at: usize| text[at..].split(|one| !is_word_character(one)).next().unwrap_or_default();
+    let marks = memchr::memchr3_iter(b'.', b':', b'>', text.as_bytes());
+    let is_code = |line: &&str| !["//", "/*", "*", "# ", "--"].iter().any(|mark| line.trim_start().starts_with(mark));
+    let pieces = text.lines().take_while(|_| wants_bare).filter(is_code).flat_map(|line| line.split('.').enumerate());
+    let bare = pieces.flat_map(|(at, piece)| words_of(piece).skip(at.min(1)));
+    [marks.map(|at| word_from(at + 1)).collect(), bare.collect()]
 }
 
 impl<'a> Names<'a> {
-    fn of(mapped: &'a [MappedFile], root: &'a str) -> Self {
-        let files: Vec<Option<&IndexedFile>> = mapped.iter().map(|file| file.outlined.as_deref()).collect();
-        let stem = |file: &'a MappedFile| file.path.rsplit_once('.').map_or(&*file.path, |(stem, _)| stem);
-        let steps = mapped.iter().map(|file| words_of(stem(file)).collect()).collect();
+    fn of(files: &'a [MappedFile]) -> Self {
         let (mut top, mut members) = (FxHashMap::<_, Vec<_>>::default(), FxHashMap::<_, Vec<_>>::default());
-        for (index, file) in files.iter().enumerate().filter_map(|(index, file)| Some((index, (*file)?))) {
-            for one in file.outline.iter().filter(|one| !one.is_local()) {
-                match one.parent() {
-                    _ if is_at_top(one) => top.entry(one.short_name()).or_default().push((index, one.index)),
-                    _ if file.is_secondary => {}
-                    Some(owner) => {
-                        members.entry((index, base_name(owner.name()))).or_default().push((one.index, one.name()))
-                    }
-                    None => {
-                        let owner = words_of(one.own_descriptors()).next().unwrap_or_default();
-                        members.entry((index, owner)).or_default().push((one.index, one.short_name()));
-                    }
+        for (index, file) in
+            files.iter().enumerate().filter_map(|(index, file)| Some((index, file.outlined.as_deref()?)))
+        {
+            for one in
+                file.outline.iter().filter(|one| !one.is_local() && !matches!(one.kind, Kind::Module | Kind::Impl))
+            {
+                // A method that is declared apart from its type has that in its key.
+                let owner = || {
+                    one.parent().map_or(words_of(one.own_descriptors()).next(), |owner| Some(base_name(owner.name())))
+                };
+                match is_member(one) {
+                    true => members.entry((index, owner().unwrap_or_default())).or_default().push(one),
+                    false => top.entry(one.short_name()).or_default().push((index, one.index)),
                 }
             }
         }
-        Self { files, steps, root: words_of(root).chain(INWARD).collect(), top, members }
+        Self { files, top, members }
+    }
+
+    fn outlined(&self, file: usize) -> &'a IndexedFile {
+        self.files[file].outlined.as_deref().expect("only an outline has declarations")
     }
 
     /// In order, each once, with how likely it is.
-    fn used_by(&self, user: usize, own: &IndexedFile, text: &str) -> Vec<(Id, f32)> {
-        let definition = &own.language.definition;
-        let imports_names = definition.review.exports.names_by_place;
-        let sees_neighbours = !imports_names || definition.files.has_packages();
-        let (mut used, mut after_dots, mut seen) = (Vec::new(), FxHashSet::default(), FxHashSet::default());
-        let mut last = Span::at(0);
-        for word in words_at(text) {
-            let (between, name) = (&text[last.end()..word.start()], word.of(text));
-            let is_qualified = between.ends_with('.') || between.ends_with("::") || between.ends_with("->");
-            let qualifier = if is_qualified && between.len() <= 2 { last.of(text) } else { "" };
-            last = word;
-            if is_qualified {
-                after_dots.insert(name);
-            }
-            if (!qualifier.is_empty() || (!is_qualified && sees_neighbours))
-                && self.top.contains_key(name)
-                && seen.insert((qualifier, name))
-            {
-                self.choose(user, name, &[qualifier], qualifier.is_empty(), &mut used);
-            }
-        }
-        let (mut at, mut outside) = (0, Vec::new());
-        for one in own.outline.iter().filter(|one| imports_names && one.kind != Kind::Module) {
-            outside.extend((at < one.span.start()).then(|| &text[at..one.span.start()]));
-            at = at.max(one.span.end());
-        }
-        outside.extend(imports_names.then(|| &text[at..]));
-        for words in outside.into_iter().flat_map(|code| statements(code, definition.spelling.lexicon.line_comment)) {
-            words.iter().for_each(|name| self.choose(user, name, &words, false, &mut used));
-        }
+    fn used_by(&self, user: usize, text: &str, imported: &[Destination<'_>]) -> Vec<(Id, f32)> {
+        let id_of = |Destination { path, name }: &Destination<'_>| {
+            let file = self.files.binary_search_by(|file| (*file.path).cmp(path)).ok()?;
+            Some((file, self.files[file].outlined.as_ref()?.outline.named_at(name.as_ref()?.start())?.index))
+        };
+        let mut used: Vec<(Id, f32)> = imported.iter().filter_map(id_of).map(|id| (id, 1.0)).collect();
+        let definition = &self.outlined(user).language.definition;
+        let [after_marks, mut bare] =
+            words_in(text, !definition.review.exports.names_by_place || definition.files.has_packages());
+        used.iter().for_each(|&((file, index), _)| _ = bare.remove(self.outlined(file).outline.get(index).name()));
+        used.extend(bare.into_iter().flat_map(|name| self.nearest(user, name)));
         for ((file, index), share) in used.clone() {
-            let owner = self.files[file].map_or("", |file| file.outline.get(index).name());
-            let members = self.members.get(&(file, owner)).into_iter().flatten();
+            let members =
+                self.members.get(&(file, self.outlined(file).outline.get(index).name())).into_iter().flatten();
             used.extend(
-                members.filter(|(_, name)| after_dots.contains(name)).map(|&(member, _)| ((file, member), share)),
+                members.filter(|one| after_marks.contains(one.short_name())).map(|one| ((file, one.index), share)),
             );
         }
+        used.retain(|((file, _), _)| *file != user);
         used.sort_by_key(|&(id, share)| (id, Reverse(share.to_bits())));
         used.dedup_by_key(|(id, _)| *id);
         used
     }
 
-    /// Adds the declarations of this name that the words `around` it suit best.
-    fn choose(&self, user: usize, name: &str, around: &[&str], is_bare: bool, used: &mut Vec<(Id, f32)>) {
-        let (Some(namesakes), Some(own)) = (self.top.get(name), self.files[user]) else { return };
-        if is_bare && namesakes.iter().any(|&(file, _)| file == user) {
-            return;
-        }
-        let is_spelled = |step: &&&str| around.iter().filter(|word| word == step).count() > usize::from(**step == name);
-        let fit = |&(file, _): &Id| {
-            let theirs = self.files[file].filter(|theirs| theirs.language.shares_symbols_with(&own.language))?;
-            let (steps, is_near) =
-                (self.steps[file].iter().filter(is_spelled).count(), folder_of(&theirs.path) == folder_of(&own.path));
-            let is_seen = match is_bare {
-                true => is_near || !own.language.definition.review.exports.names_by_place,
-                false => steps > 0 || self.root.iter().any(|word| is_spelled(&word)),
-            };
-            let in_common = self.steps[file].iter().zip(&self.steps[user]).take_while(|(a, b)| a == b).count();
-            is_seen.then_some((steps, is_near || !theirs.is_secondary, in_common))
+    /// The declarations of this name whose paths have most in common with the user's. They share the use.
+    fn nearest(&self, user: usize, name: &str) -> Vec<(Id, f32)> {
+        let (own, namesakes) = (self.outlined(user), self.top.get(name).map_or(&[][..], Vec::as_slice));
+        let nearness = |&(file, _): &Id| {
+            let theirs = self.outlined(file);
+            let is_seen = theirs.language.shares_symbols_with(&own.language)
+                && (theirs.scope == own.scope || !own.language.definition.review.exports.names_by_place)
+                && (own.is_secondary || !theirs.is_secondary);
+            let in_common = theirs.path.split('/').zip(own.path.split('/')).take_while(|(a, b)| a == b).count();
+            let stem = theirs.path.rsplit('/').next().and_then(|file| file.rsplit_once('.'));
+            is_seen.then_some((in_common, stem.is_some_and(|(stem, _)| stem == name)))
         };
-        let fits: Vec<_> = namesakes.iter().map(fit).collect();
-        let Some(best) = fits.iter().flatten().max() else { return };
-        let chosen: Vec<Id> =
-            namesakes.iter().zip(&fits).filter(|(_, fit)| fit.as_ref() == Some(best)).map(|(id, _)| *id).collect();
+        let best = namesakes.iter().filter_map(nearness).max();
+        let chosen: Vec<Id> = namesakes.iter().copied().filter(|id| best.is_some() && nearness(id) == best).collect();
         let share = 1.0 / chosen.chunk_by(|a, b| a.0 == b.0).count() as f32;
-        used.extend(chosen.into_iter().filter(|(file, _)| *file != user).map(|id| (id, share)));
+        chosen.into_iter().map(|id| (id, share)).collect()
     }
 }

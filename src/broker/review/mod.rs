@@ -22,13 +22,13 @@ use crate::index::Moment;
 use crate::lang::review::Breaks;
 use crate::model::Result;
 use sides::Sides;
-use view::{Origin, View};
 
 pub use callers::{CallSite, Dependents, Override};
 pub use exports::ExportChange;
 pub use publicity::is_public;
 pub use reach::ReachingTest;
 pub use standing::{Purpose, Standing};
+pub(super) use view::{Origin, View};
 
 /// What has been found out about one comparison, each part when it is first asked for.
 #[derive(Default)]

@@ -86,7 +86,9 @@ fn purpose_of<'a>(view: &'a View<'a>, part: &Part) -> Purpose {
 fn is_alias(sides: Sides<'_>, parts: [&Part; 2], name: &str) -> bool {
     let in_side = |(view, part): (_, &Part)| {
         let (text, world) = (part.document.text.as_str(), View::world(view, &part.document.file.language));
-        let is_one = |own: Declaration<'_>| own.kind == Kind::Type && own.signature().contains('=');
+        let is_one = |own: Declaration<'_>| {
+            own.kind == Kind::Variable || (own.kind == Kind::Type && own.signature().contains('='))
+        };
         occurrences(text, name).any(|word| text[..word.start()].ends_with(" as "))
             || world.declaring(name).iter().any(|namesake| is_one(namesake.declaration()))
     };

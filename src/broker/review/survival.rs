@@ -4,8 +4,9 @@ use super::publicity::is_declared_public;
 use super::sides::Sides;
 use crate::broker::{Document, Part};
 use crate::changes::compare_headers;
+use crate::lang::LanguageDef;
 use crate::lang::review::{Breaks, Finding, Typing};
-use crate::model::{Declaration, Kind, occurrences};
+use crate::model::{Declaration, Kind, occurrences, words_of};
 
 /// `None` where it does not.
 pub fn as_it_survives(sides: Sides<'_>, old: &Part) -> Option<Finding> {
@@ -33,18 +34,24 @@ pub fn as_it_survives(sides: Sides<'_>, old: &Part) -> Option<Finding> {
     if heirs.iter().any(|heir| heir.document.file.path == *path && heir.declaration().owners() == own.owners()) {
         return None;
     }
-    let doubt =
-        || answer.is_open.then(|| Breaks::Maybe.because("it was removed, and its name may lead to a library's"));
+    // A library's base may have any member, but seldom has one that does not look like an override.
+    let looks_inherited =
+        words_of(old.source()).any(|word| ["override", "super", "base"].contains(&&*word.to_lowercase()));
+    let is_in_doubt = answer.is_open && (owner.is_none() || looks_inherited || is_standard(definition, own.name()));
+    let doubt = || is_in_doubt.then(|| Breaks::Maybe.because("it was removed, and its name may lead to a library's"));
     heirs.iter().map(|heir| compare(sides, old, heir)).min_by_key(|finding| finding.breaks).or_else(doubt)
+}
+
+fn is_standard(language: &LanguageDef, name: &str) -> bool {
+    language.resolution.standard.is_some_and(|(table, _)| occurrences(table, name).next().is_some())
 }
 
 /// By the text alone, so that most removals need no other file.
 fn may_have(document: &Document, owner: Option<Declaration<'_>>, name: &str) -> bool {
     let (text, definition) = (document.text.as_str(), &document.file.language.definition);
     if let Some(owner) = owner.filter(|owner| owner.kind != Kind::Module) {
-        let universal = definition.resolution.standard.filter(|_| definition.resolution.universal_type.is_some());
         return owner.bases().next().is_some()
-            || universal.is_some_and(|(table, _)| occurrences(table, name).count() > 0);
+            || (definition.resolution.universal_type.is_some() && is_standard(definition, name));
     }
     let is_outside = |offset: usize| document.outline().around(offset).all(|one| one.kind == Kind::Module);
     let mut marks = occurrences(text, name).chain(occurrences(text, "*"));
@@ -55,7 +62,8 @@ fn compare(sides: Sides<'_>, old: &Part, heir: &Part) -> Finding {
     let (own, theirs, definition) = (old.declaration(), heir.declaration(), &old.document.file.language.definition);
     let is_marked = |part: &Part| is_declared_public(sides.backends, &part.document, part.declaration());
     let [was, is] = [old, heir].map(|part| definition.signature(part.declaration(), &part.document.text));
-    let (finding, is_sure) = (compare_headers(was, is, definition), own.kind.is_callable() && theirs.body.is_some());
+    let finding = compare_headers(was, is, definition).unwrap_or_else(|| Breaks::No.because(""));
+    let is_sure = own.kind.is_callable() && theirs.body.is_some();
     let leads = format!("its name now leads to `{}` in `{}`", theirs.qualified_name(), heir.document.file.path);
     match finding.breaks {
         _ if is_marked(old) && !is_marked(heir) => Breaks::Yes.because("it was removed"),

@@ -8,21 +8,20 @@ use crate::lang::review::Breaks::{Maybe, No, Yes};
 use crate::lang::review::{BreakRules, Breaks, Finding, Flow, Signature, Tokens, Typing, pieces};
 use crate::model::{Kind, is_word_character};
 
-pub fn compare_headers<'a>(mut old: Signature<'a>, mut new: Signature<'a>, language: &LanguageDef) -> Finding {
+/// `None` where they are the same to all who use them.
+pub fn compare_headers<'a>(mut old: Signature<'a>, mut new: Signature<'a>, language: &LanguageDef) -> Option<Finding> {
     let (rules, was, is) = (&language.review.breaks, old.declaration.kind, new.declaration.kind);
     if was != is && !(was.is_callable() && is.is_callable()) {
         let is_sure =
             rules.typing == Typing::Exact && ![was, is].iter().any(|kind| matches!(kind, Kind::Type | Kind::Variable));
-        return Breaks::yes_if(is_sure, Maybe).because(format!("it was a {}", was.name()));
+        return Some(Breaks::yes_if(is_sure, Maybe).because(format!("it was a {}", was.name())));
     }
     let is_overridable = (rules.is_overridable)(&old);
     let mut findings = (rules.change)(&mut old, &mut new);
     match new.visibility.cmp(&old.visibility) {
         std::cmp::Ordering::Less => findings.push(Yes.because("it is less visible")),
         std::cmp::Ordering::Greater
-            if is_overridable
-                && old.visibility + 2 >= language.review.headers.visibilities.len()
-                && old.visibility > 0 =>
+            if is.is_callable() && language.review.headers.visibilities[old.visibility].contains("protected") =>
         {
             findings.push(Maybe.because("an override may be less visible than it"));
         }
@@ -42,7 +41,7 @@ pub fn compare_headers<'a>(mut old: Signature<'a>, mut new: Signature<'a>, langu
     let words = |side: &Signature<'a>| side.modifiers.iter().map(|&word| (word, vec![word])).collect();
     findings.extend(fits_overrides.into_iter().chain(marks(words(&old), words(&new), rules.modifiers)));
     findings.extend(marks(annotations(&old), annotations(&new), rules.annotations));
-    worst(findings).unwrap_or_else(|| No.because("nothing that a caller writes depends on what changed"))
+    worst(findings)
 }
 
 /// Each with its name.
@@ -84,6 +83,9 @@ fn stated(old: &Signature<'_>, new: &Signature<'_>, language: &LanguageDef) -> O
         _ if kind.is_callable() && old.parameters.is_some() && new.parameters.is_some() => {
             compare_types(&was, &is, Flow::Out, rules, "its result")
         }
+        // Few users list all of a union's members.
+        Kind::Type if rules.has_unions => compare_types(&was, &is, Flow::In, rules, "its type")
+            .map(|finding| Finding { breaks: finding.breaks.max(Maybe), ..finding }),
         Kind::Field | Kind::Property | Kind::Variable | Kind::Type => {
             compare_types(&was, &is, Flow::Both, rules, "its type")
         }

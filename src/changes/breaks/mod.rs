@@ -10,7 +10,7 @@ use super::side::Version;
 use crate::lang::LanguageDef;
 use crate::lang::review::Breaks::{Maybe, No, Yes};
 use crate::lang::review::{Breaks, Finding, Signature, Typing};
-use crate::model::{Declaration, Kind, Takes};
+use crate::model::{Declaration, Kind, Span, Takes};
 
 pub use headers::compare_headers;
 
@@ -82,7 +82,14 @@ fn changed(old: Version<'_>, new: Version<'_>, old_owner: Option<Version<'_>>, v
         _ if verdict.change == Class::BodyOnly => Some(No.because("its header is the same")),
         _ => None,
     };
-    let mut by_header = compare_headers(was, is, language);
+    // What no rule has read can hide behind a header that looks the same.
+    let is_unread = old.declaration().shared_header != own.shared_header
+        || old.declaration().bases().ne(own.bases())
+        || header_of(old) == header_of(new);
+    let mut by_header = compare_headers(was, is, language).unwrap_or_else(|| match is_unread && by_class.is_none() {
+        true => Maybe.because("something beside its header changed that callers may depend on"),
+        false => No.because("nothing that a caller writes depends on what changed"),
+    });
     // Callers see the other parts, and this one only runs them.
     let is_announcement =
         |other: Declaration<'_>| other.descriptors_hash == own.descriptors_hash && other.body.is_none();
@@ -94,6 +101,11 @@ fn changed(old: Version<'_>, new: Version<'_>, old_owner: Option<Version<'_>>, v
         by_header.breaks = by_header.breaks.min(Maybe);
     }
     worst(by_class.into_iter().chain([by_header])).unwrap_or_default()
+}
+
+fn header_of(version: Version<'_>) -> String {
+    let own = version.declaration();
+    version.side.one_line(Span::new(own.statement.start().min(own.span.start()), own.header.end()))
 }
 
 fn takes_as_many(a: &Signature<'_>, b: &Signature<'_>) -> bool {

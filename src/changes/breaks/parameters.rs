@@ -44,6 +44,9 @@ pub fn compare_parameters(old: &Signature<'_>, new: &Signature<'_>, rules: &Brea
             findings.push(match by_label {
                 Some(_) => Yes.because(format!("{} can no longer be passed by position", called(one))),
                 None if one.label.is_some() => Yes.because(format!("{} was removed", called(one))),
+                None if was[index..].iter().any(|later| is.iter().any(|other| other.name == later.name)) => {
+                    Yes.because(format!("{} was removed, and those after it moved", called(one)))
+                }
                 None => rules.extra_arguments.because(format!("{} was removed", called(one))),
             });
             continue;
@@ -63,7 +66,14 @@ pub fn compare_parameters(old: &Signature<'_>, new: &Signature<'_>, rules: &Brea
                 None => Yes.because(format!("{} is now `{}`", called(one), other.name)),
             });
         } else if has_moved && rules.typing == Typing::Unchecked {
-            findings.push(Maybe.because(format!("{} moved", called(one))));
+            findings.push(Yes.because(format!("{} moved", called(one))));
+        } else if one.label.is_none() && other.label.is_some() && rest(false).is_some() {
+            findings
+                .push(Maybe.because(format!("{} now takes a named argument that was one of the rest", called(other))));
+        }
+        let is_inferred = rules.typing != Typing::Unchecked && other.stated.is_empty() && one.default != other.default;
+        if one.marks != other.marks || is_inferred {
+            findings.push(Maybe.because(format!("{} is declared otherwise", called(other))));
         }
         match (one.takes, other.takes) {
             (Takes::OneOrNone, Takes::One) => findings.push(Yes.because(format!("{} is now required", called(other)))),
@@ -90,6 +100,9 @@ pub fn compare_parameters(old: &Signature<'_>, new: &Signature<'_>, rules: &Brea
         }
         Takes::One => Yes.because(format!("{} is new, and required", called(one))),
         _ if rules.typing == Typing::Exact => Yes.because("it is no longer a function of the same type"),
+        Takes::Rest if one.name.is_empty() && rules.typing == Typing::Converting => {
+            Maybe.because("it is no longer a function of the same type")
+        }
         _ if had_rest && one.is_positional => {
             Maybe.because(format!("{} takes what was the first of the rest", called(one)))
         }

@@ -66,7 +66,10 @@ fn by_arms(old: &[String], new: &[String], flow: Flow, rules: &BreakRules) -> Op
         let each = from.iter().filter(|arm| !to.contains(arm)).map(|arm| {
             let is_its_base = |other: &String| is_literal(arm) && family(arm) == Some(other);
             let is_apart = |other: &String| match (family(arm), family(other)) {
-                (Some(own), Some(theirs)) => own != theirs || is_literal(other),
+                (Some(own), Some(theirs)) => {
+                    let place = |name: &str| own.split(' ').position(|listed| listed == name);
+                    own != theirs || is_literal(other) || (!is_literal(arm) && place(other) < place(arm))
+                }
                 (Some("null" | "undefined"), None) => from.contains(other),
                 _ => false,
             };

@@ -3,7 +3,12 @@
 use crate::lang::review::{BreakRules, HeaderRules, ReviewRules};
 
 pub const RULES: ReviewRules = ReviewRules {
-    headers: HeaderRules { introducers: "function", ..HeaderRules::PLAIN },
+    headers: HeaderRules {
+        modifiers: "readonly",
+        introducers: "function",
+        amend: |signature| signature.tail.clear(),
+        ..HeaderRules::PLAIN
+    },
     breaks: BreakRules::UNCHECKED,
     ..ReviewRules::PLAIN
 };

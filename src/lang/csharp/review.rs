@@ -31,7 +31,7 @@ pub const RULES: ReviewRules = ReviewRules {
         ..HeaderRules::PLAIN
     },
     breaks: BreakRules {
-        primitives: &["byte sbyte short ushort char int uint long ulong float double decimal", "bool", "string"],
+        primitives: &["char byte sbyte short ushort int uint long ulong float double decimal", "bool", "string"],
         top_types: "object",
         types: |old, new, _| {
             let is_by_reference = |stated: &[&str]| matches!(stated.first(), Some(&("ref" | "out")));
@@ -45,7 +45,10 @@ pub const RULES: ReviewRules = ReviewRules {
             ("const", Maybe, Yes),
             ("static", Yes, Yes),
         ],
-        annotations: &[("Serializable MethodImpl DebuggerStepThrough Pure Fact Theory InlineData Flags", No, No)],
+        annotations: &[
+            ("Serializable MethodImpl DebuggerStepThrough Pure Fact Theory InlineData Flags", No, No),
+            ("Obsolete", Yes, No),
+        ],
         new_variant: No,
         is_overridable: |member| {
             let is_in_interface = member.declaration.parent().is_some_and(|owner| owner.kind == Kind::Interface);
@@ -93,12 +96,19 @@ fn change<'a>(old: &mut Signature<'a>, new: &mut Signature<'a>) -> Vec<Finding> 
     let is_lost = |one: &&&str| !is.contains(one) && !(**one == "init" && is.contains(&"set"));
     let mut findings: Vec<Finding> =
         was.iter().filter(is_lost).map(|lost| Yes.because(format!("it no longer has a public `{lost}`"))).collect();
-    if is.iter().any(|one| !was.contains(one)) && (RULES.breaks.is_overridable)(new) {
-        findings.push(Maybe.because("its implementations lack the new accessor"));
+    if let Some(gained) = is.iter().find(|one| !was.contains(one)) {
+        findings.push(match (RULES.breaks.is_overridable)(new) {
+            true => Maybe.because(format!("its implementations lack the new `{gained}`")),
+            false => No.because(format!("it gained a `{gained}`")),
+        });
     }
     if !old.receiver.is_empty() && new.receiver.is_empty() {
         findings.push(Yes.because("it is no longer an extension"));
     }
+    // Only as an error does it stop a build.
+    [&mut *old, &mut *new]
+        .iter_mut()
+        .for_each(|side| side.annotations.retain(|one| !one.contains(&"Obsolete") || one.contains(&"true")));
     let is_record = |side: &Signature<'_>| words_of(side.declaration.signature()).any(|word| word == "record");
     let count = |side: &Signature<'_>| side.parameters.as_ref().map(Vec::len);
     if is_record(old) && old.declaration.kind.is_type() && (!is_record(new) || count(old) != count(new)) {

@@ -20,7 +20,7 @@ pub const RULES: ReviewRules = ReviewRules {
     breaks: BreakRules {
         typing: Typing::Exact,
         types: |old, new, _| (canonical(old) == canonical(new)).then_some(No),
-        modifiers: &[("const", Yes, Yes)],
+        modifiers: &[("const =", Yes, Yes)],
         is_required: |_, owner| {
             let is_sealed = owner.declaration.children().any(|method| method.name().starts_with(char::is_lowercase));
             owner.declaration.kind == Kind::Interface && !is_sealed
@@ -71,7 +71,7 @@ fn parameters<'a>(list: &[&'a str]) -> Vec<Parameter<'a>> {
 }
 
 fn amend(signature: &mut Signature<'_>) {
-    let kind = signature.declaration.kind;
+    let (own, kind) = (signature.declaration, signature.declaration.kind);
     if kind == Kind::Method {
         signature.receiver = std::mem::take(&mut signature.lead);
     }
@@ -82,6 +82,16 @@ fn amend(signature: &mut Signature<'_>) {
     if matches!(kind, Kind::Struct | Kind::Interface) {
         signature.tail.clear();
     }
+    // Names in a row share a type, which is no part of their headers.
+    if let (Kind::Field | Kind::Variable, Some((_, stated))) =
+        (kind, own.signature().split_once(&format!("{} ", own.name())))
+    {
+        let tokens = compiled(r#"`[^`]*`|"[^"]*"|\w+|\S"#);
+        signature.tail =
+            tokens.find_iter(stated).map(|token| token.as_str()).take_while(|token| *token != "=").collect();
+    }
+    let is_alias = kind == Kind::Type && own.signature().contains(" = ");
+    signature.modifiers.extend(is_alias.then_some("="));
     // A field's tag.
     signature.tail.pop_if(|last| kind == Kind::Field && last.starts_with(['`', '"']));
     // `[]T` and `[4]T` are types, and no type parameters.

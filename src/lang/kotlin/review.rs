@@ -37,6 +37,13 @@ pub const RULES: ReviewRules = ReviewRules {
             let is_bodiless = member.declaration.body.is_none() && !member.declaration.kind.is_type();
             member.has("abstract") || (owner.declaration.kind == Kind::Interface && is_bodiless)
         },
+        change: |old, new| {
+            let ends_with_lambda =
+                |all: &Vec<Parameter<'_>>| all.last().is_some_and(|last| last.stated.contains(&"->"));
+            let sides = old.parameters.as_ref().zip(new.parameters.as_ref());
+            let is_lost = sides.is_some_and(|(was, is)| ends_with_lambda(was) && is.len() > was.len());
+            Vec::from_iter(is_lost.then(|| Yes.because("a trailing lambda now goes to another parameter")))
+        },
         ..BreakRules::PLAIN
     },
     tests: jvm::testing::RULES,

@@ -54,7 +54,7 @@ pub enum Typing {
 #[derive(Clone, Copy)]
 pub struct BreakRules {
     pub typing: Typing,
-    /// Each has the types among which values may convert, with spaces between them.
+    /// Each has types with spaces between them, of which a value may convert only to a later one.
     pub primitives: &'static [&'static str],
     /// The parameter types that take every value.
     pub top_types: &'static str,

@@ -10,6 +10,9 @@ pub struct Parameter<'a> {
     pub label: Option<&'a str>,
     pub is_positional: bool,
     pub stated: Vec<&'a str>,
+    /// What stands beside its name: its modifiers, or the rest of a pattern.
+    pub marks: Vec<&'a str>,
+    pub default: Vec<&'a str>,
     /// The rest of the named arguments, where it is not positional.
     pub takes: Takes,
 }
@@ -39,7 +42,15 @@ fn is_word(token: &str) -> bool {
 
 impl<'a> Parameter<'a> {
     pub fn positional(name: &'a str, stated: &[&'a str], takes: Takes) -> Self {
-        Self { name, label: None, is_positional: true, stated: stated.to_vec(), takes }
+        Self {
+            name,
+            label: None,
+            is_positional: true,
+            stated: stated.to_vec(),
+            marks: Vec::new(),
+            default: Vec::new(),
+            takes,
+        }
     }
 
     /// `name: Type = default`, after any modifiers.
@@ -52,7 +63,17 @@ impl<'a> Parameter<'a> {
             () if has_default || pattern.last() == Some(&"?") => Takes::OneOrNone,
             () => Takes::One,
         };
-        Self::positional(pattern.iter().rfind(|token| is_word(token)).unwrap_or(&""), stated, takes)
+        let name = *pattern.iter().rfind(|token| is_word(token)).unwrap_or(&"");
+        let is_plain = !pattern.contains(&"{");
+        let marks = pattern
+            .iter()
+            .copied()
+            .filter(|token| !(is_plain && *token == name) && !matches!(*token, "?" | "..." | "*"));
+        Self {
+            marks: marks.collect(),
+            default: tokens[declared.len()..].to_vec(),
+            ..Self::positional(name, stated, takes)
+        }
     }
 
     /// `Type name = default`, where the name may be missing.

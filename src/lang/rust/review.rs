@@ -47,7 +47,8 @@ fn parameters<'a>(list: &[&'a str], signature: &mut Signature<'a>) -> Vec<Parame
         let receiver = all.remove(0);
         signature.receiver = receiver.strip_prefix(&["mut"]).unwrap_or(receiver).to_vec();
     }
-    all.into_iter().map(Parameter::name_first).collect()
+    // A pattern is only the body's concern.
+    all.into_iter().map(|tokens| Parameter { marks: Vec::new(), ..Parameter::name_first(tokens) }).collect()
 }
 
 /// By the convention of a bound that no other crate can name.

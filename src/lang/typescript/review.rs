@@ -20,14 +20,14 @@ pub const RULES: ReviewRules = ReviewRules {
         ..HeaderRules::PLAIN
     },
     breaks: BreakRules {
-        primitives: &["number", "string", "boolean true false", "bigint", "symbol", "null", "undefined"],
+        primitives: &["number", "string", "true false boolean", "bigint", "symbol", "null", "undefined"],
         top_types: "any unknown",
         has_unions: true,
         modifiers: &[
             // What is exported is asked of the whole file, since a list can export it too.
             ("export declare override const let var !", No, No),
             ("abstract readonly", Yes, No),
-            ("static get set", Yes, Yes),
+            ("static get set async", Yes, Yes),
             ("default", Maybe, Yes),
         ],
         is_required: |member, owner| {
@@ -43,6 +43,8 @@ pub const RULES: ReviewRules = ReviewRules {
 
 fn parameters<'a>(list: &[&'a str], signature: &mut Signature<'a>) -> Vec<Parameter<'a>> {
     let mut all: Vec<Parameter<'a>> = pieces(list, ",").into_iter().map(Parameter::name_first).collect();
+    // A stated type says all that a pattern asks of a caller.
+    all.iter_mut().filter(|one| !one.stated.is_empty()).for_each(|one| one.marks.clear());
     if all.first().is_some_and(|first| first.name == "this") {
         signature.receiver = all.remove(0).stated;
     }
@@ -57,7 +59,10 @@ fn change<'a>(old: &mut Signature<'a>, new: &mut Signature<'a>) -> Vec<Finding> 
     if new.has("?") && !old.has("?") {
         findings.push(Yes.because("it may now be undefined"));
     }
-    // The stated result says whether a caller gets a promise.
+    if old.has("export") && !old.has("default") && new.has("default") {
+        findings.push(Yes.because("it is no longer exported by its name"));
+    }
+    // A stated result says whether a caller gets a promise.
     if !new.tail.is_empty() {
         [&mut *old, &mut *new].iter_mut().for_each(|side| side.modifiers.retain(|word| *word != "async"));
     }
