@@ -6,7 +6,7 @@ use super::answers::Answer;
 use super::meaning::{Found, Meaning};
 use super::members::Asked;
 use super::sources::At;
-use super::types::{Module, Type};
+use super::types::{Class, Module, Type};
 use super::{Destination, Resolver, Source};
 use crate::model::{BindingId, DEFAULT_EXPORT, Role, ScopeId, Space, Span, WHOLE_EXPORT, Word};
 
@@ -76,9 +76,13 @@ impl<'w> Resolver<'w> {
             let unspelled = [DEFAULT_EXPORT, WHOLE_EXPORT].into_iter().find(|name| one.word == Word::of(name));
             let mut meaning = self.bounded(|| self.follow(one, Space::all())).unwrap_or_default();
             meaning.found.extend((one.role == Role::Module).then(|| one.into()));
-            (unspelled.unwrap_or(one.spelling()), meaning)
+            // One that stands in its declaration has no name of its own.
+            let spelled =
+                std::iter::once(one).chain(meaning.found.iter().filter_map(Found::binding)).map(|one| one.spelling());
+            (unspelled.or(spelled.into_iter().find(|name| !name.is_empty())).unwrap_or_default(), meaning)
         };
-        let mut all: Vec<_> = scope.bindings().filter(is_offered).map(named).filter(|(name, _)| *name != "_").collect();
+        let mut all: Vec<_> =
+            scope.bindings().filter(is_offered).map(named).filter(|(name, _)| !matches!(*name, "" | "_")).collect();
         for glob in scope.get().globs.iter().filter(|glob| !glob.is_private) {
             let of = scope.to(glob.of);
             if !self.place_of(of).is_none_or(|place| (rules.passes_on)(path, text, place)) {
@@ -93,23 +97,27 @@ impl<'w> Resolver<'w> {
         all
     }
 
-    /// What `steps` name in turn, from what is declared at `start` or else from the file as a module.
+    /// What `steps` name in turn, from what is declared at `start` or else from the file as a module. The answer is open
+    /// unless they are known to name nothing.
     pub fn member_at(&self, source: &'w Source, start: Option<Span>, steps: &[&'w str]) -> Answer<'w> {
         let member = |outer: Meaning<'w>, name: &&'w str| {
             let holder = self.type_of_meaning(&outer);
             let of = |holder: &Type<'w>| self.member(holder, Asked::named(name));
-            match of(&holder) {
-                _ if outer.is_absent() => outer,
+            let meaning = match of(&holder) {
+                _ if outer.is_absent() => return outer,
                 own if own.targets().next().is_some() || !matches!(holder, Type::Of(_) | Type::Generic(..)) => own,
                 _ => of(&self.instance(&holder)),
-            }
+            };
+            // That an heir or some code may add it does not count.
+            let is_all_seen = |class: &Class<'w>| !self.open_lineage(class.shape).contains(&Type::Unknown);
+            let is_closed = self.instance(&holder).class().is_some_and(is_all_seen);
+            Meaning { is_open: meaning.is_open && !is_closed, ..meaning }
         };
         let first = || match start {
             Some(name) => self.meaning_at(source, name),
             None => Found::Module(source.as_module()).into(),
         };
         let meaning = self.bounded(|| steps.iter().fold(first(), member)).unwrap_or_else(Meaning::open);
-        // A library's base may have any member, so only one that is known to be missing is.
         Answer { is_open: !meaning.is_absent(), ..self.answer(&Meaning { via: None, ..meaning }) }
     }
 }

@@ -34,22 +34,27 @@ impl<'w> Resolver<'w> {
         if (meaning.is_open && self.rules.is_dynamic) || meaning.library.is_some() {
             return None;
         }
-        let (mut callees, mut passes_receiver) = (Vec::new(), false);
+        let (mut callees, mut for_receiver) = (Vec::new(), 0);
         for found in &meaning.found {
             let binding = found.binding().filter(|_| found.is_target())?;
             let Some(declaration) = binding.declaration() else { continue };
             let signature = binding.source.definition().signature(declaration, &binding.source.text);
+            if let (Type::Callable(callable), Some(parameters)) = (self.type_of_found(found), &signature.parameters) {
+                // An extension lists its receiver among its parameters.
+                let is_listed =
+                    callable.function.receiver.is_some() && parameters.len() > callable.function.parameters.len();
+                for_receiver = isize::from(is_listed) - isize::from(callable.takes_receiver);
+            }
             match signature.parameters {
                 Some(_) => callees.push(signature),
                 None if declaration.kind.is_type() => {}
                 None => return None,
             }
-            passes_receiver |= matches!(self.type_of_found(found), Type::Callable(callable) if callable.takes_receiver);
         }
         let all = site.arguments();
         let positional = all.iter().filter(|one| one.label.is_none() && !one.is_spread && !one.is_trailing).count();
         let arguments = Arguments {
-            positional: positional.saturating_sub(passes_receiver.into()),
+            positional: positional.saturating_add_signed(for_receiver),
             labels: all.iter().filter_map(|one| one.label).collect(),
             has_trailing: all.iter().any(|one| one.is_trailing),
             has_spread: all.iter().any(|one| one.is_spread),

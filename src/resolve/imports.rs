@@ -114,9 +114,18 @@ impl<'w> Resolver<'w> {
             &Term::Use(id) => Some(facts[id].name),
             Term::Module(path) => {
                 let named = facts.uses.iter().find(|used| used.form == UseForm::Means(term.id)).map(|used| used.name);
-                let quoted = |quote: &str| text.as_str().find(&format!("{quote}{path}{quote}"));
-                let found = || ["\"", "'", "`"].into_iter().filter_map(quoted).min();
-                named.or_else(|| found().map(|at| Span::new(at + 1, at + 1 + path.len())))
+                let is_same = |&id: &TermId| matches!(&facts[id], Term::Module(other) if other == path);
+                let quoted = || {
+                    let is_quoted = |at: &usize| {
+                        let quotes = ['"', '\'', '`'];
+                        text.as_str()[..*at].ends_with(quotes) && text.as_str()[at + path.len()..].starts_with(quotes)
+                    };
+                    let all: Vec<usize> =
+                        text.as_str().match_indices(&**path).map(|(at, _)| at).filter(is_quoted).collect();
+                    let earlier = (0..).map(TermId::from).take_while(|id| *id != term.id).filter(is_same).count();
+                    all.get(earlier).or(all.first()).map(|&at| Span::new(at, at + path.len()))
+                };
+                named.or_else(quoted)
             }
             _ => None,
         }

@@ -211,7 +211,7 @@ fn help_completions_and_the_man_page_know_every_option() {
         let help = project.run(&[command, "-h"]).stdout;
         let defining = help.lines().filter(|line| line.trim_start().starts_with('-'));
         options
-            .extend(defining.filter_map(|line| line.split(' ').find(|word| word.starts_with("--"))).map(str::to_owned));
+            .extend(defining.filter_map(|line| line.split(' ').find(|word| word.starts_with("--"))).map(|word| word.split('[').next().unwrap().to_owned()));
     }
     assert!(options.len() > 100, "{options:?}");
     for option in options {
@@ -243,10 +243,10 @@ fn a_comment_fits_a_forge_and_says_what_it_left_out() {
         assert_has(&comment, "**signature-changed** function `fee`");
         comment
     };
-    assert_has(comment(), "- and 4000 more, left out of this comment");
+    assert_has(comment(), "- and 4400 more, left out of this comment");
     project.write("a.py", (0..3000).map(|n| format!("def größe_{n}(): ...\n")).collect::<String>());
     let comment = comment();
-    assert_has(&comment, &format!("for its length: {} added.", 3000 - comment.matches("**added**").count()));
+    assert_has(&comment, &format!("for its length: {} under Additions.", 3000 - comment.matches("**added**").count()));
     let short = project.run(&["changed", "--markdown", "--max-response-chars", "2000"]).stdout;
     assert!(short.len() < 2000 && short.contains("function `fee`"), "{short}");
 }

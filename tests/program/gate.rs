@@ -8,7 +8,8 @@ const FEE: &str = "//- a.py\ndef fee(a): ...\n";
 fn gate(project: &Project, arguments: &[&str]) -> (i32, String) {
     let options = ["changed", "--markdown", "--backend", "syntax", "--fail-on", "removed,signature-changed,unknown"];
     let Output { status, stdout, stderr } = project.run(&[&options, arguments].concat());
-    (status, stdout.lines().next().unwrap_or(&stderr).replace("### Changed symbols: ", ""))
+    let headline = stdout.lines().next().unwrap_or(&stderr);
+    (status, headline.replace("### Changed symbols: ", "").replace("1 breaking change; ", ""))
 }
 
 fn outcome(status: i32, headline: &str) -> (i32, String) {

@@ -51,7 +51,7 @@ fn navigation_hover_lenses_and_commands() {
         fields(&editor.at("codeLens", "a.ts", 0, 0), "range/start/line command/title"),
         ["2 signature-changed since HEAD", "0 removed since HEAD: Disc"]
     );
-    assert_eq!(list(&offered["executeCommandProvider"]["commands"]).len(), 12);
+    assert_eq!(list(&offered["executeCommandProvider"]["commands"]).len(), 13);
     let changed =
         editor.request("workspace/executeCommand", json!({"command": "symbroker.changed_symbols", "arguments": [{}]}));
     assert_eq!(fields(&changed["symbols"], "name change"), ["area signature-changed", "Disc removed", "f added"]);

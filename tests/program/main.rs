@@ -5,6 +5,7 @@ mod cache;
 mod changes;
 mod classes;
 mod cli;
+mod dependents;
 mod edit_properties;
 mod editor;
 mod edits;
@@ -22,12 +23,15 @@ mod lsp;
 mod lsp_edits;
 mod navigation;
 mod notes;
+mod overview;
 mod patches;
 mod properties;
+mod reach;
 #[cfg(feature = "real-servers")]
 mod real;
 mod renames;
 mod resolution;
+mod review;
 mod search;
 #[cfg(unix)]
 mod sharing;

@@ -155,7 +155,10 @@ fn an_outline_has_the_promised_shape() {
         "displayName kind symbolKind range/start/line range/end/character selectionRange/start/character",
     );
     assert_eq!(symbols, ["A TYPE class 0 1 13", "b METHOD method 1 29 2", "c TERM function 3 18 6"]);
-    assert_eq!(fields(&json!([reply]), "stale freshness responseDiagnostics/filesParsed"), ["false fresh 1"]);
+    // The index may have got there first.
+    let work = fields(&json!([reply["responseDiagnostics"]]), "filesParsed cacheHits");
+    assert!(work == ["1 0"] || work == ["0 1"], "{work:?}");
+    assert_eq!(fields(&json!([reply]), "stale freshness"), ["false fresh"]);
     // What it calls fresh is so, even after an edit that keeps the size.
     project.replace("a.ts", "class A", "class Z");
     assert_eq!(client.outline("a.ts"), ["Z", "b", "c"]);
@@ -194,7 +197,7 @@ fn a_language_with_no_server_is_admitted() {
 fn the_tool_list_is_small_and_suits_strict_clients() {
     let project = Project::new("");
     let listed = project.start().request("tools/list", json!({}))["result"].take();
-    assert!(listed.to_string().len() <= 9000);
+    assert!(listed.to_string().len() <= 10_000);
     assert!(
         !["$ref", "$schema", "anyOf", "\"type\":[", "format"]
             .iter()
@@ -219,7 +222,7 @@ fn a_tool_that_says_it_only_reads_writes_nothing() {
         "search_symbol": {"name": "f"},
         "documentSymbols": {"path": "a.py"},
         "get_source": {"name": "f", "ref": "HEAD"},
-        "changed_symbols": {"includeCallers": true},
+        "changed_symbols": {"includeCallers": true, "includeTests": true},
         "find_definition": {"path": "a.py", "line": 1, "name": "f"},
         "find_references": {"name": "f"},
         "search_text": {"pattern": "f"},
@@ -228,6 +231,7 @@ fn a_tool_that_says_it_only_reads_writes_nothing() {
         "status": {},
         "get_symbol_info": {"name": "f"},
         "get_diagnostics": {},
+        "get_overview": {},
     });
     let (before, client) = (state(), &mut project.start());
     let listed = client.request("tools/list", json!({}))["result"]["tools"].take();

@@ -177,16 +177,15 @@ impl<'a> Judge<'a, '_> {
         };
         let definition = self.old.first().map(|part| &part.document.file.language.definition);
         let takes_more = definition.is_some_and(|one| one.review.breaks.extra_arguments != Breaks::Yes);
-        let fits_now = |arguments: &Arguments| call.callees.iter().any(|callee| fits(arguments, callee, takes_more));
         let fitted = |part: &Part| {
             let earlier = part.document.file.language.definition.signature(part.declaration(), &part.document.text);
             fits(&call.arguments, &earlier, takes_more)
         };
         // A decorator may supply arguments.
         let is_plain = call.callees.iter().all(|callee| callee.annotations.is_empty());
-        let widest =
-            Arguments { has_spread: call.arguments.has_spread || call.ends_with_call, ..call.arguments.clone() };
-        (!fits_now(&call.arguments) && self.old.iter().any(fitted))
-            || ((is_touched || self.old.is_empty()) && is_plain && !fits_now(&widest))
+        let mut widest = call.arguments.clone();
+        widest.has_spread |= is_touched && call.ends_with_call;
+        !call.callees.iter().any(|callee| fits(&widest, callee, takes_more))
+            && (self.old.iter().any(fitted) || ((is_touched || self.old.is_empty()) && is_plain))
     }
 }

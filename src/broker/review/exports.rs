@@ -65,9 +65,10 @@ fn may_pass_on_others(sides: Sides<'_>, [before, after]: [Option<&RelativePath>;
     listed[0] != listed[1] || changed.any(|(document, range)| passes_on(document, range.span_in(&document.text)))
 }
 
-fn names_in<'a>(view: &'a View<'a>, language: &Arc<Language>, path: &str) -> BTreeSet<&'a str> {
-    let exports = view.sources(language).get(path).map(|source| view.resolver(language).exports(source, false));
-    exports.into_iter().flatten().map(|export| export.name).collect()
+/// `None` for a file that cannot be read, which is a gap.
+fn names_in<'a>(view: &'a View<'a>, language: &Arc<Language>, path: &str) -> Option<BTreeSet<&'a str>> {
+    let exports = view.resolver(language).exports(view.sources(language).get(path)?, false);
+    Some(exports.into_iter().map(|export| export.name).collect())
 }
 
 /// What the file exports on this side, 0 or 1, and its module does not on the other.
@@ -77,8 +78,8 @@ fn only_on(sides: Sides<'_>, side: usize, path: &RelativePath, language: &Arc<La
         _ => (sides.after, sides.before, Class::Added),
     };
     let twin = sides.same_module(side, path, &language.definition);
-    let kept = twin.map(|twin| names_in(other, language, twin)).unwrap_or_default();
-    let mut names = &names_in(own, language, path) - &kept;
+    let kept = twin.map_or(Some(BTreeSet::new()), |twin| names_in(other, language, twin));
+    let mut names = names_in(own, language, path).zip(kept).map(|(all, kept)| &all - &kept).unwrap_or_default();
     for entry in sides.set.entries.iter().filter(|entry| entry.container.is_none()) {
         let is_here = [&entry.before, &entry.after][side].as_ref().is_some_and(|site| site.path == *path);
         let says_so =

@@ -11,11 +11,13 @@ mod survival;
 mod view;
 
 use std::collections::{BTreeSet, HashMap};
+use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, OnceLock, Weak};
 
 use parking_lot::Mutex;
 
 use super::changes::Input;
+use super::parallel::in_parallel;
 use super::{Backends, ChangeSet, Coverage, Repo, Snapshot, TextPlace, changes_in, count};
 use crate::changes::{Class, Entry, own_diff};
 use crate::index::Moment;
@@ -175,20 +177,25 @@ impl Reviewer<'_> {
         let may_break = |&index: &usize| self.standings()[index].breaks != Breaks::No && self.has_dependents(index);
         let mut open: Vec<usize> = (0..self.set.entries.len()).filter(may_break).collect();
         open.sort_by_key(|&index| self.set.entries[index].verdict.change == Class::Removed);
-        for (done, &index) in open.iter().enumerate() {
-            backends.caller.check_cancelled()?;
-            backends.caller.report("checking callers", Some((done, open.len())));
-            if backends.caller.is_half_overdue() {
-                let left = count(open.len() - done, "change");
-                let advice = "their pages have them, and `symbroker changed` has no such limit";
-                backends.ledger.gap(format!("Time ran out with the broken callers of {left} not counted; {advice}."));
-                break;
-            }
-            let dependents = self.dependents(index)?.unwrap_or_default();
+        let done = AtomicUsize::new(0);
+        let check = |&index: &usize| {
+            let has_turn = !backends.caller.is_cancelled() && !backends.caller.is_half_overdue();
+            has_turn.then(|| {
+                backends.caller.report("checking callers", Some((done.fetch_add(1, Ordering::Relaxed), open.len())));
+                self.dependents(index)
+            })
+        };
+        for (&index, dependents) in open.iter().zip(in_parallel(&open, check)) {
+            let dependents = dependents.transpose()?.flatten().unwrap_or_default();
             for site in dependents.callers.iter().filter(|site| site.is_broken) {
                 places.insert(site.reference.place.identity());
                 entries.insert(index);
             }
+        }
+        if let left @ 1.. = open.len() - done.into_inner() {
+            let (left, advice) =
+                (count(left, "change"), "their pages have them, and `symbroker changed` has no such limit");
+            backends.ledger.gap(format!("Time ran out with the broken callers of {left} not counted; {advice}."));
         }
         Ok(self.findings.broken_callers.get_or_init(|| BrokenCallers { count: places.len(), entries }))
     }

@@ -1,6 +1,6 @@
 //! Tests as pytest collects them, which takes in unittest's.
 
-use crate::lang::review::{TestFile, TestPart, TestRole, TestRules};
+use crate::lang::review::{TestFile, TestPart, TestRole, TestRules, is_test_path};
 use crate::model::{Declaration, Kind, Span};
 use crate::syntax::compiled;
 use crate::workspace::folder_of;
@@ -17,7 +17,7 @@ fn parts(file: &TestFile<'_>) -> Vec<TestPart> {
         compiled(r"\A(?:(?:async)?(?:[sS]etUp|[tT]earDown)(?:Class|Module|TestData)?|(?:setup|teardown)(?:_\w+)?)\z");
     let part = |function: Declaration<'_>| {
         let lead = file.text.slice(Span::new(function.span.start(), function.name_span.start()));
-        if lead.contains("fixture") {
+        if compiled(r"@[\w.]*\bfixture\b").is_match(lead) {
             if compiled(r"autouse\s*=\s*True").is_match(lead) && !is_shared {
                 return Some(TestPart::setup(function));
             }
@@ -28,7 +28,10 @@ fn parts(file: &TestFile<'_>) -> Vec<TestPart> {
         if hooks.is_match(function.name()) {
             return Some(TestPart::setup(function));
         }
-        let is_test = function.name().starts_with("test") && !is_shared && function.ancestors().all(is_collected);
+        // A library's own `tests.py` or `testing.py` may have functions that are named so.
+        let is_in_place = function.parent().is_some() || is_test_path(file.path);
+        let is_test =
+            function.name().starts_with("test") && !is_shared && is_in_place && function.ancestors().all(is_collected);
         is_test.then(|| {
             TestPart::of(function, TestRole::Test(format!("{}::{}", file.path, function.name_path().join("::"))))
         })

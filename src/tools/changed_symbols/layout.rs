@@ -183,15 +183,15 @@ pub fn headline(review: &Review) -> String {
     let alarms = alarms.into_iter().filter(|(number, _)| *number > 0).map(|(number, what)| count(number, what));
     let present = summary.by_change.iter().filter(|(_, count)| **count > 0);
     let counts: Vec<String> = present.map(|(class, count)| format!("{count} {class}")).collect();
+    let found = [alarms.collect::<Vec<_>>().join(", "), counts.join(", ")];
+    let found = found.into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join("; ");
     let uncompared = format!("{} could not be compared", count(summary.uncompared_source_file_count, "source file"));
-    let changed = match (summary.uncompared_source_file_count, counts.join(", ")) {
-        (0, counts) if counts.is_empty() => "no declaration changed".to_owned(),
-        (0, counts) => counts,
-        (_, counts) if counts.is_empty() => uncompared,
-        (_, counts) => format!("{uncompared}; in the rest, {counts}"),
-    };
-    let alarms = alarms.collect::<Vec<_>>().join(", ");
-    if alarms.is_empty() { changed } else { format!("{alarms}; {changed}") }
+    match (summary.uncompared_source_file_count, found.is_empty()) {
+        (0, true) => "no declaration changed".to_owned(),
+        (0, false) => found,
+        (_, true) => uncompared,
+        (_, false) => format!("{uncompared}; in the rest, {found}"),
+    }
 }
 
 /// Each file with the names that it lost or gained.
@@ -220,8 +220,12 @@ pub fn added_tests(items: &[Item<'_>]) -> Option<String> {
 fn hunk_line(hunk: &UnmatchedHunk) -> String {
     let range = hunk.after_range.or(hunk.before_range);
     let lines = range.map(|range| format!(":{}", line_range(range.start_line, range.end_line))).unwrap_or_default();
-    let texts = [('-', &hunk.before_text), ('+', &hunk.after_text)];
-    let texts: String = texts.iter().filter_map(|(mark, text)| Some(format!(" {mark} {}", text.as_ref()?))).collect();
+    let texts = match (&hunk.before_text, &hunk.after_text) {
+        (Some(before), Some(after)) => format!(" was: {before} | now: {after}"),
+        (Some(before), None) => format!(" removed: {before}"),
+        (None, Some(after)) => format!(" added: {after}"),
+        (None, None) => String::new(),
+    };
     match hunk.reason {
         Reason::OutsideDeclarations => format!("{}{lines}{texts}", hunk.path),
         Reason::Comment => {

@@ -29,7 +29,7 @@ pub fn to_markdown(reply: &Reply<Review>, budget: usize) -> String {
     let fits = |comment: &String| comment.len() < budget.min(FORGE_LIMIT);
     // The call sites of one function give way first, and then all lists alike.
     let with_all_entries =
-        [usize::MAX, 1000, 300, 100, 30, 10].map(|places| Room { entries: usize::MAX, places }).into_iter();
+        [usize::MAX, 1000, 600, 300, 100, 30, 10].map(|places| Room { entries: usize::MAX, places }).into_iter();
     let entries = std::iter::successors(Some(reply.output.symbols.len()), |most| (*most > 0).then(|| most * 3 / 4));
     let with_fewer = entries.map(|entries| Room { entries, places: entries.min(10) });
     let mut forms = with_all_entries.chain(with_fewer).map(|room| comment(reply, room));

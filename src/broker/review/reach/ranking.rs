@@ -59,6 +59,11 @@ pub fn ranked(reached: Vec<Reached>) -> Vec<ReachingTest> {
         *score += crowding as isize;
     }
     scored.sort_by_key(|(score, test)| (test.way.len() > 1, *score));
+    let mut guesses = 0;
+    scored.retain(|(_, test)| {
+        guesses += usize::from(!test.is_sure);
+        test.is_sure || guesses <= knob("K_GUESSES", 40)
+    });
     let listed = |(_, Reached { id, place, way, .. }): (isize, Reached)| {
         let runner = way[0].document.file.language.definition.review.tests.runner;
         let named = way[1..].iter().map(Part::declaration).filter(|one| !one.is_anonymous());

@@ -29,6 +29,8 @@ struct Step {
     document: Document,
     subject: Subject,
     cost: usize,
+    /// Whether each use on the way is resolved.
+    is_sure: bool,
     /// The step that it uses.
     next: Option<usize>,
     is_present: bool,
@@ -46,6 +48,7 @@ pub struct Reached {
     /// All of the test.
     pub span: Span,
     pub cost: usize,
+    pub is_sure: bool,
     /// From the test to the change.
     pub way: Vec<Part>,
 }
@@ -72,7 +75,7 @@ impl<'a> Search<'a> {
             false => (!own.is_local()).then_some(Subject::Declaration(*index)),
         };
         if let Some(subject) = subject.filter(|_| own.kind != Kind::Module) {
-            self.add(Step { document: document.clone(), subject, cost: 0, next: None, is_present });
+            self.add(Step { document: document.clone(), subject, cost: 0, is_sure: true, next: None, is_present });
         }
     }
 
@@ -86,9 +89,9 @@ impl<'a> Search<'a> {
         }
     }
 
-    fn follow(&mut self, next: usize, document: &Document, subject: Subject, cost: usize) {
-        let cost = self.steps[next].cost + cost;
-        self.add(Step { document: document.clone(), subject, cost, next: Some(next), is_present: true });
+    fn follow(&mut self, next: usize, document: &Document, subject: Subject, (cost, is_sure): (usize, bool)) {
+        let (cost, is_sure) = (self.steps[next].cost + cost, self.steps[next].is_sure && is_sure);
+        self.add(Step { document: document.clone(), subject, cost, is_sure, next: Some(next), is_present: true });
     }
 
     /// What runs the code at `offset`. A local function is taken to run with its owner.
@@ -152,11 +155,11 @@ impl<'a> Search<'a> {
     }
 
     fn through_test_part(&mut self, at: usize, part: &TestPart) -> Option<Reached> {
-        let Step { document, cost, .. } = self.steps[at].clone();
+        let Step { document, cost, is_sure, .. } = self.steps[at].clone();
         match &part.role {
             TestRole::Test(id) => {
                 let (place, way) = (TextPlace::in_document(&document, part.name), self.way_from(at));
-                return Some(Reached { id: id.clone(), place, span: part.span, cost, way });
+                return Some(Reached { id: id.clone(), place, span: part.span, cost, is_sure, way });
             }
             TestRole::Setup(within) => self.to_tests_within(at, &document, *within, knob("K_SETUP", 8)),
             TestRole::Fixture { name, below } => {
@@ -170,7 +173,7 @@ impl<'a> Search<'a> {
                             .named_at(other.name.start())
                             .map_or(other.span, |own| other.span.within(Span::new(0, own.header.end())));
                         if occurrences(user.text.slice(header), name).next().is_some() {
-                            self.follow(at, &user, Subject::TestPart(index), knob("K_FIXTURE", 8));
+                            self.follow(at, &user, Subject::TestPart(index), (knob("K_FIXTURE", 8), true));
                         }
                     }
                 }
@@ -182,7 +185,7 @@ impl<'a> Search<'a> {
     fn to_tests_within(&mut self, at: usize, document: &Document, within: Span, cost: usize) {
         for (index, part) in self.view.test_parts(document).iter().enumerate() {
             if matches!(part.role, TestRole::Test(_)) && within.contains(part.span) {
-                self.follow(at, document, Subject::TestPart(index), cost);
+                self.follow(at, document, Subject::TestPart(index), (cost, true));
             }
         }
     }
@@ -211,7 +214,7 @@ impl<'a> Search<'a> {
             let Some(user) = &reference.place.document else { continue };
             let (offset, cost) = (reference.place.span.start(), self.cost_of(reference, own, namesakes));
             match (self.subject_at(user, offset), user.outline().around(offset).next()) {
-                (Some(subject), _) => self.follow(at, user, subject, cost),
+                (Some(subject), _) => self.follow(at, user, subject, (cost, reference.basis == Basis::Resolved)),
                 // As in a group of tests that is a function.
                 (None, Some(group)) if group.is_local() => {
                     let group = user.outline().around(offset).find(|one| one.is_anonymous()).unwrap_or(group);
@@ -229,7 +232,7 @@ impl<'a> Search<'a> {
         };
         if let Some(Part { document, index }) = subject {
             let cost = if is_used { knob("K_OWNER_USED", 25) } else { knob("K_OWNER", 10) };
-            self.follow(at, &document, Subject::Declaration(index), cost);
+            self.follow(at, &document, Subject::Declaration(index), (cost, false));
         }
     }
 

@@ -5,7 +5,7 @@ use tree_sitter::Node;
 use super::classes::{anonymous, directive};
 use super::variables::parameters;
 use crate::lang::ruby::outline::{command, quoted_name};
-use crate::model::{Argument, Space, Term, TermId, UseForm};
+use crate::model::{Argument, Space, Term, TermId, UseForm, Word};
 use crate::syntax::{Lowering, NodeExt};
 
 /// What a block of these defines belongs to a new class.
@@ -95,7 +95,13 @@ pub fn call_on_self(l: &mut Lowering<'_>, name: Node<'_>, arguments: Vec<Argumen
 }
 
 fn argument(l: &mut Lowering<'_>, node: Node<'_>) -> Argument {
-    Argument { is_spread: node.kind().contains("splat"), ..l.value(node).into() }
+    let key = node.field("key").filter(|_| node.kind() == "pair");
+    Argument {
+        label: key.map(|key| Word::of(l.text(key).trim_matches([':', '"', '\'']))),
+        is_spread: node.kind().contains("splat") || node.kind() == "forward_argument",
+        is_trailing: node.kind() == "block_argument",
+        ..l.value(node).into()
+    }
 }
 
 /// It may name a member of anything, as in `map(&:total)`, `send(:total)` and `validate if: :paid`.

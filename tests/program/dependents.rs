@@ -1,0 +1,172 @@
+//! The callers, overrides and imports that a change leaves behind. A comment `!` marks each line that is broken.
+
+use crate::review::{changed, marked, reviewed};
+use crate::support::*;
+
+fn broken_callers(reply: &Value) -> Vec<String> {
+    let callers = list(&reply["symbols"]).iter().filter_map(|entry| entry.get("callers")).flat_map(list);
+    let mut all = fields(&callers.filter(|caller| caller["broken"] == true).cloned().collect(), "path line");
+    all.sort();
+    all.dedup();
+    all
+}
+
+/// Each fixture for which `found` are not the marked lines.
+#[track_caller]
+fn check(fixtures: &[&str], found: fn(&Value) -> Vec<String>) {
+    let outcomes = fixtures.iter().map(|fixture| (fixture, found(&reviewed(fixture))));
+    let wrong: Vec<_> = outcomes.filter(|(fixture, found)| *found != marked(fixture, " !")).collect();
+    assert!(wrong.is_empty(), "{wrong:#?}");
+}
+
+#[test]
+fn a_call_is_broken_where_it_no_longer_fits() {
+    let fixtures = [
+        "//- a.py\ndef f(a, «b¦c»=0): ...\nf(1)\nf(1, 2)\nf(1, b=2) # !\nf(**k)\n",
+        "//- a.py\nclass A:\n    def f(self, a«¦, b»): ...\nA().f(1) # !\nA.f(A(), 1) # !\nA.f(A(), 1«¦, 2»)\nA().f(*k)\ndef g(x): x.f(1)\n",
+        "//- a.py\nclass A:\n    def __init__(self«¦, a»): ...\nclass B(A): ...\nA() # !\nB() # !\nB(«¦1»)\n",
+        "//- a.py\nclass A:\n    X = 1\n«¦    def __init__(self, a): ...\n»A() # !\n",
+        "//- a.py\n@inject\ndef f(db, a«¦, b»): ...\nf(«1¦1, 2»)\n",
+        "//- a.py\ndef f(a«¦, b»): ...\n«¦f(1) # !\n»",
+        "//- a.ts\nexport function f(a: 1«, b?: 2¦») {}\n//- b.ts\nimport { f as g } from './a';\ng(1);\ng(1, 2); // !\n",
+        "//- a.js\nfunction f(a«¦, b») { return a + b; }\nf(1); // !\nf(1, 2);\n",
+        "//- a.rs\nstruct A;\nimpl A { fn f(&self«¦, a: u8») {} }\nfn g(a: A) {\n  a.f(); // !\n  A::f(&a); // !\n  A::f(&a«¦, 1»);\n}\n",
+        "//- a.go\npackage a\nfunc f(a int«¦, b int») {}\nfunc two() (int, int) { return 1, 2 }\nfunc g() {\n  f(1) // !\n  f(«1¦two()»)\n}\n",
+        "//- A.java\nclass A {\n  void f(int a«¦, int b») {}\n  void g() {\n    f(1); // !\n    f(1«¦, 2»);\n  }\n}\n",
+        "//- A.cs\nstatic class A {\n  public static void F(this string s, int «a¦b») {}\n  static void G(string s) {\n    s.F(1);\n    s.F(a: 1); // !\n    A.F(s, 1);\n  }\n}\n",
+        "//- A.cs\nclass A {\n  A(int a«¦, int b») {}\n  A(string a, string b, string c) {}\n  object G() => new A(1); // !\n  object H() => new A(\"\", \"\", \"\");\n}\n",
+        "//- a.c\nint f(int a«¦, int b») { return a; }\nint g(void) {\n  return f(1); // !\n}\n",
+        "//- a.cpp\nint f(int a«¦, int b») { return a; }\nint g() {\n  return f(1); // !\n}\n",
+        "//- a.kt\nclass A(val a: Int«¦, val b: Int»)\nfun f(a: Int«¦, b: Int») {}\nfun g() {\n  f(1) // !\n  A(1) // !\n  f(1«¦, b = 2»)\n}\n",
+        "//- a.rb\ndef f(a«¦, b:»)\nend\nf(1) # !\nf(1«¦, b: 2»)\n",
+        "//- a.php\n<?php\nfunction f($a«¦, $b») {}\nf(1); // !\nf(1, 2);\n",
+        "//- a.swift\nfunc f(«a¦b»: Int) {}\nfunc g() {\n  f(a: 1) // !\n}\n",
+        "//- a.scala\nobject A {\n  def f(a: Int«¦, b: Int»): Int = a\n  def g: Int = f(1) // !\n}\n",
+        "//- a.dart\nvoid f(int a«¦, {required int b}») {}\nvoid g() {\n  f(1); // !\n  f(1«¦, b: 2»);\n}\n",
+        "//- a.zig\nfn f(a: u8«¦, b: u8») void {}\nfn g() void {\n    f(1); // !\n}\n",
+        "//- a.lua\nlocal function f(a«¦, b») return a + b end\nf(1) -- !\n",
+        "//- a.ex\ndefmodule A do\n  def f(a«¦, b»), do: a\n  def g do\n    f(1) # !\n  end\nend\n",
+    ];
+    check(&fixtures, broken_callers);
+}
+
+#[test]
+fn a_use_is_broken_where_its_target_is_gone() {
+    let fixtures = [
+        "//- a.py\nX = 1\n«def f(): ...\n¦»//- b.py\n«¦# moved down\n»import a\na.f() # !\ndef g(x): x.f()\n",
+        "//- a.py\n«def f(): ...¦-»\n//- b.py\nfrom a import f # !\nf() # !\n",
+        "//- a.py\nclass A:\n    def f(self): ...\nclass B(A):\n    X = 1\n«    def f(self): ...\n¦»B().f()\n",
+        "//- a.py\n«def f(a): ...¦from b import f»\n//- b.py\ndef f(a): ...\n//- c.py\nfrom a import f\nf(1)\n",
+        "//- a.go\npackage a\n«func f() {}\n¦»//- b.go\npackage a\nfunc g() {\n  f() // !\n}\n",
+        "//- a.rs\nstruct A { «a: u8, ¦»b: u8 }\nfn g(x: A) -> u8 {\n  x.a // !\n}\n",
+        "//- A.java\nclass A {\n«  void f(int a) {}\n¦»  void f() {}\n  void g() {\n    f();\n    f(1); // !\n  }\n}\n",
+        "//- a.sh\n«f() { :; }\n¦»g() {\n  f # !\n}\n",
+    ];
+    check(&fixtures, broken_callers);
+}
+
+#[test]
+fn an_import_is_broken_where_it_led_somewhere_before() {
+    let fixtures = [
+        "//- a.py\n«X = 1¦-»\n//- b.py\nimport os, missing\nimport a # !\nfrom a import ( # !\n    X,\n)\ndef f():\n    from a import X # !\n",
+        "//- a.py\nX = 1\n«Y = 2\n¦»//- b.py\nfrom a import X\nfrom a import Y # !\n",
+        "//- a.py\n«from c import Y¦»\n//- b.py\nfrom a import Y # !\n//- c.py\nY = 1\n",
+        "//- p/a.py\n«from .c import X # !¦-»\n//- p/c.py\nX = 1\n//- q/a.py\n«-¦from .c import X # !»\n",
+        "//- a.py\n«X = 1¦-»\n//- c.py\n«-¦X = 1»\n//- b.py\nfrom «a¦c» import X\n",
+        "//- a.ts\n«export const a = 1;¦-»\n//- b.ts\nimport { a } from './a'; // !\nimport './a'; // !\nexport * from './a'; // !\n",
+        "//- a.ts\n«export ¦»const a = 1;\n«export default 2;¦»\nexport const b = 3;\n//- b.ts\nimport { a } from './a'; // !\nimport two from './a'; // !\nimport { b } from './a';\n",
+        "//- a.js\n«module.exports = 1;¦-»\n//- b.js\nconst a = require('./a'); // !\n",
+        "//- lib.rs\nmod a;\nmod b;\n//- a.rs\npub struct A;\n«pub struct B;\n¦»//- b.rs\nuse crate::a::A;\nuse crate::a::B; // !\n",
+        "//- Cargo.toml\n[package]\nname = \"x\"\n//- src/lib.rs\nmod «a¦c»;\nmod b;\n//- src/a.rs\n«pub struct A;¦-»\n//- src/c.rs\n«-¦pub struct A;»\n//- src/b.rs\nuse crate::a::A; // !\n",
+        "//- go.mod\nmodule x\n//- a/a.go\n«package a\nfunc F() {}¦-»\n//- c/a.go\n«-¦package a\nfunc F() {}»\n//- b/b.go\npackage b\nimport \"x/a\" // !\n",
+        "//- p/A.java\npackage «p¦q»;\npublic class A {}\n//- r/B.java\npackage r;\nimport java.util.List;\nimport p.A; // !\nclass B {}\n",
+        "//- a.h\n«int a(void);¦-»\n//- b.c\n#include <stdio.h>\n#include \"a.h\" // !\n",
+        "//- A.cs\nnamespace «Shop¦Store»;\npublic class A {}\n//- B.cs\nusing System;\nusing Shop; // !\nclass B {}\n",
+    ];
+    check(&fixtures, |reply| fields(&reply["brokenImports"], "path line"));
+}
+
+#[test]
+fn an_override_that_the_change_did_not_touch_is_left_behind() {
+    let fixtures = [
+        "//- a.py\nclass A:\n    def f(self«¦, a»): ...\nclass B(A):\n    def f(self«¦, a»): ...\nclass C(B):\n    def f(self): ... # !\nclass D:\n    def f(self): ...\n",
+        "//- A.java\ninterface A {\n  void f(«int¦long» a);\n  void f(String a);\n}\nclass B implements A {\n  public void f(int a) {} // !\n  public void f(String a) {}\n}\n",
+        "//- a.rs\ntrait A { fn f(&self«¦, a: u8»); }\nstruct B;\nimpl A for B {\n  fn f(&self) {} // !\n}\nimpl B { fn f(&self) {} }\n",
+        "//- a.go\npackage a\ntype A interface { F(«¦a int») }\ntype B struct{}\nfunc (B) F() {} // !\n",
+        "//- A.cs\nclass A {\n«  public virtual void F() {}\n¦»}\nclass B : A {\n  public override void F() {} // !\n}\n",
+    ];
+    check(&fixtures, |reply| {
+        let overrides = list(&reply["symbols"]).iter().filter_map(|entry| entry.get("overrides")).flat_map(list);
+        let mut all = fields(&overrides.filter(|one| one["touched"] == false).cloned().collect(), "path line");
+        all.dedup();
+        all
+    });
+}
+
+#[test]
+fn callers_and_imports_are_those_of_the_side_under_review() {
+    let project =
+        Project::new("//- lib.py\ndef fee(a): ...\ndef old(): ...\n//- x.py\nfrom lib import fee, old\nfee(1)\n");
+    project.write("lib.py", "def fee(a, b): ...\n");
+    project.git("add -A");
+    std::fs::remove_file(project.root.join("x.py")).unwrap();
+    project.write_all("//- y.py\nfrom lib import fee\nfee(1)\n//- lib.py\ndef fee(a, b): ...\ndef old(): ...\n");
+    let mut client = project.start();
+    let mut broken = |git: Value| {
+        let reply = client.call("changed_symbols", json!({"git": git, "includeCallers": true}));
+        (broken_callers(&reply), fields(&reply["brokenImports"], "path line"))
+    };
+    let as_staged = (vec!["x.py 1".to_owned(), "x.py 2".to_owned()], vec!["x.py 1".to_owned()]);
+    assert_eq!(broken(json!({"mode": "staged"})), as_staged);
+    assert_eq!(broken(json!({})), (vec!["y.py 2".to_owned()], vec![]));
+    project.git("commit -qm staged");
+    project.commit("");
+    let status = project.git("status --porcelain");
+    assert_eq!(broken(json!({"baseRef": "HEAD~1^!"})), as_staged);
+    assert_eq!(broken(json!({"mode": "branch", "baseRef": "HEAD~2", "headRef": "HEAD~1"})), as_staged);
+    assert_eq!(project.git("status --porcelain"), status);
+}
+
+#[test]
+fn a_revision_has_its_own_manifests_and_many_files_of_its_own() {
+    let users: String = (0..40).map(|n| format!("//- use{n}.ts\nimport {{ f }} from '@lib';\nf({n});\n")).collect();
+    let settings = "//- tsconfig.json\n{\"compilerOptions\": {\"paths\": {\"@lib\": [\"./lib.ts\"]}}}\n";
+    let project = Project::new(&format!("{settings}//- lib.ts\nexport function f(a: number) {{}}\n{users}"));
+    project.commit("//- lib.ts\nexport function f() {}\n");
+    project.git("rm -q *.ts tsconfig.json");
+    let reply = project.start().call("changed_symbols", json!({"git": {"baseRef": "HEAD^!"}, "includeCallers": true}));
+    assert_eq!((&reply["summary"]["brokenCallers"], &reply["completeness"]["complete"]), (&json!(40), &json!(true)));
+}
+
+#[test]
+fn every_caller_of_a_removed_function_can_be_paged_through() {
+    let project = changed(&format!("//- a.py\nX = 1\n«def f(): ...\n¦»//- b.py\nimport a\n{}", "a.f()\n".repeat(700)));
+    let (mut client, mut lines) = (project.start(), Vec::new());
+    while lines.len() < 700 {
+        let entry =
+            &client.call("changed_symbols", json!({"includeCallers": true, "listSkip": lines.len()}))["symbols"][0];
+        assert!(
+            list(&entry["callers"]).len() > 25 && entry["callersTotal"] == 700 && entry["brokenCallersTotal"] == 700
+        );
+        lines.extend(fields(&entry["callers"], "line"));
+    }
+    assert_eq!(lines, (2..702).map(|line| line.to_string()).collect::<Vec<_>>());
+    assert_eq!(project.run(&["changed", "--callers"]).stdout.matches("broken b.py").count(), 700);
+}
+
+#[test]
+fn a_later_page_sees_a_caller_that_was_written_since_the_first() {
+    let project = Project::new("//- a.py\ndef a(): 1\ndef f(): ...\n");
+    project.write("a.py", "def a(): 2\ndef f(x): ...\n");
+    let (mut client, before) = (project.start(), json!([{"path": "a.py", "content": "def a(): 1\ndef f(): ...\n"}]));
+    let mut broken = |skip: usize| {
+        let hunks = json!([{"beforePath": "a.py", "afterPath": "a.py"}]);
+        broken_callers(&client.call(
+            "changed_symbols",
+            json!({"hunks": hunks, "beforeFiles": before, "includeCallers": true, "skip": skip}),
+        ))
+    };
+    assert_eq!(broken(0), [""; 0]);
+    project.write("b.py", "from a import f\nf()\n");
+    assert_eq!(broken(1), ["b.py 2"]);
+}
