@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Installs the language servers and clients that `cargo test --features real-servers` drives, at pinned versions.
+# Installs the language servers, clients and test runners that `cargo test --features real-servers` drives, at pinned versions.
 #
 #   scripts/install-servers.sh DIR [jdtls] && . DIR/env.sh
 #
@@ -39,7 +39,8 @@ conda old-git git=2.30
 node_packages php intelephense@1.18
 node_packages typescript7 typescript@7.1
 node_packages node typescript@6.0 typescript-language-server@5.3 pyright@1.1.414 @modelcontextprotocol/sdk@1
-[ -d "$dir/python" ] || { python3 -m venv "$dir/python" && "$dir/python/bin/pip" install -q 'ty==1.5.*' mcp; }
+node_packages runners jest@30 vitest@3
+[ -x "$dir/python/bin/pytest" ] || { python3 -m venv "$dir/python" && "$dir/python/bin/pip" install -q 'ty==1.5.*' mcp pytest; }
 
 ln -sf /usr/bin/clangd-19 "$dir/bin/clangd"
 ln -sf /usr/bin/rust-analyzer "$dir/go/bin/go" "$dir/go/bin/gopls" "$dir/nvim/bin/nvim" "$dir/python/bin/ty" \

@@ -6,7 +6,7 @@ use super::answers::Answer;
 use super::meaning::{Found, Meaning};
 use super::members::Asked;
 use super::sources::At;
-use super::types::{Class, Module, Type};
+use super::types::{Module, Type};
 use super::{Destination, Resolver, Source};
 use crate::model::{BindingId, DEFAULT_EXPORT, Role, ScopeId, Space, Span, WHOLE_EXPORT, Word};
 
@@ -109,9 +109,7 @@ impl<'w> Resolver<'w> {
                 _ => of(&self.instance(&holder)),
             };
             // That an heir or some code may add it does not count.
-            let is_all_seen = |class: &Class<'w>| !self.open_lineage(class.shape).contains(&Type::Unknown);
-            let is_closed = self.instance(&holder).class().is_some_and(is_all_seen);
-            Meaning { is_open: meaning.is_open && !is_closed, ..meaning }
+            Meaning { is_open: meaning.is_open && !self.is_all_seen(&self.instance(&holder)), ..meaning }
         };
         let first = || match start {
             Some(name) => self.meaning_at(source, name),

@@ -2,10 +2,23 @@
 
 use super::meaning::Meaning;
 use super::sources::At;
-use super::types::Type;
+use super::types::{Class, Type};
 use super::{Resolver, Source};
 use crate::lang::review::{Arguments, Signature};
-use crate::model::{Span, UseId};
+use crate::model::{Argument, BindingId, Span, Term, UseForm, UseId};
+
+/// Where a name leads.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Lead {
+    Project,
+    /// To a library, or to what is not known.
+    Elsewhere,
+    /// To an import that leads out of the project, with its name and the step that does.
+    DeadImport([Span; 2]),
+    /// Only code that runs could still supply it.
+    Unseen,
+    Nowhere,
+}
 
 pub struct ResolvedCall<'w> {
     pub arguments: Arguments,
@@ -52,10 +65,15 @@ impl<'w> Resolver<'w> {
             }
         }
         let all = site.arguments();
-        let positional = all.iter().filter(|one| one.label.is_none() && !one.is_spread && !one.is_trailing).count();
+        // A named argument that others follow stands in its own place.
+        let is_plain = |one: &Argument| one.label.is_none() && !one.is_spread && !one.is_trailing;
+        let (placed, named) = all.split_at(all.iter().rposition(is_plain).map_or(0, |last| last + 1));
+        let may_mix = !self.rules.is_dynamic
+            && callees.iter().flat_map(|one| one.parameters.iter().flatten()).all(|one| one.is_positional);
+        let positional = placed.iter().filter(|one| is_plain(one) || (may_mix && one.label.is_some())).count();
         let arguments = Arguments {
             positional: positional.saturating_add_signed(for_receiver),
-            labels: all.iter().filter_map(|one| one.label).collect(),
+            labels: if may_mix { named } else { all }.iter().filter_map(|one| one.label).collect(),
             has_trailing: all.iter().any(|one| one.is_trailing),
             has_spread: all.iter().any(|one| one.is_spread),
         };
@@ -63,10 +81,34 @@ impl<'w> Resolver<'w> {
         (!callees.is_empty()).then_some(ResolvedCall { arguments, ends_with_call, callees })
     }
 
-    /// Whether the name at `word` means something of the project's, or `None` if it may mean anything else.
-    pub fn has_target(&self, source: &'w Source, word: Span) -> Option<bool> {
-        let meaning: Meaning<'w> = self.bounded(|| source.uses_at(word).map(|used| self.meaning_of(used)).collect())?;
-        let has_any = meaning.targets().next().is_some();
-        (has_any || meaning.is_absent()).then_some(has_any)
+    pub fn lead_of(&self, source: &'w Source, word: Span) -> Lead {
+        let leads = source.uses_at(word).map(|used| self.bounded(|| self.lead_of_use(used)).unwrap_or(Lead::Elsewhere));
+        leads.min().unwrap_or(Lead::Elsewhere)
+    }
+
+    fn lead_of_use(&self, used: At<'w, UseId>) -> Lead {
+        let meaning = self.meaning_of(used);
+        let dead_import = |import: At<'w, BindingId>| Some(Lead::DeadImport([import.name, self.dead_end_of(import)?]));
+        match used.form {
+            _ if meaning.targets().next().is_some() => Lead::Project,
+            _ if meaning.is_absent() => Lead::Nowhere,
+            UseForm::Member(receiver) => match (self.type_of(used.to(receiver)), used.to(receiver).get()) {
+                (holder, _) if !meaning.has_any() && self.is_all_seen(&holder) => Lead::Unseen,
+                (_, &Term::Use(outer)) => Some(self.lead_of_use(used.to(outer)))
+                    .filter(|lead| *lead > Lead::Elsewhere)
+                    .unwrap_or(Lead::Elsewhere),
+                _ => Lead::Elsewhere,
+            },
+            _ if let Some(import) = meaning.via => dead_import(import).unwrap_or(Lead::Elsewhere),
+            _ if meaning.found.is_empty() => Lead::Unseen,
+            _ => Lead::Elsewhere,
+        }
+    }
+
+    /// Whether it is a type, or a value of one, whose ancestors are all known.
+    pub(super) fn is_all_seen(&self, holder: &Type<'w>) -> bool {
+        let value = if let Type::Of(value) = holder { value } else { holder };
+        let is_known = |class: &Class<'w>| !self.open_lineage(class.shape).contains(&Type::Unknown);
+        value.class().is_some_and(is_known)
     }
 }

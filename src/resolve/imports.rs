@@ -69,6 +69,11 @@ impl<'w> Resolver<'w> {
         self.sources.included_by(&source.path)
     }
 
+    /// For an import that does not lead to the project, the step at which it leaves.
+    pub(super) fn dead_end_of(&self, import: At<'w, BindingId>) -> Option<Span> {
+        Some(self.place_of(self.dead_end(import.to(import.value))?).unwrap_or(import.name))
+    }
+
     fn leads_to_project(&self, term: At<'w, TermId>) -> Option<bool> {
         self.bounded(|| self.meaning_of_step(term).targets().next().is_some())
     }

@@ -50,7 +50,7 @@ use types::Type;
 
 pub use answers::Destination;
 pub use family::Family;
-pub use fitting::ResolvedCall;
+pub use fitting::{Lead, ResolvedCall};
 pub use imports::Import;
 pub use referent::{Referent, ReferentPart};
 pub use renaming::{Claim, Share, Standing};

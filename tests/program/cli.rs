@@ -210,8 +210,11 @@ fn help_completions_and_the_man_page_know_every_option() {
     for command in commands.filter(|command| *command != "help") {
         let help = project.run(&[command, "-h"]).stdout;
         let defining = help.lines().filter(|line| line.trim_start().starts_with('-'));
-        options
-            .extend(defining.filter_map(|line| line.split(' ').find(|word| word.starts_with("--"))).map(|word| word.split('[').next().unwrap().to_owned()));
+        options.extend(
+            defining
+                .filter_map(|line| line.split(' ').find(|word| word.starts_with("--")))
+                .map(|word| word.split('[').next().unwrap().to_owned()),
+        );
     }
     assert!(options.len() > 100, "{options:?}");
     for option in options {

@@ -35,6 +35,7 @@ fn a_call_is_broken_where_it_no_longer_fits() {
         "//- A.java\nclass A {\n  void f(int a«¦, int b») {}\n  void g() {\n    f(1); // !\n    f(1«¦, 2»);\n  }\n}\n",
         "//- A.cs\nstatic class A {\n  public static void F(this string s, int «a¦b») {}\n  static void G(string s) {\n    s.F(1);\n    s.F(a: 1); // !\n    A.F(s, 1);\n  }\n}\n",
         "//- A.cs\nclass A {\n  A(int a«¦, int b») {}\n  A(string a, string b, string c) {}\n  object G() => new A(1); // !\n  object H() => new A(\"\", \"\", \"\");\n}\n",
+        "//- A.cs\nclass A {\n  void F(int a«¦, int b, int c») {}\n  void G() => F(1«¦, b: 2, 3»);\n}\n",
         "//- a.c\nint f(int a«¦, int b») { return a; }\nint g(void) {\n  return f(1); // !\n}\n",
         "//- a.cpp\nint f(int a«¦, int b») { return a; }\nint g() {\n  return f(1); // !\n}\n",
         "//- a.kt\nclass A(val a: Int«¦, val b: Int»)\nfun f(a: Int«¦, b: Int») {}\nfun g() {\n  f(1) // !\n  A(1) // !\n  f(1«¦, b = 2»)\n}\n",
@@ -60,6 +61,10 @@ fn a_use_is_broken_where_its_target_is_gone() {
         "//- a.go\npackage a\n«func f() {}\n¦»//- b.go\npackage a\nfunc g() {\n  f() // !\n}\n",
         "//- a.rs\nstruct A { «a: u8, ¦»b: u8 }\nfn g(x: A) -> u8 {\n  x.a // !\n}\n",
         "//- A.java\nclass A {\n«  void f(int a) {}\n¦»  void f() {}\n  void g() {\n    f();\n    f(1); // !\n  }\n}\n",
+        "//- a.py\nX = 1\n«def f(): ...\n¦»//- b.py\nfrom «a¦library» import f\nf()\n",
+        "//- a.py\n«def f(): ...¦-»\n//- b.py\nimport a\na.f() # !\n",
+        "//- a.go\npackage a\nimport \"time\"\n«type T interface { Stop() }\n¦»type S struct { t «T¦*time.Timer» }\nfunc g(s S) {\n  s.t.Stop()\n}\n",
+        "//- a.py\nclass A:\n    X = 1\n«    def f(self): ...\n¦»A().f() # !\n",
         "//- a.sh\n«f() { :; }\n¦»g() {\n  f # !\n}\n",
     ];
     check(&fixtures, broken_callers);

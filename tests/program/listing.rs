@@ -177,7 +177,11 @@ fn a_hook_s_index_is_used_for_its_own_repository_alone() {
             finish(command, "")
         };
         for arguments in [&["changed"][..], &["changed", "--staged"]] {
-            assert!(run(arguments).stdout.starts_with("1 breaking change; 1 signature-changed\n"), "{}", run(arguments).stdout);
+            assert!(
+                run(arguments).stdout.starts_with("1 breaking change; 1 signature-changed\n"),
+                "{}",
+                run(arguments).stdout
+            );
         }
         assert_eq!(run(&["search", "hit"]).stdout.lines().count(), 2);
     }

@@ -120,6 +120,17 @@ fn a_name_that_still_leads_somewhere_breaks_nobody() {
 }
 
 #[test]
+fn a_block_may_move_or_give_way_to_a_derive() {
+    let block = "impl<T> crate::A<T> { pub fn f(&self) {} }";
+    let moved =
+        format!("//- lib.rs\nmod b;\npub struct A<T>(T);\n«{block}¦»\n//- b.rs\nconst B: u8 = 1;\n«¦{block}»\n");
+    check(&moved, "change breaks", &["added no", "added no", "removed no", "removed no"]);
+    let derived = "//- a.rs\n«¦#[derive(Clone)]»\npub struct A;\n«impl Clone for A { fn clone(&self) -> A { A } }¦»\n";
+    check(derived, "change breaks", &["signature-changed no", "removed maybe", "removed maybe"]);
+    check("//- a.rs\nstruct A<T>(T);\n«impl<T> Eq for A<T> {}¦»\n", "breaks public", &["yes false"]);
+}
+
+#[test]
 fn a_re_export_that_comes_or_goes_is_listed() {
     let rust = "//- src/lib.rs\nmod a;\n«pub use a::{A, B};¦pub use a::{A, C};»\n«use a::D;¦»\n//- src/a.rs\npub struct A;\npub struct B;\npub struct C;\npub struct D;\n";
     check_exports(&(CRATE.to_owned() + rust), &["removed B src/lib.rs", "added C src/lib.rs"]);

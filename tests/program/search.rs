@@ -239,6 +239,6 @@ fn a_tool_that_says_it_only_reads_writes_nothing() {
     let (answered, failed): (Vec<&str>, Vec<&str>) = reading
         .map(|tool| tool["name"].as_str().unwrap())
         .partition(|tool| client.outcome(tool, calls[tool].clone())["error"].is_null());
-    assert_eq!((answered.len(), failed), (11, vec!["view_external_definition"]));
+    assert_eq!((answered.len(), failed), (12, vec!["view_external_definition"]));
     assert_eq!(state(), before);
 }

@@ -12,7 +12,7 @@ use crate::broker::doubts::has_time_to_search;
 use crate::broker::parallel::in_parallel_with;
 use crate::broker::review::View;
 use crate::index::IndexedFile;
-use crate::model::{Declaration, Kind, base_name, guarded, is_word_character, words_of};
+use crate::model::{Declaration, Kind, guarded, is_word_character, words_of};
 use crate::resolve::{Destination, Resolver};
 use crate::syntax::compiled;
 
@@ -24,7 +24,7 @@ struct Names<'a> {
     files: &'a [MappedFile],
     top: FxHashMap<&'a str, Vec<Id>>,
     /// By their file and their owner's name.
-    members: FxHashMap<(usize, &'a str), Vec<Declaration<'a>>>,
+    members: FxHashMap<(usize, String), Vec<Declaration<'a>>>,
 }
 
 /// `files` are in order of path.
@@ -89,12 +89,12 @@ impl<'a> Names<'a> {
             for one in
                 file.outline.iter().filter(|one| !one.is_local() && !matches!(one.kind, Kind::Module | Kind::Impl))
             {
-                // A method that is declared apart from its type has that in its key.
-                let owner = || {
-                    one.parent().map_or(words_of(one.own_descriptors()).next(), |owner| Some(base_name(owner.name())))
-                };
                 match is_member(one) {
-                    true => members.entry((index, owner().unwrap_or_default())).or_default().push(one),
+                    true if file.is_secondary => {}
+                    true => members
+                        .entry((index, one.name_path().into_iter().nth_back(1).unwrap_or_default()))
+                        .or_default()
+                        .push(one),
                     false => top.entry(one.short_name()).or_default().push((index, one.index)),
                 }
             }
@@ -119,8 +119,11 @@ impl<'a> Names<'a> {
         used.iter().for_each(|&((file, index), _)| _ = bare.remove(self.outlined(file).outline.get(index).name()));
         used.extend(bare.into_iter().flat_map(|name| self.nearest(user, name)));
         for ((file, index), share) in used.clone() {
-            let members =
-                self.members.get(&(file, self.outlined(file).outline.get(index).name())).into_iter().flatten();
+            let members = self
+                .members
+                .get(&(file, self.outlined(file).outline.get(index).name().to_owned()))
+                .into_iter()
+                .flatten();
             used.extend(
                 members.filter(|one| after_marks.contains(one.short_name())).map(|one| ((file, one.index), share)),
             );

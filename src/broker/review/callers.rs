@@ -11,7 +11,7 @@ use crate::broker::{Backend, Backends, Part, Selector, TextPlace};
 use crate::changes::{Class, Entry, kept_lines};
 use crate::lang::review::{Arguments, Breaks, Signature};
 use crate::model::{ErrorCode, Kind, Result, Span};
-use crate::resolve::{Basis, ResolvedCall, Resolver, Source};
+use crate::resolve::{Basis, Lead, ResolvedCall, Resolver, Source};
 
 pub struct CallSite {
     pub reference: Reference,
@@ -156,15 +156,19 @@ impl<'a> Judge<'a, '_> {
         let is_touched =
             is_at_home && self.sides.set.touches(&place.path, place.span.cover(Span::at(end.max(place.span.end()))));
         let is_broken = resolver.zip(source).filter(|_| may_break).is_some_and(|(resolver, source)| {
-            match resolver.has_target(source, place.span) {
-                Some(true) => resolver
-                    .call_at(source, place.span)
-                    .is_some_and(|call| (was_resolved || !self.is_removed) && self.no_longer_fits(call, is_touched)),
-                lacks_it => {
-                    self.is_removed
-                        && self.breaks == Breaks::Yes
-                        && (was_resolved || (is_touched && lacks_it.is_some()))
+            let is_gone = self.is_removed && self.breaks == Breaks::Yes;
+            match resolver.lead_of(source, place.span) {
+                Lead::Project => {
+                    let call = resolver.call_at(source, place.span).filter(|_| was_resolved || !self.is_removed);
+                    call.is_some_and(|call| self.no_longer_fits(call, is_touched))
                 }
+                Lead::Elsewhere => false,
+                // One that the change wrote is for a library.
+                Lead::DeadImport(steps) => {
+                    is_gone && was_resolved && !steps.iter().any(|&step| self.sides.set.touches(&place.path, step))
+                }
+                Lead::Unseen => is_gone && was_resolved,
+                Lead::Nowhere => is_gone && (was_resolved || is_touched),
             }
         });
         CallSite { reference, is_touched, is_broken }

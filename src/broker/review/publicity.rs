@@ -47,7 +47,7 @@ impl<'a> View<'a> {
                     let meant = *self.resolver(language).definition(source, word).destinations.first()?;
                     self.part_at(language, meant).filter(|part| part.declaration().kind.is_type())
                 };
-                declared(own.name()).or_else(|| declared(&own.implemented()?))
+                declared(own.name_path().last()?).or_else(|| declared(&own.implemented()?))
             }
             (Kind::Method, Subtyping::ByMethods) => {
                 let elsewhere = || {

@@ -3,7 +3,7 @@
 use super::publicity::is_declared_public;
 use super::sides::Sides;
 use crate::broker::{Document, Part};
-use crate::changes::compare_headers;
+use crate::changes::{Entry, compare_headers};
 use crate::lang::LanguageDef;
 use crate::lang::review::{Breaks, Finding, Typing};
 use crate::model::{Declaration, Kind, occurrences, words_of};
@@ -13,8 +13,10 @@ pub fn as_it_survives(sides: Sides<'_>, old: &Part) -> Option<Finding> {
     let (own, file) = (old.declaration(), &old.document.file);
     let (language, definition) = (&file.language, &file.language.definition);
     let chain: Vec<Declaration<'_>> = std::iter::once(own).chain(own.ancestors()).collect();
-    let is_named = chain.iter().all(|one| one.kind != Kind::Impl && !one.is_local());
-    let path = sides.same_module(0, &file.path, definition).filter(|_| is_named)?;
+    if chain.iter().any(|one| one.kind == Kind::Impl) {
+        return in_another_block(sides, old);
+    }
+    let path = sides.same_module(0, &file.path, definition).filter(|_| !own.is_local())?;
     let later = sides.set.after(path).filter(|_| language.has_grammar && !definition.members.is_constructor(own))?;
     let kept = |at: usize| later.outline().iter().find(|other| other.descriptors_hash == chain[at].descriptors_hash);
     let (gone, owner) = (1..chain.len()).find_map(|at| Some((at, Some(kept(at)?)))).unwrap_or((chain.len(), None));
@@ -42,6 +44,19 @@ pub fn as_it_survives(sides: Sides<'_>, old: &Part) -> Option<Finding> {
     heirs.iter().map(|heir| compare(sides, old, heir)).min_by_key(|finding| finding.breaks).or_else(doubt)
 }
 
+/// No use names the block, or the file, that gives a type a member.
+fn in_another_block(sides: Sides<'_>, old: &Part) -> Option<Finding> {
+    let is_namesake =
+        |entry: &&Entry| entry.before.is_none() && entry.name.as_deref() == Some(old.declaration().name());
+    let added = sides.set.entries.iter().filter(is_namesake).filter_map(|entry| sides.set.parts(entry)[1].take());
+    let is_it = |new: &Part| {
+        new.declaration().own_descriptors() == old.declaration().own_descriptors()
+            && new.declaration().implemented() == old.declaration().implemented()
+            && new.declaration().name_path().iter().rev().take(2).eq(old.declaration().name_path().iter().rev().take(2))
+    };
+    added.filter(is_it).map(|new| compare(sides, old, &new)).min_by_key(|finding| finding.breaks)
+}
+
 fn is_standard(language: &LanguageDef, name: &str) -> bool {
     language.resolution.standard.is_some_and(|(table, _)| occurrences(table, name).next().is_some())
 }
@@ -63,7 +78,7 @@ fn compare(sides: Sides<'_>, old: &Part, heir: &Part) -> Finding {
     let is_marked = |part: &Part| is_declared_public(sides.backends, &part.document, part.declaration());
     let [was, is] = [old, heir].map(|part| definition.signature(part.declaration(), &part.document.text));
     let finding = compare_headers(was, is, definition).unwrap_or_else(|| Breaks::No.because(""));
-    let is_sure = own.kind.is_callable() && theirs.body.is_some();
+    let is_sure = own.kind == Kind::Impl || (own.kind.is_callable() && theirs.body.is_some());
     let leads = format!("its name now leads to `{}` in `{}`", theirs.qualified_name(), heir.document.file.path);
     match finding.breaks {
         _ if is_marked(old) && !is_marked(heir) => Breaks::Yes.because("it was removed"),

@@ -176,7 +176,7 @@ fn constraints(old: &Signature<'_>, new: &Signature<'_>) -> Option<Finding> {
 
 fn generics(old: &Signature<'_>, new: &Signature<'_>, rules: &BreakRules) -> Option<Finding> {
     let default_of = |one: &Tokens<'_>| pieces(one, "=").get(1).map(|default| default.concat());
-    let is_callable = new.declaration.kind.is_callable();
+    let is_callable = new.declaration.kind.is_callable() || new.declaration.kind == Kind::Impl;
     let are_lifetimes = |all: &[Tokens<'_>]| is_callable && all.iter().all(|one| one[0] == "'");
     if let Some(lost @ [_, ..]) = old.generics.get(new.generics.len()..) {
         let is_sure =

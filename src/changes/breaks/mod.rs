@@ -35,7 +35,13 @@ pub(super) fn judge(pairing: &Pairing<'_>, id: Id, verdict: Verdict) -> Finding 
             let others = which.other().of(&pairing.files[id.file]).into_iter().flat_map(|side| side.versions());
             let namesakes: Vec<Signature<'_>> = others.filter(is_namesake).map(Version::signature).collect();
             let judge = if which == Which::After { added } else { removed };
-            judge(&own.signature(), other_owner.map(Version::signature).as_ref(), &namesakes, &own.side.definition)
+            let (signature, language) = (own.signature(), &own.side.definition);
+            let later = pairing.files[id.file].after.as_ref().map_or("", |side| side.text.as_str());
+            let special =
+                (which == Which::Before).then(|| (language.review.breaks.removal)(&signature, later)).flatten();
+            special.unwrap_or_else(|| {
+                judge(&signature, other_owner.map(Version::signature).as_ref(), &namesakes, language)
+            })
         }
     }
 }

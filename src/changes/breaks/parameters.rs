@@ -57,8 +57,8 @@ pub fn compare_parameters(old: &Signature<'_>, new: &Signature<'_>, rules: &Brea
         if one.label.is_some() && by_label != Some(heir) {
             findings.push(match by_label {
                 Some(_) => Yes.because(format!("{} moved", called(one))),
-                None if other.takes == Takes::Rest && rest(false).is_some() => {
-                    Maybe.because(format!("{} is now one of the rest", called(one)))
+                None if other.takes != Takes::One && rest(false).is_some() => {
+                    Maybe.because(format!("{}, passed by name, is now one of the rest", called(one)))
                 }
                 None if other.name == one.name => {
                     Yes.because(format!("{} can no longer be passed by that name", called(one)))

@@ -78,6 +78,8 @@ pub struct BreakRules {
     pub is_required: fn(member: &Signature<'_>, owner: &Signature<'_>) -> bool,
     /// What else a new member does. `owner` is as it was before.
     pub addition: fn(member: &Signature<'_>, owner: &Signature<'_>) -> Option<Finding>,
+    /// What the general rules would get wrong of a removal. `later` is its file's text after it.
+    pub removal: fn(&Signature<'_>, later: &str) -> Option<Finding>,
     /// Judges what is the language's own, and takes it out of both signatures.
     pub change: for<'a> fn(old: &mut Signature<'a>, new: &mut Signature<'a>) -> Vec<Finding>,
 }
@@ -101,6 +103,7 @@ impl BreakRules {
                 || (owner.declaration.kind == Kind::Interface && is_bodiless && !member.has("static"))
         },
         addition: |_, _| None,
+        removal: |_, _| None,
         change: |_, _| Vec::new(),
     };
 

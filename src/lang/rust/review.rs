@@ -5,6 +5,7 @@ use crate::lang::review::{
     BreakRules, Breaks, Finding, Flow, HeaderRules, Parameter, ReviewRules, Signature, Tokens, Typing, pieces,
 };
 use crate::model::{Declaration, Kind, Span, Text, words_of};
+use crate::syntax::compiled;
 
 pub const RULES: ReviewRules = ReviewRules {
     headers: HeaderRules {
@@ -34,6 +35,7 @@ pub const RULES: ReviewRules = ReviewRules {
             owner.declaration.kind == Kind::Interface && !has_default && !is_sealed(owner)
         },
         addition,
+        removal,
         change,
         ..BreakRules::PLAIN
     },
@@ -107,6 +109,19 @@ fn addition(member: &Signature<'_>, owner: &Signature<'_>) -> Option<Finding> {
     }
 }
 
+/// A type can have a trait that no block is written for.
+fn removal(own: &Signature<'_>, later: &str) -> Option<Finding> {
+    let interface = own.declaration.implemented()?;
+    let is_automatic = matches!(&*interface, "Send" | "Sync" | "Unpin" | "UnwindSafe" | "RefUnwindSafe" | "Drop");
+    let block = std::iter::once(own.declaration).chain(own.declaration.parent()).find(|one| one.kind == Kind::Impl)?;
+    let lists = compiled(r"derive\(([^)]*)\)[^{};]*?\b(?:struct|enum)\s+(\w+)");
+    let is_derived = lists.captures_iter(later).any(|found| {
+        words_of(&found[1]).any(|word| word == interface)
+            && block.name_path().last().is_some_and(|name| *name == found[2])
+    });
+    (is_automatic || is_derived).then(|| Maybe.because(format!("the type may have `{interface}` without this block")))
+}
+
 /// Takes them out of the annotations.
 fn derived<'a>(signature: &mut Signature<'a>) -> Tokens<'a> {
     let lists: Vec<Tokens<'a>> = signature.annotations.extract_if(.., |one| one.get(2) == Some(&"derive")).collect();
@@ -119,7 +134,7 @@ fn change<'a>(old: &mut Signature<'a>, new: &mut Signature<'a>) -> Vec<Finding> 
     for lost in was.iter().filter(|name| !is.contains(name)) {
         let is_written_out = |block: Declaration<'_>| {
             block.implemented().as_deref() == Some(lost)
-                && words_of(block.name()).next() == Some(new.declaration.name())
+                && block.name_path().last().is_some_and(|own| own == new.declaration.name())
         };
         let is_kept = new.declaration.outline().iter().any(is_written_out);
         findings.push(Breaks::yes_if(!is_kept, Maybe).because(format!("it no longer derives `{lost}`")));

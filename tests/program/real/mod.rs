@@ -5,6 +5,7 @@ mod editing;
 mod lifecycle;
 mod navigation;
 mod old_git;
+mod runners;
 mod scripting;
 mod translation;
 
