@@ -104,6 +104,8 @@ pub struct FileRules {
     pub key_scope: KeyScope,
     /// The names, without extension, of the files that imports call by their folder's name.
     pub folder_stems: &'static [&'static str],
+    /// What a path may start with that no import spells.
+    pub source_folder: &'static str,
     pub stated_encoding: StatedEncoding,
     /// Extensions of its own that some binary format has too.
     pub binary_extensions: &'static [&'static str],
@@ -118,6 +120,7 @@ impl FileRules {
     pub const PLAIN: Self = Self {
         key_scope: KeyScope::File,
         folder_stems: &["index", "lib", "mod"],
+        source_folder: "",
         stated_encoding: |_| None,
         binary_extensions: &[],
         shared_extension: None,
@@ -139,6 +142,7 @@ impl FileRules {
 
     /// Equal for the paths that an import does not tell apart.
     pub fn module_path<'a>(&self, path: &'a str) -> &'a str {
+        let path = path.strip_prefix(self.source_folder).unwrap_or(path);
         let (folder, name) = path.rsplit_once('/').unwrap_or(("", path));
         let stem = name.rsplit_once('.').map_or(name, |(stem, _)| stem).trim_end_matches(".d");
         let is_folder = matches!(self.key_scope, KeyScope::Package) || self.folder_stems.contains(&stem);

@@ -89,8 +89,11 @@ impl<'w> Resolver<'w> {
                 continue;
             }
             for part in self.bounded(|| self.type_of(of)).unwrap_or_default().parts() {
-                if let Type::Module(Module::Scope(inner)) = part {
-                    all.extend(self.offered_by(*inner, seen).into_iter().filter(|(name, _)| *name != DEFAULT_EXPORT));
+                match part {
+                    Type::Module(Module::Scope(inner)) => all
+                        .extend(self.offered_by(*inner, seen).into_iter().filter(|(name, _)| *name != DEFAULT_EXPORT)),
+                    Type::Foreign(..) => all.push(("*", Meaning::default())),
+                    _ => {}
                 }
             }
         }

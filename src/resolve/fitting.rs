@@ -42,7 +42,8 @@ impl<'w> Resolver<'w> {
 
     fn resolved_call(&self, used: At<'w, UseId>) -> Option<ResolvedCall<'w>> {
         let site = used.to(used.call?);
-        let meaning: Meaning<'w> = [self.meaning_of(used), self.constructor_called_by(used)].into_iter().collect();
+        let constructors = Some(self.constructor_called_by(used)).filter(|all| all.targets().next().is_some());
+        let meaning: Meaning<'w> = constructors.into_iter().chain([self.meaning_of(used)]).collect();
         // In a checked language, what fits no overload is doubted for that alone.
         if (meaning.is_open && self.rules.is_dynamic) || meaning.library.is_some() {
             return None;
@@ -51,7 +52,9 @@ impl<'w> Resolver<'w> {
         for found in &meaning.found {
             let binding = found.binding().filter(|_| found.is_target())?;
             let Some(declaration) = binding.declaration() else { continue };
-            let signature = binding.source.definition().signature(declaration, &binding.source.text);
+            let mut signature = binding.source.definition().signature(declaration, &binding.source.text);
+            let implied = binding.source.definition().review.headers.implied_parameters;
+            signature.parameters = signature.parameters.take().or_else(|| implied(&signature));
             if let (Type::Callable(callable), Some(parameters)) = (self.type_of_found(found), &signature.parameters) {
                 // An extension lists its receiver among its parameters.
                 let is_listed =
@@ -97,8 +100,14 @@ impl<'w> Resolver<'w> {
                 (_, &Term::Use(outer)) => Some(self.lead_of_use(used.to(outer)))
                     .filter(|lead| *lead > Lead::Elsewhere)
                     .unwrap_or(Lead::Elsewhere),
+                (Type::Unknown | Type::Foreign(..), Term::Module(_)) => {
+                    Lead::DeadImport([used.name, self.place_of(used.to(receiver)).unwrap_or(used.name)])
+                }
                 _ => Lead::Elsewhere,
             },
+            UseForm::Means(module) if matches!(used.to(module).get(), Term::Module(_)) => {
+                Lead::DeadImport([used.name; 2])
+            }
             _ if let Some(import) = meaning.via => dead_import(import).unwrap_or(Lead::Elsewhere),
             _ if meaning.found.is_empty() => Lead::Unseen,
             _ => Lead::Elsewhere,

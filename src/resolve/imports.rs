@@ -9,17 +9,19 @@ use super::types::Module;
 use super::{Destination, Resolver, Source};
 use crate::model::{BindingId, Role, Space, Span, Term, TermId, UseForm, occurrences, word_at};
 
-pub struct Import {
+pub struct Import<'w> {
     /// The name or the path that it brings in.
     pub place: Span,
     pub is_resolved: bool,
+    /// The declarations that it names.
+    pub targets: Vec<Destination<'w>>,
     /// The first step of it that is known to lead nowhere in the project.
     pub dead_end: Option<Span>,
 }
 
 impl<'w> Resolver<'w> {
     /// The facts of `source` must cover those that matter.
-    pub fn imports(&self, source: &'w Source) -> Vec<Import> {
+    pub fn imports(&self, source: &'w Source) -> Vec<Import<'w>> {
         let facts = &source.facts;
         let is_module = |&term: &TermId| matches!(facts[term], Term::Module(_));
         let bound = facts.bindings.iter().filter(|one| one.role == Role::Import);
@@ -28,9 +30,19 @@ impl<'w> Resolver<'w> {
         let all = bound.map(|one| (one.value, Some(one.name).filter(|name| !name.is_empty())));
         let import = |(term, name): (TermId, Option<Span>)| {
             let term = source.at(term);
-            let (place, is_resolved) = (name.or_else(|| self.place_of(term))?, self.leads_to_project(term)?);
+            let (place, meaning) =
+                (name.or_else(|| self.place_of(term))?, self.bounded(|| self.meaning_of_step(term))?);
+            let (is_resolved, targets) = (
+                meaning.targets().next().is_some(),
+                meaning.targets().filter_map(Found::binding).map(At::destination).collect(),
+            );
             let dead_end = (!is_resolved).then(|| self.bounded(|| self.dead_end(term))).flatten().flatten();
-            Some(Import { place, is_resolved, dead_end: dead_end.map(|step| self.place_of(step).unwrap_or(place)) })
+            Some(Import {
+                place,
+                is_resolved,
+                targets,
+                dead_end: dead_end.map(|step| self.place_of(step).unwrap_or(place)),
+            })
         };
         all.chain(unbound.map(|term| (term, None))).filter_map(import).collect()
     }
@@ -72,10 +84,6 @@ impl<'w> Resolver<'w> {
     /// For an import that does not lead to the project, the step at which it leaves.
     pub(super) fn dead_end_of(&self, import: At<'w, BindingId>) -> Option<Span> {
         Some(self.place_of(self.dead_end(import.to(import.value))?).unwrap_or(import.name))
-    }
-
-    fn leads_to_project(&self, term: At<'w, TermId>) -> Option<bool> {
-        self.bounded(|| self.meaning_of_step(term).targets().next().is_some())
     }
 
     fn meaning_of_step(&self, term: At<'w, TermId>) -> Meaning<'w> {

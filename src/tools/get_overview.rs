@@ -10,7 +10,7 @@ use super::size::json_size;
 use super::{Format, PageArgs, Request, Tool};
 use crate::broker::{MappedFile, count, is_member, map_of};
 use crate::model::{Declaration, Kind, Result, shortened};
-use crate::workspace::{PathFilter, RelativePath};
+use crate::workspace::{RelativePath, folders_above, is_under};
 
 const DEFAULT_MAX_CHARS: usize = 4000;
 const LONGEST_SIGNATURE_BYTES: usize = 110;
@@ -91,7 +91,9 @@ impl Tool for GetOverview {
 
         let coverage = backends.ledger.coverage();
         let budget = args.max_chars.unwrap_or(DEFAULT_MAX_CHARS).min(toolbox.budget);
-        let base = if let PathFilter::Under(folder) = &scope.filter.path { folder.len() + 1 } else { 0 };
+        let is_shared = |folder: &&str| files.iter().all(|file| is_under(&file.path, folder));
+        let shared = files.first().and_then(|first| folders_above(&first.path).find(is_shared));
+        let base = shared.filter(|folder| !folder.is_empty()).map_or(0, |folder| folder.len() + 1);
         let with_first =
             |count: usize| Overview::of(&files, &picks[..count], base, &scope.repo.root.path.to_string_lossy());
         let size = |overview: &Overview| match toolbox.format {

@@ -36,6 +36,8 @@ fn a_call_is_broken_where_it_no_longer_fits() {
         "//- A.cs\nstatic class A {\n  public static void F(this string s, int «a¦b») {}\n  static void G(string s) {\n    s.F(1);\n    s.F(a: 1); // !\n    A.F(s, 1);\n  }\n}\n",
         "//- A.cs\nclass A {\n  A(int a«¦, int b») {}\n  A(string a, string b, string c) {}\n  object G() => new A(1); // !\n  object H() => new A(\"\", \"\", \"\");\n}\n",
         "//- A.cs\nclass A {\n  void F(int a«¦, int b, int c») {}\n  void G() => F(1«¦, b: 2, 3»);\n}\n",
+        "//- a.py\n@dataclass\nclass A:\n    a: int\n«¦    b: int\n»A(1) # !\nA(1«¦, b=2»)\n",
+        "//- a.rs\nenum E { A(u8«¦, u8») }\nstruct S(u8«¦, u8»);\nfn g() {\n  E::A(1); // !\n  S(1); // !\n  S(1«¦, 2»);\n}\n",
         "//- a.c\nint f(int a«¦, int b») { return a; }\nint g(void) {\n  return f(1); // !\n}\n",
         "//- a.cpp\nint f(int a«¦, int b») { return a; }\nint g() {\n  return f(1); // !\n}\n",
         "//- a.kt\nclass A(val a: Int«¦, val b: Int»)\nfun f(a: Int«¦, b: Int») {}\nfun g() {\n  f(1) // !\n  A(1) // !\n  f(1«¦, b = 2»)\n}\n",
@@ -65,6 +67,9 @@ fn a_use_is_broken_where_its_target_is_gone() {
         "//- a.py\n«def f(): ...¦-»\n//- b.py\nimport a\na.f() # !\n",
         "//- a.go\npackage a\nimport \"time\"\n«type T interface { Stop() }\n¦»type S struct { t «T¦*time.Timer» }\nfunc g(s S) {\n  s.t.Stop()\n}\n",
         "//- a.py\nclass A:\n    X = 1\n«    def f(self): ...\n¦»A().f() # !\n",
+        "//- a.go\npackage a\n«func min(a, b int) int { return a }\n¦»func g() int { return min(1, 2) }\n",
+        "//- a.py\n«def max(a): ...\ndef f(): ...\n¦»max([1])\nf() # !\n",
+        "//- a.ts\nexport default function «f¦g»() {}\n//- b.ts\nimport f from './a';\nf();\n",
         "//- a.sh\n«f() { :; }\n¦»g() {\n  f # !\n}\n",
     ];
     check(&fixtures, broken_callers);
@@ -80,6 +85,8 @@ fn an_import_is_broken_where_it_led_somewhere_before() {
         "//- a.py\n«X = 1¦-»\n//- c.py\n«-¦X = 1»\n//- b.py\nfrom «a¦c» import X\n",
         "//- a.ts\n«export const a = 1;¦-»\n//- b.ts\nimport { a } from './a'; // !\nimport './a'; // !\nexport * from './a'; // !\n",
         "//- a.ts\n«export ¦»const a = 1;\n«export default 2;¦»\nexport const b = 3;\n//- b.ts\nimport { a } from './a'; // !\nimport two from './a'; // !\nimport { b } from './a';\n",
+        "//- a.ts\n«export ¦»function f() {}\n//- b.ts\nimport { f } from './a'; // !\n",
+        "//- lib.rs\nmod a;\nmod b;\n//- a.rs\n«pub ¦»fn f() {}\npub«¦(crate)» fn g() {}\n//- b.rs\nuse crate::a::f; // !\nuse crate::a::g;\n",
         "//- a.js\n«module.exports = 1;¦-»\n//- b.js\nconst a = require('./a'); // !\n",
         "//- lib.rs\nmod a;\nmod b;\n//- a.rs\npub struct A;\n«pub struct B;\n¦»//- b.rs\nuse crate::a::A;\nuse crate::a::B; // !\n",
         "//- Cargo.toml\n[package]\nname = \"x\"\n//- src/lib.rs\nmod «a¦c»;\nmod b;\n//- src/a.rs\n«pub struct A;¦-»\n//- src/c.rs\n«-¦pub struct A;»\n//- src/b.rs\nuse crate::a::A; // !\n",

@@ -88,6 +88,30 @@ fn go_cargo_junit_and_xunit() {
 }
 
 #[test]
+fn an_inherited_test_goes_by_the_class_that_runs_it() {
+    let python = "//- lib.py\ndef fee(): return «1¦2»\n//- tests/base.py\nfrom lib import fee\nclass Mixin:\n    def test_it(self): fee()
+class Base(TestCase):\n    def setUp(self): fee()\n//- tests/test_a.py\nfrom base import Base, Mixin\nclass Real(Mixin, TestCase): ...
+class Prepared(BaseCase, Base):\n    def test_own(self): ...\n";
+    check(
+        python,
+        &[r#"tests/test_a.py::Real::test_it ["fee"]"#, r#"tests/test_a.py::Prepared::test_own ["Base.setUp","fee"]"#],
+    );
+    let java = "//- A.java\nclass A { static int fee() { return «1¦2»; } }\nabstract class Base { @Test void it() { A.fee(); } }
+class RealTest extends Base {}\nclass FieldTest {\n  int paid = A.fee();\n  @Test void own() {}\n}\n";
+    check(java, &[r#"RealTest#it ["A.fee"]"#, r#"FieldTest#own ["FieldTest.paid","A.fee"]"#]);
+    let csharp = "//- A.cs\nnamespace P;\nclass A { public static int Fee() => «1¦2»; }\nabstract class Base { [Fact] public void It() => A.Fee(); }
+class Outer { class Real : Base {} }\n";
+    check(csharp, &[r#"P.Outer+Real.It ["P.A.Fee"]"#]);
+}
+
+#[test]
+fn a_helper_in_a_group_leads_only_to_the_tests_that_call_it() {
+    let fixture = "//- fee.js\nexport function fee() { return «1¦2»; }\n//- fee.test.js\nimport { fee } from './fee';
+describe('all', () => {\n  const helper = () => fee();\n  it('no', () => {});\n  it('yes', () => { helper(); });\n});\n";
+    check(fixture, &[r#"all yes ["helper","fee"]"#]);
+}
+
+#[test]
 fn a_direct_and_certain_way_comes_first_but_after_a_changed_test() {
     let fixture = "//- lib.py\nclass A:\n    def run(self): return «1¦2»\nclass B:\n    def run(self): ...\ndef one(): two()\ndef two(): A().run()
 //- test_a.py\nfrom lib import *\ndef test_far(): one()\ndef test_guess(x): x.run()\ndef test_sure(): A().run()\ndef test_b(): B().run()\ndef test_edited(): «1¦2»\n";

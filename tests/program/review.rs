@@ -119,6 +119,73 @@ fn a_name_that_still_leads_somewhere_breaks_nobody() {
     check(private_import, "name breaks", &["f yes"]);
 }
 
+/// Each fixture for which the gate does not end with `status`.
+#[track_caller]
+fn check_gate(fixtures: &[&str], status: i32) {
+    let outcomes =
+        fixtures.iter().map(|fixture| (fixture, changed(fixture).run(&["changed", "--fail-on", "breaking"])));
+    let wrong: Vec<_> = outcomes
+        .filter(|(_, run)| run.status != status)
+        .map(|(fixture, run)| format!("{fixture}{}", run.stdout))
+        .collect();
+    assert!(wrong.is_empty(), "{}", wrong.join("\n"));
+}
+
+const MOVED_IN_A_CRATE: &str =
+    "//- Cargo.toml\n[package]\nname = \"shop\"\n//- src/lib.rs\nmod a;\nmod b;\npub use «a¦b»::T;
+//- src/a.rs\nconst A: u8 = 1;\n«pub trait T { fn open(&self, lid: Lid) -> Pot; fn shut(&self, pot: Pot); }¦»
+//- src/b.rs\nconst B: u8 = 1;\n«¦pub trait T { fn open(&self, lid: Lid) -> Pot; fn shut(&self, pot: Pot); }»\n";
+
+#[test]
+fn the_gate_lets_a_harmless_clean_up_through() {
+    let fixtures = [
+        MOVED_IN_A_CRATE,
+        "//- p/__init__.py\nfrom .«_a¦_b» import f\n//- p/_a.py\nA = 1\n«def f(): ...¦»\n//- p/_b.py\nB = 1\n«¦def f(): ...»\n",
+        "//- A.cs\nnamespace N;\npublic class A {}\n//- B.cs\n«namespace N;\ninternal class B {}¦-»\n",
+        "//- a.rs\npub struct P<'a>(&'a u8);\nimpl«<'a> P<'a>¦ P<'_>» { pub fn f(&self) {} }\n",
+        "//- a.rs\n«#[derive(Default)]¦»\npub struct A;\n«¦impl Default for A { fn default() -> A { A } }»\n",
+        "//- a.rs\npub struct A;\nimpl «¦std::»fmt::Debug for A { fn fmt(&self) {} }\n",
+        "//- a.rs\npub struct A;\n«#[cfg(test)]\npub fn f() {}¦»\n",
+        "//- a.rs\npub struct A«(u8);¦ { x: u8 }»\n",
+        "//- a.rs\npub struct «A¦B»;\n«¦pub use B as A;»\nimpl «A¦B» { pub fn f(&self) {} }\n",
+        "//- a.ts\nexport default function «f¦g»() {}\n",
+        "//- a.ts\n«export function f¦function g»() {}\n«¦export { g as f };»\n",
+        "//- a.js\n«export class A { f(a) {} }¦-»\n//- a.ts\n«-¦export class A {\n  f(a: number): void {}\n}»\n",
+        "//- a.ts\nexport interface A { f«(a: number):¦: (a: number) =>» void }\n",
+        "//- a.go\npackage a\nfunc F(a func(«x¦y» int)) {}\n",
+        "//- a.go\npackage a\ntype «A¦B» struct{ X int }\n«¦type A = B»\n",
+        "//- a.go\npackage a\nimport \"io\"\ntype A interface {\n  «Close() error¦io.Closer»\n}\n",
+        "//- a.py\nclass A:\n    X = 1\n«    def __repr__(self): ...\n¦»",
+        "//- a.py\nclass A:\n«    x = 1\n¦»    def __init__(self): «pass¦self.x = 1»\n",
+        "//- a.py\nif __name__ == '__main__':\n    «options = 1¦pass»\n",
+        "//- p/a.py\n«def f(): ...¦-»\n//- src/p/a.py\n«-¦def f(): ...»\n",
+        "//- A.java\npublic interface A {\n  «¦public abstract »void f();\n«¦  boolean equals(Object o);\n»}\n",
+        "//- A.java\npublic «¦final »class A { private A() {} }\n",
+        "//- A.cs\npublic class A { public void F(«¦params »int[] a) {} }\n",
+        "//- A.cs\npublic class A«¦(int x)» { «public A(int x) {}¦» }\n",
+    ];
+    check_gate(&fixtures, 0);
+}
+
+#[test]
+fn the_gate_stops_a_break_that_is_easy_to_miss() {
+    let fixtures = [
+        &MOVED_IN_A_CRATE.replace("}»\n", "fn more(&self); }»\n"),
+        "//- A.java\npublic class A { «¦public A() throws Exception {}» }\n",
+        "//- A.java\npackage «p¦q»;\npublic class A {}\n",
+        "//- A.cs\npublic delegate void D(int a«¦, int b = 1»);\n",
+        "//- a.py\nclass A:\n    def f(self): ...\nclass B(A):\n    X = 1\n«¦    def f(self, x): ...\n»",
+        "//- a.py\nclass _B:\n    def f(self«¦, a»): ...\nclass A(_B): ...\n",
+        "//- a.js\nmodule.exports = function (a«¦, b») { return a + b; };\n",
+        "//- a.js\nmodule.exports = { «f(a) {}, ¦»g() {} };\n",
+        "//- a.js\nfunction A() {}\n«A.prototype.f = function () {};¦»\nmodule.exports = A;\n",
+        "//- a.ts\ninterface O { a: 1«¦; b: 2» }\nexport function f(o: O) {}\n",
+        "//- a.ts\nexport const a = 1;\n«export * from 'zod';¦»\n",
+        "//- a.go\npackage a\ntype t struct{}\nfunc New() *t { return nil }\n«func (t) F() {}¦»\n",
+    ];
+    check_gate(&fixtures, 1);
+}
+
 #[test]
 fn a_block_may_move_or_give_way_to_a_derive() {
     let block = "impl<T> crate::A<T> { pub fn f(&self) {} }";

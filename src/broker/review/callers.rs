@@ -1,24 +1,17 @@
-//! The uses of a changed declaration in the revision under review, and which of them it breaks.
+//! The uses of a changed declaration in the revision under review, and its overrides.
 
 use std::collections::{BTreeMap, HashMap};
-use std::sync::Arc;
 
+use super::call_sites::{CallSite, Judge};
 use super::sides::Sides;
 use super::standing::Standing;
 use crate::broker::navigation::{Reference, ReferenceQuery, in_order, references_of, referent_parts};
 use crate::broker::selection::select_symbol;
 use crate::broker::{Backend, Backends, Part, Selector, TextPlace};
 use crate::changes::{Class, Entry, kept_lines};
-use crate::lang::review::{Arguments, Breaks, Signature};
+use crate::lang::review::Breaks;
 use crate::model::{ErrorCode, Kind, Result, Span};
-use crate::resolve::{Basis, Lead, ResolvedCall, Resolver, Source};
-
-pub struct CallSite {
-    pub reference: Reference,
-    /// Whether the change wrote any line of it.
-    pub is_touched: bool,
-    pub is_broken: bool,
-}
+use crate::resolve::{Basis, Source};
 
 pub struct Override {
     pub place: TextPlace,
@@ -35,19 +28,26 @@ pub struct Dependents {
 
 /// Whether an entry is one whose callers are listed.
 pub fn has_dependents(sides: Sides<'_>, entry: &Entry, standing: &Standing) -> bool {
-    let is_constructor = |part: Part| part.document.file.language.definition.members.is_constructor(part.declaration());
     match entry.verdict.change {
         Class::SignatureChanged | Class::Removed => entry.symbol_key.is_some(),
-        Class::Added => {
-            standing.breaks != Breaks::No && sides.set.parts(entry).into_iter().flatten().any(is_constructor)
-        }
+        Class::Added => standing.breaks != Breaks::No && sides.set.parts(entry)[1].as_ref().is_some_and(constructs),
         Class::BodyOnly | Class::Unknown => false,
     }
+}
+
+/// Whether whoever makes a value of its type has to do with it.
+fn constructs(part: &Part) -> bool {
+    let (own, members) = (part.declaration(), &part.document.file.language.definition.members);
+    members.is_constructor(own)
+        || (own.kind == Kind::Field && own.parent().is_some_and(|owner| owner.kind != Kind::Interface))
 }
 
 pub fn dependents_of(sides: Sides<'_>, entry: &Entry, standing: &Standing) -> Result<Dependents> {
     let [old, new] = sides.set.parts(entry).map(|part| part.map(|part| part.document.parts_of(&part.key(), "")));
     let (old, new) = (old.unwrap_or_default(), new.unwrap_or_default());
+    if let Some(field) = new.first().filter(|_| old.is_empty() && entry.kind == Kind::Field) {
+        return constructions(sides, field);
+    }
     let Some(newest) = new.first().or(old.first()).filter(|_| entry.kind != Kind::Impl) else {
         return Ok(Dependents::default());
     };
@@ -85,6 +85,27 @@ pub fn dependents_of(sides: Sides<'_>, entry: &Entry, standing: &Standing) -> Re
     let mut overrides: Vec<Override> = overriding.into_iter().flatten().filter_map(listed).collect();
     overrides.sort_by_key(|one| (one.is_touched, one.place.identity()));
     Ok(Dependents { callers, overrides })
+}
+
+/// For a new field: the calls and the literals that make a value of its type.
+fn constructions(sides: Sides<'_>, Part { document, index }: &Part) -> Result<Dependents> {
+    let (field, backends) = (document.outline().get(*index), sides.backends.aside(Backend::Syntax));
+    let Some(owner) = field.parent().filter(|_| document.file.language.has_grammar) else {
+        return Ok(Dependents::default());
+    };
+    let uses = uses_of_present(sides, &backends, &[document.part(owner)])?;
+    sides.backends.ledger.take_on(&backends.ledger.coverage());
+    let resolver = sides.after.resolver(&document.file.language);
+    let judge = Judge { sides, old: &[], is_removed: false, breaks: Breaks::Maybe };
+    let makes_one = |Reference { place, .. }: &Reference| {
+        let around = place.document.iter().flat_map(|user| user.outline().around(place.span.start()));
+        place.text.as_str()[place.span.end()..].trim_start().starts_with(['(', '{'])
+            && around.into_iter().all(|one| !one.header.contains(place.span))
+    };
+    let mut callers: Vec<CallSite> =
+        uses.into_iter().filter(makes_one).map(|one| judge.site(Some(&resolver), one, false)).collect();
+    callers.sort_by_key(|site| (!site.is_broken, site.is_touched));
+    Ok(Dependents { callers, overrides: Vec::new() })
 }
 
 fn uses_of_present(sides: Sides<'_>, backends: &Backends<'_>, parts: &[Part]) -> Result<Vec<Reference>> {
@@ -136,60 +157,4 @@ fn uses_of_removed(sides: Sides<'_>, backends: &Backends<'_>, parts: &[Part]) ->
         (one, was_resolved)
     };
     Ok(all.into_iter().map(marked).collect())
-}
-
-struct Judge<'a, 'p> {
-    sides: Sides<'a>,
-    old: &'p [Part],
-    is_removed: bool,
-    breaks: Breaks,
-}
-
-impl<'a> Judge<'a, '_> {
-    fn site(&self, resolver: Option<&Resolver<'a>>, reference: Reference, was_resolved: bool) -> CallSite {
-        let (place, after) = (&reference.place, self.sides.after);
-        let is_at_home = Arc::ptr_eq(&place.repo, after.repo);
-        let may_break = self.breaks != Breaks::No && reference.basis != Basis::Dispatch;
-        let is_needed = is_at_home && (may_break || self.sides.set.after(&place.path).is_some());
-        let source = resolver.filter(|_| is_needed).and_then(|resolver| resolver.source_at(&place.path, place.span));
-        let end = source.and_then(|source| source.facts.call_at(place.span)).map_or(0, |call| call.end);
-        let is_touched =
-            is_at_home && self.sides.set.touches(&place.path, place.span.cover(Span::at(end.max(place.span.end()))));
-        let is_broken = resolver.zip(source).filter(|_| may_break).is_some_and(|(resolver, source)| {
-            let is_gone = self.is_removed && self.breaks == Breaks::Yes;
-            match resolver.lead_of(source, place.span) {
-                Lead::Project => {
-                    let call = resolver.call_at(source, place.span).filter(|_| was_resolved || !self.is_removed);
-                    call.is_some_and(|call| self.no_longer_fits(call, is_touched))
-                }
-                Lead::Elsewhere => false,
-                // One that the change wrote is for a library.
-                Lead::DeadImport(steps) => {
-                    is_gone && was_resolved && !steps.iter().any(|&step| self.sides.set.touches(&place.path, step))
-                }
-                Lead::Unseen => is_gone && was_resolved,
-                Lead::Nowhere => is_gone && (was_resolved || is_touched),
-            }
-        });
-        CallSite { reference, is_touched, is_broken }
-    }
-
-    /// A call that did not fit before either is one that is not understood, unless the change wrote it.
-    fn no_longer_fits(&self, call: ResolvedCall<'_>, is_touched: bool) -> bool {
-        let fits = |arguments: &Arguments, callee: &Signature<'_>, takes_more: bool| {
-            callee.parameters.as_ref().is_some_and(|parameters| arguments.fit(parameters, takes_more))
-        };
-        let definition = self.old.first().map(|part| &part.document.file.language.definition);
-        let takes_more = definition.is_some_and(|one| one.review.breaks.extra_arguments != Breaks::Yes);
-        let fitted = |part: &Part| {
-            let earlier = part.document.file.language.definition.signature(part.declaration(), &part.document.text);
-            fits(&call.arguments, &earlier, takes_more)
-        };
-        // A decorator may supply arguments.
-        let is_plain = call.callees.iter().all(|callee| callee.annotations.is_empty());
-        let mut widest = call.arguments.clone();
-        widest.has_spread |= is_touched && call.ends_with_call;
-        !call.callees.iter().any(|callee| fits(&widest, callee, takes_more))
-            && (self.old.iter().any(fitted) || ((is_touched || self.old.is_empty()) && is_plain))
-    }
 }

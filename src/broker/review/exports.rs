@@ -6,7 +6,6 @@ use std::sync::Arc;
 use serde::Serialize;
 
 use super::sides::Sides;
-use super::view::View;
 use crate::broker::Document;
 use crate::changes::{Class, Reason};
 use crate::lang::Language;
@@ -66,7 +65,13 @@ fn may_pass_on_others(sides: Sides<'_>, [before, after]: [Option<&RelativePath>;
 }
 
 /// `None` for a file that cannot be read, which is a gap.
-fn names_in<'a>(view: &'a View<'a>, language: &Arc<Language>, path: &str) -> Option<BTreeSet<&'a str>> {
+fn names_in<'a>(sides: Sides<'a>, side: usize, language: &Arc<Language>, path: &str) -> Option<BTreeSet<&'a str>> {
+    if let Some(listed) =
+        sides.compared(side, path).and_then(|one| (language.definition.review.exports.listed)(&one.text))
+    {
+        return Some(listed.into_iter().collect());
+    }
+    let view = [sides.before, sides.after][side];
     let exports = view.resolver(language).exports(view.sources(language).get(path)?, false);
     Some(exports.into_iter().map(|export| export.name).collect())
 }
@@ -78,8 +83,8 @@ fn only_on(sides: Sides<'_>, side: usize, path: &RelativePath, language: &Arc<La
         _ => (sides.after, sides.before, Class::Added),
     };
     let twin = sides.same_module(side, path, &language.definition);
-    let kept = twin.map_or(Some(BTreeSet::new()), |twin| names_in(other, language, twin));
-    let mut names = names_in(own, language, path).zip(kept).map(|(all, kept)| &all - &kept).unwrap_or_default();
+    let kept = twin.map_or(Some(BTreeSet::new()), |twin| names_in(sides, 1 - side, language, twin));
+    let mut names = names_in(sides, side, language, path).zip(kept).map(|(all, kept)| &all - &kept).unwrap_or_default();
     for entry in sides.set.entries.iter().filter(|entry| entry.container.is_none()) {
         let is_here = [&entry.before, &entry.after][side].as_ref().is_some_and(|site| site.path == *path);
         let says_so =
@@ -88,7 +93,10 @@ fn only_on(sides: Sides<'_>, side: usize, path: &RelativePath, language: &Arc<La
             names.remove(entry.name.as_deref().unwrap_or_default());
         }
     }
-    let Some(document) = (!names.is_empty()).then(|| own.world(language).document(path)).flatten() else {
+    let Some(document) = (!names.is_empty())
+        .then(|| sides.compared(side, path).cloned().or_else(|| own.world(language).document(path)))
+        .flatten()
+    else {
         return Vec::new();
     };
     let listed = |path: &str, name: &str| ExportChange { path: path.to_owned(), change, name: name.to_owned() };
@@ -96,9 +104,6 @@ fn only_on(sides: Sides<'_>, side: usize, path: &RelativePath, language: &Arc<La
         return names.into_iter().map(|name| listed(path, name)).collect();
     };
     let (ours, theirs) = (own.surface(language, &entries), other.surface(language, &entries));
-    let module = |path| language.definition.files.module_path(path);
-    let kept: BTreeSet<(&str, &str)> = theirs.names.iter().map(|(path, name)| (module(path), name.as_str())).collect();
-    let lone =
-        ours.names.iter().filter(|(path, name)| names.contains(name.as_str()) && !kept.contains(&(module(path), name)));
-    lone.map(|(path, name)| listed(path, name)).collect()
+    let lone = ours.names.iter().filter(|(key, _)| names.contains(key.1.as_str()) && !theirs.names.contains_key(key));
+    lone.map(|((_, name), (path, _))| listed(path, name)).collect()
 }

@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
+use super::publicity::is_marked;
 use super::sides::Sides;
 use super::view::View;
 use crate::broker::TextPlace;
@@ -12,8 +13,8 @@ use crate::changes::{Class, Reason, Site};
 use crate::lang::Language;
 use crate::lang::review::Breaks;
 use crate::model::{Span, Text, guarded, occurrences, words_of};
-use crate::resolve::{Import, Resolver, World};
-use crate::workspace::RelativePath;
+use crate::resolve::{Destination, Import, Resolver, World};
+use crate::workspace::{RelativePath, is_under};
 
 /// For one language: the words of which a broken import spells one, and the files whose every import is in doubt.
 #[derive(Default)]
@@ -55,7 +56,9 @@ fn suspects(sides: Sides<'_>) -> BTreeMap<String, Suspects> {
         let entries = sides.set.entries.iter().filter(|entry| is_its(&entry.before) && entry.ancestor.is_none());
         let lost = entries.filter(|entry| match entry.verdict.change {
             Class::Removed => entry.container.is_none() || !definition.resolution.is_dynamic,
-            Class::SignatureChanged => entry.container.is_none() && entry.finding.breaks != Breaks::No,
+            Class::SignatureChanged => {
+                entry.container.is_none() || (!definition.resolution.is_dynamic && entry.finding.breaks == Breaks::Yes)
+            }
             _ => false,
         });
         let names: Vec<String> = lost.filter_map(|entry| entry.name.clone()).collect();
@@ -88,6 +91,22 @@ fn no_longer_imported(sides: Sides<'_>, before: &RelativePath, after: Option<&Re
     was.difference(&is).map(|name| (*name).to_owned()).collect()
 }
 
+/// Whether the change has left a declaration to its own file, or to a module that the importer is not in.
+fn is_hidden_now(sides: Sides<'_>, Destination { path, name }: &Destination<'_>, importer: &str) -> bool {
+    let is_it = |site: &Site| *site.path == **path && Some(site.name_offset) == name.map(Span::start);
+    let entry =
+        sides.set.entries.iter().find(|entry| entry.before.is_some() && entry.after.as_ref().is_some_and(is_it));
+    let Some([Some(old), Some(new)]) = entry.filter(|_| importer != *path).map(|entry| sides.set.parts(entry)) else {
+        return false;
+    };
+    let definition = &new.document.file.language.definition;
+    let [was, is] = [&old, &new].map(|part| definition.signature(part.declaration(), &part.document.text).visibility);
+    match definition.resolution.has_static_side && new.declaration().parent().is_none() {
+        true => is_marked(sides.backends, &old) && !is_marked(sides.backends, &new),
+        false => was > 0 && is == 0 && !is_under(importer, definition.files.module_path(path)),
+    }
+}
+
 fn line_at(text: &Text, span: Span) -> &str {
     text.slice(text.line_span(text.line_of(span.start()))).trim()
 }
@@ -111,10 +130,15 @@ fn broken_in<'a>(
         Some((view.sources(language).at(path, &Vec::from_iter(spans.into_iter().filter(may_import)))?, document))
     };
     let (source, document) = read(sides.after, path)?;
-    let dead: Vec<Import> = later.imports(source).into_iter().filter(|import| import.dead_end.is_some()).collect();
+    let mut dead = later.imports(source);
+    for import in dead.iter_mut().filter(|import| !import.targets.is_empty()) {
+        import.dead_end =
+            import.targets.iter().all(|target| is_hidden_now(sides, target, path)).then_some(import.place);
+    }
+    dead.retain(|import| import.dead_end.is_some());
     let includes = language.definition.resolution.includes.is_some();
     let (old, _) = (includes || !dead.is_empty()).then(|| read(sides.before, sides.other_path(1, path)?))??;
-    let spelled = |text: &'a Text, import: &Import| (text.slice(import.place), line_at(text, import.place));
+    let spelled = |text: &'a Text, import: &Import<'_>| (text.slice(import.place), line_at(text, import.place));
     let resolved: BTreeSet<_> = earlier
         .imports(old)
         .iter()

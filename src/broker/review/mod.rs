@@ -1,5 +1,6 @@
 //! What a change means to the code around it: what it breaks, who depends on it, and which tests reach it.
 
+mod call_sites;
 mod callers;
 mod exports;
 mod imports;
@@ -25,7 +26,8 @@ use crate::lang::review::Breaks;
 use crate::model::Result;
 use sides::Sides;
 
-pub use callers::{CallSite, Dependents, Override};
+pub use call_sites::CallSite;
+pub use callers::{Dependents, Override};
 pub use exports::ExportChange;
 pub use publicity::is_public;
 pub use reach::ReachingTest;
@@ -46,7 +48,7 @@ struct Findings {
 
 #[derive(Default)]
 pub struct BrokenCallers {
-    /// Each place once.
+    /// Each place once, but for the broken imports.
     pub count: usize,
     /// The entries that have any.
     pub entries: BTreeSet<usize>,
@@ -177,7 +179,8 @@ impl Reviewer<'_> {
         let may_break = |&index: &usize| self.standings()[index].breaks != Breaks::No && self.has_dependents(index);
         let mut open: Vec<usize> = (0..self.set.entries.len()).filter(may_break).collect();
         open.sort_by_key(|&index| self.set.entries[index].verdict.change == Class::Removed);
-        let done = AtomicUsize::new(0);
+        let line = |place: &TextPlace| (place.path.clone(), place.text.line_of(place.span.start()));
+        let (imports, done) = (BTreeSet::from_iter(self.broken_imports().iter().map(line)), AtomicUsize::new(0));
         let check = |&index: &usize| {
             let has_turn = !backends.caller.is_cancelled() && !backends.caller.is_half_overdue();
             has_turn.then(|| {
@@ -188,7 +191,11 @@ impl Reviewer<'_> {
         for (&index, dependents) in open.iter().zip(in_parallel(&open, check)) {
             let dependents = dependents.transpose()?.flatten().unwrap_or_default();
             for site in dependents.callers.iter().filter(|site| site.is_broken) {
-                places.insert(site.reference.place.identity());
+                places.extend(
+                    Some(&site.reference.place)
+                        .filter(|place| !imports.contains(&line(place)))
+                        .map(TextPlace::identity),
+                );
                 entries.insert(index);
             }
         }

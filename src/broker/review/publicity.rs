@@ -4,7 +4,7 @@ use super::view::{Origin, View};
 use crate::broker::facts::facts_of;
 use crate::broker::{Backends, Document, Part, Snapshot};
 use crate::lang::Subtyping;
-use crate::lang::review::Openness;
+use crate::lang::review::{Openness, Typing};
 use crate::model::{Declaration, Kind, Span, base_name, occurrences};
 use crate::resolve::World;
 
@@ -13,7 +13,12 @@ pub fn is_public(snapshot: &Snapshot<'_>, backends: &Backends<'_>, part: &Part) 
     part.document.is_external || view.is_public(part)
 }
 
-pub fn is_declared_public(backends: &Backends<'_>, document: &Document, declaration: Declaration<'_>) -> bool {
+/// Whether its own declaration says that it is for use outside its module.
+pub fn is_marked(backends: &Backends<'_>, part: &Part) -> bool {
+    is_declared_public(backends, &part.document, part.declaration())
+}
+
+fn is_declared_public(backends: &Backends<'_>, document: &Document, declaration: Declaration<'_>) -> bool {
     let (file, text) = (&document.file, &*document.text);
     let facts = || backends.ledger.or_skipped(&file.path, facts_of(backends, document, |_| false));
     file.language.definition.is_declared_public(declaration, (&file.path, text), &facts)
@@ -25,13 +30,38 @@ impl<'a> View<'a> {
         let owners = own.ancestors().filter(|owner| owner.kind != Kind::Module);
         let chain: Vec<Declaration<'_>> = std::iter::once(own).chain(owners).collect();
         let (&top, members) = chain.split_last().expect("it starts with the declaration itself");
-        !own.is_local()
-            && !own.is_anonymous()
-            && members.iter().all(|&member| is_declared_public(self.backends, document, member))
-            && self.owner_apart(document, top).map_or_else(
-                || self.is_exported(document, top),
-                |owner| is_declared_public(self.backends, document, top) && self.is_public(&owner),
-            )
+        let is_declared = |one: Declaration<'_>| is_declared_public(self.backends, document, one);
+        if own.is_local() || own.is_anonymous() || !members.iter().all(|&member| is_declared(member)) {
+            return false;
+        }
+        let (owner, is_member) = match self.owner_apart(document, top) {
+            Some(_) if !is_declared(top) => return false,
+            Some(owner) => (owner, own.kind != Kind::Impl),
+            None => (document.part(top), !members.is_empty()),
+        };
+        let is_named = owner
+            .declaration()
+            .ancestors()
+            .all(|outer| outer.kind == Kind::Module || is_declared_public(self.backends, &owner.document, outer));
+        (is_named && self.is_exported(&owner.document, owner.declaration()))
+            || (is_member && self.is_handed_out(&owner))
+    }
+
+    /// Whether what its file exports inherits from the type, takes it or gives it, so that its members can be used.
+    fn is_handed_out(&'a self, Part { document, index }: &Part) -> bool {
+        let own = document.outline().get(*index);
+        let is_checked = document.file.language.definition.review.breaks.typing != Typing::Unchecked;
+        let names_it = |other: &Declaration<'_>| {
+            let is_in_header =
+                || other.kind.is_callable() && occurrences(other.signature(), own.name()).next().is_some();
+            other.bases().any(|base| base_name(base) == own.name()) || (is_checked && is_in_header())
+        };
+        let mut users = document
+            .outline()
+            .iter()
+            .filter(|other| other.index != *index && other.kind != Kind::Impl && other.kind != Kind::Method);
+        own.kind.is_type()
+            && users.any(|user| user.parent().is_none() && names_it(&user) && self.is_exported(document, user))
     }
 
     /// The project's type that a block or a method is written for, or else the trait.
@@ -48,6 +78,11 @@ impl<'a> View<'a> {
                     self.part_at(language, meant).filter(|part| part.declaration().kind.is_type())
                 };
                 declared(own.name_path().last()?).or_else(|| declared(&own.implemented()?))
+            }
+            // As in `A.prototype.f = …`.
+            (Kind::Method, Subtyping::Inherited) if language.definition.resolution.is_dynamic => {
+                let is_it = |other: &Declaration<'_>| other.parent().is_none() && other.name() == own.owners();
+                document.outline().iter().find(is_it).map(|owner| document.part(owner))
             }
             (Kind::Method, Subtyping::ByMethods) => {
                 let elsewhere = || {

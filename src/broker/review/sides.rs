@@ -1,7 +1,7 @@
 //! The two sides of a change, and which file of one stands for which of the other.
 
 use super::view::View;
-use crate::broker::{Backends, ChangeSet};
+use crate::broker::{Backends, ChangeSet, Document};
 use crate::lang::LanguageDef;
 use crate::workspace::RelativePath;
 
@@ -20,6 +20,11 @@ impl<'a> Sides<'a> {
         let compared = compared.map(|sides| sides.map(|side| side.as_ref().map(|document| &document.file.path)));
         let moved = self.set.renamed.iter().filter(|(_, to)| self.set.after(to).is_none());
         compared.chain(moved.map(|(from, to)| [Some(from), Some(to)]))
+    }
+
+    /// A file that changed, as it is on this side, 0 or 1.
+    pub fn compared(self, side: usize, path: &str) -> Option<&'a Document> {
+        if side == 0 { self.set.before(path) } else { self.set.after(path) }
     }
 
     /// Where a file of this side, 0 or 1, is on the other.

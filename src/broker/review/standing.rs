@@ -2,13 +2,13 @@
 
 use serde::Serialize;
 
-use super::publicity::is_declared_public;
+use super::publicity::is_marked;
 use super::sides::Sides;
 use super::survival::as_it_survives;
 use super::view::View;
-use crate::broker::Part;
-use crate::changes::{Class, Entry};
-use crate::lang::review::{Breaks, Finding, TestRole, is_test_path};
+use crate::broker::{Document, Part};
+use crate::changes::{Class, Entry, Relation, compare_headers};
+use crate::lang::review::{Breaks, Finding, TestRole, Typing, is_test_path};
 use crate::model::{Declaration, Kind, occurrences};
 use crate::resolve::World;
 
@@ -38,7 +38,7 @@ impl Standing {
 
 pub fn standing_of(sides: Sides<'_>, entry: &Entry) -> Standing {
     let [old, new] = sides.set.parts(entry);
-    let is_marked = |part: &Part| is_declared_public(sides.backends, &part.document, part.declaration());
+    let is_marked = |part: &Part| is_marked(sides.backends, part);
     let finding = match (&old, &new, entry.finding.breaks) {
         (Some(old), None, Breaks::Yes) => as_it_survives(sides, old),
         (Some(old), Some(new), Breaks::No | Breaks::Maybe)
@@ -52,6 +52,7 @@ pub fn standing_of(sides: Sides<'_>, entry: &Entry) -> Standing {
                 Breaks::Maybe.because(format!("{}, unless `{name}` is the same type", entry.finding.because))
             })
         }
+        (None, Some(new), Breaks::No) => as_a_newcomer(sides, entry, new),
         _ => None,
     };
     let Finding { breaks, because, .. } = finding.unwrap_or_else(|| entry.finding.clone());
@@ -66,12 +67,37 @@ pub fn standing_of(sides: Sides<'_>, entry: &Entry) -> Standing {
     Standing { public, breaks, breaks_because: because, purpose }
 }
 
+/// A new member of a type that moved is new to that type's users, and one that hides an inherited member replaces it.
+fn as_a_newcomer(sides: Sides<'_>, entry: &Entry, new: &Part) -> Option<Finding> {
+    let (own, Document { file, text, .. }) = (new.declaration(), &new.document);
+    let (owner, definition) = (own.parent().filter(|owner| owner.kind.is_type())?, &file.language.definition);
+    let is_owner =
+        |other: &&Entry| other.after.as_ref().is_some_and(|site| site.path == file.path && site.index == owner.index);
+    if let Some(added) = sides.set.entries.iter().find(is_owner).filter(|other| other.before.is_none()) {
+        let is_required = || {
+            (definition.review.breaks.is_required)(&definition.signature(own, text), &definition.signature(owner, text))
+        };
+        let has_moved = added.counterpart.as_ref().is_some_and(|other| other.relation == Relation::Moved);
+        return (has_moved && entry.counterpart.is_none() && is_required())
+            .then(|| Breaks::Yes.because("each implementation must now have it"));
+    }
+    let bases = new.document.outline().iter().filter(|other| owner.bases().any(|base| base == other.name()));
+    let hidden =
+        bases.flat_map(Declaration::children).find(|other| other.name() == own.name() && own.kind.is_callable())?;
+    let finding = compare_headers(definition.signature(hidden, text), definition.signature(own, text), definition)?;
+    let is_unchecked = definition.review.breaks.typing == Typing::Unchecked;
+    (is_unchecked && finding.breaks != Breaks::No)
+        .then(|| finding.breaks.because(format!("it hides `{}`, and {}", hidden.qualified_name(), finding.because)))
+}
+
 fn purpose_of<'a>(view: &'a View<'a>, part: &Part) -> Purpose {
     let (span, parts) = (part.declaration().span, view.test_parts(&part.document));
     let is_module_of_tests =
         |one: Declaration<'_>| one.kind == Kind::Module && parts.iter().any(|test| one.span.contains(test.span));
     match parts.iter().find(|test| test.span.contains(span)) {
-        Some(test) if matches!(test.role, TestRole::Test(_)) && test.span.end() == span.end() => Purpose::Test,
+        Some(test) if matches!(test.role, TestRole::Test(_) | TestRole::Inherited) && test.span.end() == span.end() => {
+            Purpose::Test
+        }
         Some(_) => Purpose::TestSupport,
         None if is_test_path(&part.document.file.path)
             || parts.iter().any(|test| span.contains(test.span))

@@ -21,13 +21,15 @@ pub enum Origin<'a> {
     Before(&'a View<'a>, &'a ChangeSet),
 }
 
+/// A file, and where a name stands in it.
+pub type Place = (String, usize);
+
 /// All that some modules export, at any remove.
 #[derive(Default)]
 pub struct Surface {
-    /// Each with the file of its module.
-    pub names: BTreeSet<(String, String)>,
-    /// By file, and where the name stands.
-    pub declarations: BTreeSet<(String, usize)>,
+    /// By the path of its module and its name, with that module's file.
+    pub names: BTreeMap<(String, String), (String, Vec<Place>)>,
+    pub declarations: BTreeSet<Place>,
 }
 
 pub struct View<'a> {
@@ -93,21 +95,32 @@ impl<'a> View<'a> {
             let (resolver, mut surface) = (self.resolver(language), Surface::default());
             let modules = entries.iter().filter_map(|entry| self.sources(language).get(entry));
             for export in modules.flat_map(|module| resolver.exports(module, true)) {
-                surface.names.insert((export.module.to_owned(), export.name.to_owned()));
-                let declared = export.targets.iter().filter_map(|one| Some((one.path.to_owned(), one.name?.start())));
-                surface.declarations.extend(declared);
+                let declared: Vec<Place> =
+                    export.targets.iter().filter_map(|one| Some((one.path.to_owned(), one.name?.start()))).collect();
+                surface.declarations.extend(declared.iter().cloned());
+                let name = (language.definition.files.module_path(export.module).to_owned(), export.name.to_owned());
+                surface.names.entry(name).or_insert_with(|| (export.module.to_owned(), Vec::new())).1.extend(declared);
             }
             Arc::new(surface)
         };
         self.surfaces.entry(entries.to_vec()).or_insert_with(walk).clone()
     }
 
-    pub fn test_parts(&'a self, Document { file, text, .. }: &Document) -> Arc<[TestPart]> {
+    fn with_test_file<T>(&'a self, Document { file, text, .. }: &Document, ask: impl FnOnce(&TestFile<'_>) -> T) -> T {
         let (definition, files) = (&file.language.definition, &LazyFiles(self, &file.language));
         let (spelling, headers) = (&definition.spelling, &definition.review.headers);
-        let test_file = TestFile { files, path: &file.path, text, outline: &file.outline, spelling, headers };
-        let find = || (definition.review.tests.parts)(&test_file).into();
-        self.test_parts.entry(file.path.clone()).or_insert_with(find).clone()
+        ask(&TestFile { files, path: &file.path, text, outline: &file.outline, spelling, headers })
+    }
+
+    pub fn test_parts(&'a self, document: &Document) -> Arc<[TestPart]> {
+        let find = || self.with_test_file(document, document.file.language.definition.review.tests.parts).into();
+        self.test_parts.entry(document.file.path.clone()).or_insert_with(find).clone()
+    }
+
+    /// For a test that the class inherits.
+    pub fn test_id(&'a self, Part { document, index }: &Part, test: &str) -> Option<String> {
+        let id_in = document.file.language.definition.review.tests.id_in;
+        self.with_test_file(document, |file| id_in(file, file.outline.get(*index), test))
     }
 }
 

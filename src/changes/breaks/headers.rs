@@ -191,6 +191,7 @@ fn generics(old: &Signature<'_>, new: &Signature<'_>, rules: &BreakRules) -> Opt
         return Some(Breaks::yes_if(!may_be_inferred && !may_be_raw, Maybe).because("it gained a type parameter"));
     }
     let defaults = old.generics.iter().zip(&new.generics).map(|(was, is)| match (default_of(was), default_of(is)) {
+        _ if was.first() != is.first() => Some(Maybe.because("a type parameter is declared otherwise")),
         (Some(_), None) => Some(Yes.because("a type parameter lost its default")),
         (Some(was), Some(is)) if was != is => Some(Maybe.because("a type parameter's default changed")),
         _ => None,

@@ -79,6 +79,9 @@ fn changed(old: Version<'_>, new: Version<'_>, old_owner: Option<Version<'_>>, v
     let (was_required, is_required) = (is_required(&was, old.owner()), is_required(&is, old_owner));
     let by_class = match (verdict.reason, verdict.caveat) {
         _ if is_required && !was_required => Some(Yes.because("each implementation must now have it")),
+        _ if !package_of(old).is_empty() && package_of(old) != package_of(new) && own.parent().is_none() => {
+            Some(Yes.because("it is in another package"))
+        }
         (Some(Reason::NoBodyBoundary), _) if was_required && own.body.is_some() => {
             Some(No.because("it gained a default"))
         }
@@ -109,6 +112,10 @@ fn changed(old: Version<'_>, new: Version<'_>, old_owner: Option<Version<'_>>, v
     worst(by_class.into_iter().chain([by_header])).unwrap_or_default()
 }
 
+fn package_of(version: Version<'_>) -> &str {
+    &version.side.outline.package
+}
+
 fn header_of(version: Version<'_>) -> String {
     let own = version.declaration();
     version.side.one_line(Span::new(own.statement.start().min(own.span.start()), own.header.end()))
@@ -134,6 +141,9 @@ fn added(
     let as_member = |owner: &Signature<'_>| match (rules.addition)(own, owner) {
         Some(finding) => Some(finding),
         None if declaration.is_local() => None,
+        None if namesakes.iter().any(|other| other.declaration.kind != declaration.kind) => {
+            Some(Maybe.because("it is another kind of member than the one of its name was"))
+        }
         None if (rules.is_required)(own, owner) => Some(Yes.because("each implementation must now have it")),
         None if declaration.kind == Kind::Variant && rules.new_variant != No => {
             Some(rules.new_variant.because("a match that lists every variant lacks it"))
@@ -144,7 +154,7 @@ fn added(
         {
             let needs_arguments = own.parameters.iter().flatten().any(|one| one.takes == Takes::One);
             let inherited_one = language.members.inherits_constructors && owner.declaration.bases().next().is_some();
-            let is_narrower = own.visibility < owner.visibility;
+            let is_narrower = own.visibility < owner.visibility || !own.clauses.is_empty();
             (needs_arguments || inherited_one || is_narrower).then(|| {
                 Breaks::yes_if(!inherited_one && owner.annotations.is_empty(), Maybe)
                     .because("it replaces the constructor that the type had without it")
@@ -155,7 +165,11 @@ fn added(
     let is_rival = |other: &Signature<'_>| !declaration.kind.is_container() && takes_as_many(own, other);
     let as_overload =
         || namesakes.iter().any(is_rival).then(|| Maybe.because("a call may now fit it, or two overloads"));
-    owner.and_then(as_member).or_else(as_overload).unwrap_or_else(|| No.because("it is new"))
+    owner
+        .and_then(as_member)
+        .or_else(|| (rules.arrival)(own))
+        .or_else(as_overload)
+        .unwrap_or_else(|| No.because("it is new"))
 }
 
 /// `owner` and `namesakes` are those of the later side.
@@ -167,15 +181,14 @@ fn removed(
 ) -> Finding {
     let declaration = own.declaration;
     let is_of_trait = declaration.implemented().is_some();
+    let is_namespace = !language.review.exports.names_by_place && declaration.signature().starts_with("namespace");
     match declaration.kind {
         Kind::Impl if !is_of_trait => No.because("only its members can be named"),
         Kind::Impl => Yes.because("the type no longer implements the trait"),
         _ if is_of_trait && owner.is_some() && language.review.breaks.typing == Typing::Exact => {
             No.because("its trait has a default")
         }
-        Kind::Module if (language.resolution.namespace_of)(declaration).is_some() || !namesakes.is_empty() => {
-            No.because("only its members can be used")
-        }
+        Kind::Module if is_namespace || !namesakes.is_empty() => No.because("only its members can be used"),
         _ if !is_of_trait && namesakes.iter().any(|other| takes_as_many(own, other)) => {
             Maybe.because("another declaration of the name may take its uses")
         }
@@ -184,7 +197,9 @@ fn removed(
             let may_inherit = language.members.inherits_constructors
                 && owner
                     .is_some_and(|owner| owner.declaration.bases().next().is_some() || !owner.annotations.is_empty());
-            Breaks::yes_if(has_parameters && !may_inherit, Maybe).because("the type is constructed otherwise now")
+            let is_in_header = owner.is_some_and(|owner| owner.parameters.is_some());
+            Breaks::yes_if(has_parameters && !may_inherit && !is_in_header, Maybe)
+                .because("the type is constructed otherwise now")
         }
         _ => Yes.because("it was removed"),
     }

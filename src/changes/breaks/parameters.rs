@@ -14,6 +14,9 @@ pub fn compare_parameters(old: &Signature<'_>, new: &Signature<'_>, rules: &Brea
     let (was, is) = match (&old.parameters, &new.parameters) {
         (None, None) => return Vec::new(),
         (Some(was), Some(is)) => (&was[..], &is[..]),
+        (None, Some(_)) if old.declaration.children().any(|member| member.name() == old.declaration.name()) => {
+            return vec![Maybe.because("its constructor is now in its header")];
+        }
         (was, is) if new.declaration.kind.is_type() => {
             (was.as_deref().unwrap_or_default(), is.as_deref().unwrap_or_default())
         }
@@ -42,12 +45,17 @@ pub fn compare_parameters(old: &Signature<'_>, new: &Signature<'_>, rules: &Brea
                 && rest(one.is_positional).is_none())
         }) else {
             findings.push(match by_label {
-                Some(_) => Yes.because(format!("{} can no longer be passed by position", called(one))),
-                None if one.label.is_some() => Yes.because(format!("{} was removed", called(one))),
-                None if was[index..].iter().any(|later| is.iter().any(|other| other.name == later.name)) => {
+                Some(_) if one.takes != Takes::Rest => {
+                    Yes.because(format!("{} can no longer be passed by position", called(one)))
+                }
+                _ if one.takes == Takes::Rest => {
+                    rules.extra_arguments.because(format!("{} no longer takes the rest", called(one)))
+                }
+                _ if one.label.is_some() => Yes.because(format!("{} was removed", called(one))),
+                _ if was[index..].iter().any(|later| is.iter().any(|other| other.name == later.name)) => {
                     Yes.because(format!("{} was removed, and those after it moved", called(one)))
                 }
-                None => rules.extra_arguments.because(format!("{} was removed", called(one))),
+                _ => rules.extra_arguments.because(format!("{} was removed", called(one))),
             });
             continue;
         };

@@ -7,6 +7,7 @@ mod keys;
 mod outline;
 mod resolution;
 mod review;
+mod testing;
 
 use super::definition::FileRules;
 use super::served::ServedRules;

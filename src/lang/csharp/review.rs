@@ -1,11 +1,8 @@
-//! What breaks a user of a C# declaration, and what `dotnet test` runs.
+//! What breaks a user of a C# declaration.
 
 use crate::lang::review::Breaks::{Maybe, No, Yes};
-use crate::lang::review::{
-    BreakRules, Finding, HeaderRules, Parameter, ReviewRules, Signature, TestFile, TestPart, TestRole, TestRules,
-    pieces,
-};
-use crate::model::{Declaration, Kind, words_of};
+use crate::lang::review::{BreakRules, Finding, HeaderRules, Parameter, ReviewRules, Signature, pieces};
+use crate::model::{Kind, words_of};
 use crate::syntax::{compiled, length_past_brackets};
 
 pub const RULES: ReviewRules = ReviewRules {
@@ -64,7 +61,7 @@ pub const RULES: ReviewRules = ReviewRules {
         change,
         ..BreakRules::PLAIN
     },
-    tests: TestRules { runner: "dotnet", parts: tests },
+    tests: super::testing::RULES,
     ..ReviewRules::PLAIN
 };
 
@@ -79,7 +76,8 @@ fn parameters<'a>(list: &[&'a str], signature: &mut Signature<'a>) -> Vec<Parame
         let tokens = &tokens[annotation_length(tokens)..];
         let (mark, rest) = tokens.split_at(usize::from(matches!(tokens.first(), Some(&("this" | "params")))));
         signature.receiver.extend(mark.iter().filter(|mark| **mark == "this"));
-        all.push(Parameter::type_first(rest, |_| false).nameable().taking_the_rest_if(mark == ["params"]));
+        let one = Parameter::type_first(rest, |_| false).nameable();
+        all.push(Parameter { label: one.label, ..one.taking_the_rest_if(mark == ["params"]) });
     }
     all
 }
@@ -105,47 +103,17 @@ fn change<'a>(old: &mut Signature<'a>, new: &mut Signature<'a>) -> Vec<Finding> 
     if !old.receiver.is_empty() && new.receiver.is_empty() {
         findings.push(Yes.because("it is no longer an extension"));
     }
+    let count = |side: &Signature<'_>| side.parameters.as_ref().map(Vec::len);
+    if old.lead.contains(&"delegate") && count(old) != count(new) {
+        findings.push(Yes.because("its lambdas have other parameters"));
+    }
     // Only as an error does it stop a build.
     [&mut *old, &mut *new]
         .iter_mut()
         .for_each(|side| side.annotations.retain(|one| !one.contains(&"Obsolete") || one.contains(&"true")));
     let is_record = |side: &Signature<'_>| words_of(side.declaration.signature()).any(|word| word == "record");
-    let count = |side: &Signature<'_>| side.parameters.as_ref().map(Vec::len);
     if is_record(old) && old.declaration.kind.is_type() && (!is_record(new) || count(old) != count(new)) {
         findings.push(Yes.because("it no longer deconstructs as it did"));
     }
     findings
-}
-
-fn tests<'a>(file: &TestFile<'a>) -> Vec<TestPart> {
-    let part = |method: Declaration<'a>| {
-        if file.is_marked(method, &["Fact", "Theory", "Test", "TestCase", "TestMethod"]) {
-            let step = |(index, one): (usize, Declaration<'_>)| {
-                let is_nested = one.kind.is_type() && one.parent().is_some_and(|outer| outer.kind.is_type());
-                format!(
-                    "{}{}",
-                    if index == 0 {
-                        ""
-                    } else if is_nested {
-                        "+"
-                    } else {
-                        "."
-                    },
-                    one.name()
-                )
-            };
-            let chain: Vec<Declaration<'_>> = std::iter::once(method).chain(method.ancestors()).collect();
-            let id = match method.ancestors().filter(|one| one.kind.is_type()).count() {
-                1 => method.qualified_name(),
-                _ => chain.into_iter().rev().enumerate().map(step).collect(),
-            };
-            return Some(TestPart::of(method, TestRole::Test(id)));
-        }
-        // xUnit makes the class anew for each test.
-        let is_hook =
-            method.parent()?.name() == method.name() || matches!(method.name(), "Dispose" | "InitializeAsync");
-        (is_hook || file.is_marked(method, &["SetUp", "TearDown", "TestInitialize"])).then(|| TestPart::setup(method))
-    };
-    let parts: Vec<TestPart> = file.functions().filter_map(part).collect();
-    if parts.iter().any(|part| matches!(part.role, TestRole::Test(_))) { parts } else { Vec::new() }
 }

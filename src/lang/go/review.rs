@@ -41,7 +41,7 @@ pub const RULES: ReviewRules = ReviewRules {
         names_by_place: true,
         ..ExportRules::PLAIN
     },
-    tests: TestRules { runner: "go", parts: tests },
+    tests: TestRules { runner: "go", parts: tests, ..TestRules::PLAIN },
 };
 
 /// Either all have names or none has, and names in a row share the type that follows them.
@@ -109,7 +109,16 @@ fn canonical(stated: &[&str]) -> String {
         "any" => "interface { }".to_owned(),
         other => other.to_owned(),
     };
-    stated.iter().map(own).collect::<Vec<_>>().join(" ")
+    // As the `a` in `func(a int)`.
+    let is_name = |at: usize| {
+        let starts_type = |next: &&str| next.starts_with(is_word_character) || matches!(*next, "*" | "..." | "[");
+        at > 0
+            && matches!(stated[at - 1], "(" | ",")
+            && !matches!(stated[at], "func" | "map" | "chan" | "*" | "..." | "[" | "<")
+            && stated.get(at + 1).is_some_and(starts_type)
+            && (stated[at + 1] != "[" || stated.get(at + 2) == Some(&"]"))
+    };
+    (0..stated.len()).filter(|&at| !is_name(at)).map(|at| own(&stated[at])).collect::<Vec<_>>().join(" ")
 }
 
 fn addition(field: &Signature<'_>, owner: &Signature<'_>) -> Option<Finding> {

@@ -16,6 +16,7 @@ pub const RULES: ReviewRules = ReviewRules {
         amend: |signature| {
             if signature.declaration.parent().is_some_and(|owner| owner.kind == Kind::Interface) {
                 signature.visibility = if signature.visibility == 0 { 0 } else { 3 };
+                signature.modifiers.retain(|word| *word != "abstract");
             }
         },
         ..HeaderRules::PLAIN
@@ -36,7 +37,9 @@ pub const RULES: ReviewRules = ReviewRules {
         is_overridable,
         is_required: |member, owner| {
             let has_default = member.text.slice(member.declaration.span).contains(") default ");
-            (BreakRules::PLAIN.is_required)(member, owner) && !owner.has("sealed") && !has_default
+            let is_of_object =
+                matches!(member.declaration.name(), "equals" | "hashCode" | "toString") && !member.has("abstract");
+            (BreakRules::PLAIN.is_required)(member, owner) && !owner.has("sealed") && !has_default && !is_of_object
         },
         change,
         ..BreakRules::PLAIN
@@ -65,7 +68,9 @@ fn is_overridable(member: &Signature<'_>) -> bool {
 fn change<'a>(old: &mut Signature<'a>, new: &mut Signature<'a>) -> Vec<Finding> {
     let mut findings = Vec::new();
     // What could not be overridden loses nothing by saying so.
-    if new.declaration.kind == Kind::Method && !is_overridable(old) {
+    let mut constructors = old.declaration.children().filter(|one| one.name() == old.declaration.name()).peekable();
+    let has_no_heirs = constructors.peek().is_some() && constructors.all(|one| one.signature().starts_with("private"));
+    if has_no_heirs || (new.declaration.kind == Kind::Method && !is_overridable(old)) {
         [&mut *old, &mut *new].iter_mut().for_each(|side| side.modifiers.retain(|word| *word != "final"));
     }
     let [was, is] =

@@ -1,9 +1,9 @@
 //! JUnit's tests, as Maven's `-Dtest` takes them.
 
-use crate::lang::review::{TestFile, TestPart, TestRole, TestRules};
-use crate::model::Declaration;
+use crate::lang::review::{TestFile, TestPart, TestRules};
+use crate::model::{Declaration, Kind};
 
-pub const RULES: TestRules = TestRules { runner: "junit", parts };
+pub const RULES: TestRules = TestRules { runner: "junit", parts, id_in };
 
 const TESTS: [&str; 5] = ["Test", "ParameterizedTest", "RepeatedTest", "TestFactory", "TestTemplate"];
 const HOOKS: [&str; 8] =
@@ -14,13 +14,18 @@ fn parts<'a>(file: &TestFile<'a>) -> Vec<TestPart> {
         // JUnit 3 goes by names.
         let is_in_case = method.parent()?.bases().any(|base| base.ends_with("TestCase"));
         if file.is_marked(method, &TESTS) || (is_in_case && method.name().starts_with("test")) {
-            let classes: Vec<&str> = method.ancestors().map(Declaration::name).collect();
-            let class = classes.into_iter().rev().collect::<Vec<_>>().join("$");
-            let id = format!("{}.{class}#{}", file.outline.package, method.name());
-            return Some(TestPart::of(method, TestRole::Test(id.trim_start_matches('.').to_owned())));
+            return Some(TestPart::test(method, id_in(file, method.parent()?, method.name())));
         }
         let is_hook = file.is_marked(method, &HOOKS) || (is_in_case && matches!(method.name(), "setUp" | "tearDown"));
         is_hook.then(|| TestPart::setup(method))
     };
     file.functions().filter_map(part).collect()
+}
+
+fn id_in<'a>(file: &TestFile<'a>, class: Declaration<'a>, test: &str) -> Option<String> {
+    let mut classes: Vec<&str> = std::iter::once(class).chain(class.ancestors()).map(Declaration::name).collect();
+    classes.reverse();
+    let id = format!("{}.{}#{test}", file.outline.package, classes.join("$"));
+    (class.kind != Kind::Interface && !file.signature(class).has("abstract"))
+        .then(|| id.trim_start_matches('.').to_owned())
 }

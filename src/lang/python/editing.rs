@@ -34,7 +34,11 @@ pub const RULES: EditRules = EditRules {
     can_hold: super::coding::can_hold,
     is_public: |exposure| {
         let name = exposure.declaration.name();
-        !name.starts_with('_') || (name.starts_with("__") && name.ends_with("__"))
+        let before = &exposure.text.as_str()[..exposure.declaration.statement.start()];
+        let opener = || before.lines().rfind(|line| line.starts_with(|first: char| first.is_alphabetic()));
+        let is_in_script =
+            before.ends_with([' ', '\t']) && opener().is_some_and(|line| line.starts_with("if __name__"));
+        !is_in_script && (!name.starts_with('_') || (name.starts_with("__") && name.ends_with("__")))
     },
     ..EditRules::PLAIN
 };

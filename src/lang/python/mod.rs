@@ -24,7 +24,12 @@ pub const DEFINITION: LanguageDef = LanguageDef {
     grammar: Some(|_, _| &GRAMMAR),
     spelling: SPELLING,
     resolution: resolution::RULES,
-    files: FileRules { folder_stems: &["__init__"], stated_encoding: coding::of, ..FileRules::PLAIN },
+    files: FileRules {
+        folder_stems: &["__init__"],
+        source_folder: "src/",
+        stated_encoding: coding::of,
+        ..FileRules::PLAIN
+    },
     members: MemberRules {
         constructor_names: &["__init__", "__new__"],
         inherits_constructors: true,

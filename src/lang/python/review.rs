@@ -16,6 +16,7 @@ pub const RULES: ReviewRules = ReviewRules {
         introducers: "def class type",
         generics: "[",
         parameters: Some(parameters),
+        implied_parameters,
         amend: |signature| {
             // Its bases.
             if let (Kind::Class, ["(", inside @ .., ")"]) = (signature.declaration.kind, &signature.tail[..]) {
@@ -32,6 +33,11 @@ pub const RULES: ReviewRules = ReviewRules {
         ],
         is_required: |member, _| member.is_annotated("abstractmethod"),
         addition,
+        removal: |own, _| {
+            let is_of_object = compiled(r"\A__(?:repr|str|eq|ne|hash|format|dir|reduce|sizeof|del)__\z")
+                .is_match(own.declaration.name());
+            is_of_object.then(|| Maybe.because("every object has one, which may do otherwise"))
+        },
         change,
         ..BreakRules::UNCHECKED
     },
@@ -82,6 +88,22 @@ fn has_default(field: &Signature<'_>) -> bool {
             && !compiled(r"default|factory|init\s*=\s*False").is_match(value)
     };
     field.body().is_some_and(|value| !is_only_described(value))
+}
+
+fn implied_parameters<'a>(class: &Signature<'a>) -> Option<Vec<Parameter<'a>>> {
+    let is_whole =
+        (class.is_annotated("dataclass") && class.tail.is_empty()) || class.tail.last() == Some(&"NamedTuple");
+    let members = class.declaration.children().map(|one| super::DEFINITION.signature(one, class.text));
+    let is_taken = |field: &Signature<'_>| is_parameter(field) && !field.tail.contains(&"KW_ONLY");
+    let parameter = |field: Signature<'a>| {
+        Parameter::positional(
+            field.declaration.name(),
+            &[],
+            if has_default(&field) { Takes::OneOrNone } else { Takes::One },
+        )
+        .nameable()
+    };
+    is_whole.then(|| members.filter(is_taken).map(parameter).collect())
 }
 
 fn addition(field: &Signature<'_>, _: &Signature<'_>) -> Option<Finding> {

@@ -5,12 +5,12 @@ use crate::model::{Declaration, Kind, Span};
 use crate::syntax::compiled;
 use crate::workspace::folder_of;
 
-pub const RULES: TestRules = TestRules { runner: "pytest", parts };
+pub const RULES: TestRules = TestRules { runner: "pytest", parts, id_in };
 
 fn parts(file: &TestFile<'_>) -> Vec<TestPart> {
     let name = file.path.rsplit('/').next().unwrap_or_default();
     let is_shared = name == "conftest.py";
-    if !(name.starts_with("test") || name.ends_with("_test.py") || name.ends_with("_tests.py") || is_shared) {
+    if !(is_collected_file(file.path) || is_test_path(file.path) || is_shared) {
         return Vec::new();
     }
     let hooks =
@@ -28,15 +28,25 @@ fn parts(file: &TestFile<'_>) -> Vec<TestPart> {
         if hooks.is_match(function.name()) {
             return Some(TestPart::setup(function));
         }
-        // A library's own `tests.py` or `testing.py` may have functions that are named so.
-        let is_in_place = function.parent().is_some() || is_test_path(file.path);
-        let is_test =
-            function.name().starts_with("test") && !is_shared && is_in_place && function.ancestors().all(is_collected);
-        is_test.then(|| {
-            TestPart::of(function, TestRole::Test(format!("{}::{}", file.path, function.name_path().join("::"))))
-        })
+        match function.parent() {
+            _ if !function.name().starts_with("test") || is_shared => None,
+            Some(class) => Some(TestPart::test(function, id_in(file, class, function.name()))),
+            // A library's own `tests.py` or `testing.py` may have functions that are named so.
+            None => (is_test_path(file.path) && is_collected_file(file.path))
+                .then(|| TestPart::test(function, Some(format!("{}::{}", file.path, function.name())))),
+        }
     };
     file.functions().filter_map(part).collect()
+}
+
+fn is_collected_file(path: &str) -> bool {
+    let name = path.rsplit('/').next().unwrap_or_default();
+    name.starts_with("test") || name.ends_with("_test.py") || name.ends_with("_tests.py")
+}
+
+fn id_in(file: &TestFile<'_>, class: Declaration<'_>, test: &str) -> Option<String> {
+    let is_run = is_collected_file(file.path) && is_collected(class) && class.ancestors().all(is_collected);
+    is_run.then(|| format!("{}::{}::{test}", file.path, class.name_path().join("::")))
 }
 
 /// A base that is spelled as a test is taken to lead to `TestCase`.

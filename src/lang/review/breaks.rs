@@ -78,6 +78,8 @@ pub struct BreakRules {
     pub is_required: fn(member: &Signature<'_>, owner: &Signature<'_>) -> bool,
     /// What else a new member does. `owner` is as it was before.
     pub addition: fn(member: &Signature<'_>, owner: &Signature<'_>) -> Option<Finding>,
+    /// What anything else that is new does.
+    pub arrival: fn(&Signature<'_>) -> Option<Finding>,
     /// What the general rules would get wrong of a removal. `later` is its file's text after it.
     pub removal: fn(&Signature<'_>, later: &str) -> Option<Finding>,
     /// Judges what is the language's own, and takes it out of both signatures.
@@ -103,6 +105,7 @@ impl BreakRules {
                 || (owner.declaration.kind == Kind::Interface && is_bodiless && !member.has("static"))
         },
         addition: |_, _| None,
+        arrival: |_| None,
         removal: |_, _| None,
         change: |_, _| Vec::new(),
     };

@@ -27,6 +27,8 @@ pub struct HeaderRules {
     pub has_primary_constructors: bool,
     /// Reads what stands between the brackets. It may move the receiver into the signature.
     pub parameters: Option<for<'a> fn(&[&'a str], &mut Signature<'a>) -> Vec<Parameter<'a>>>,
+    /// Those of the constructor that a type has without declaring one, if they are all known.
+    pub implied_parameters: for<'a> fn(&Signature<'a>) -> Option<Vec<Parameter<'a>>>,
     /// Sets right what the language writes in a way of its own.
     pub amend: fn(&mut Signature<'_>),
 }
@@ -41,6 +43,7 @@ impl HeaderRules {
         clauses: &[],
         has_primary_constructors: false,
         parameters: None,
+        implied_parameters: |_| None,
         amend: |_| {},
     };
 }

@@ -44,6 +44,8 @@ pub struct TestPart {
 pub enum TestRole {
     /// With its id, as the runner takes it.
     Test(String),
+    /// A test that runs only as a member of the heirs of its class.
+    Inherited,
     /// It runs before or after each test within this span.
     Setup(Span),
     /// It runs for each function that has a parameter of this name, in its own file or with `below` in this folder.
@@ -53,6 +55,11 @@ pub enum TestRole {
 impl TestPart {
     pub fn of(declaration: Declaration<'_>, role: TestRole) -> Self {
         Self { span: declaration.span, name: declaration.name_span, role }
+    }
+
+    /// With the id that it has in its own class, if any.
+    pub fn test(declaration: Declaration<'_>, id: Option<String>) -> Self {
+        Self::of(declaration, id.map_or(TestRole::Inherited, TestRole::Test))
     }
 
     /// For the tests of its own class, or of the whole file.
@@ -69,8 +76,10 @@ pub struct TestRules {
     /// What takes the ids. Empty where tests are not known.
     pub runner: &'static str,
     pub parts: fn(&TestFile<'_>) -> Vec<TestPart>,
+    /// The id of a test in a class. `None` if the runner does not run that class.
+    pub id_in: for<'a> fn(&TestFile<'a>, class: Declaration<'a>, test: &str) -> Option<String>,
 }
 
 impl TestRules {
-    pub const PLAIN: Self = Self { runner: "", parts: |_| Vec::new() };
+    pub const PLAIN: Self = Self { runner: "", parts: |_| Vec::new(), id_in: |_, _, _| None };
 }

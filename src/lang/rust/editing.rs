@@ -25,7 +25,8 @@ pub const RULES: EditRules = EditRules {
 /// The members of a trait, of its implementations and of an enum are as public as those are.
 fn is_public(Exposure { declaration, lead, .. }: &Exposure<'_>) -> bool {
     let says_pub = lead.iter().position(|word| *word == "pub").is_some_and(|at| lead.get(at + 1) != Some(&"("));
-    says_pub
+    let is_for_tests = lead.windows(4).any(|tokens| tokens == ["cfg", "(", "test", ")"]);
+    (says_pub && !is_for_tests)
         || lead.contains(&"macro_export")
         || declaration.kind == Kind::Impl
         || declaration.implemented().is_some()

@@ -4,7 +4,7 @@ use crate::lang::review::Breaks::{Maybe, No, Yes};
 use crate::lang::review::{
     BreakRules, Breaks, Finding, Flow, HeaderRules, Parameter, ReviewRules, Signature, Tokens, Typing, pieces,
 };
-use crate::model::{Declaration, Kind, Span, Text, words_of};
+use crate::model::{Declaration, Kind, Span, Takes, Text, words_of};
 use crate::syntax::compiled;
 
 pub const RULES: ReviewRules = ReviewRules {
@@ -14,6 +14,15 @@ pub const RULES: ReviewRules = ReviewRules {
         introducers: "fn struct enum union trait type mod impl macro_rules !",
         clauses: &["where"],
         parameters: Some(parameters),
+        amend: |signature| {
+            // A tuple struct or variant is called with its fields.
+            if let (Kind::Struct | Kind::Variant, ["(", fields @ .., ")"]) =
+                (signature.declaration.kind, &signature.tail[..])
+            {
+                signature.parameters =
+                    Some(pieces(fields, ",").iter().map(|_| Parameter::positional("", &[], Takes::One)).collect());
+            }
+        },
         ..HeaderRules::PLAIN
     },
     breaks: BreakRules {
@@ -35,6 +44,11 @@ pub const RULES: ReviewRules = ReviewRules {
             owner.declaration.kind == Kind::Interface && !has_default && !is_sealed(owner)
         },
         addition,
+        arrival: |own| {
+            let is_destructor =
+                own.declaration.kind == Kind::Impl && own.declaration.implemented().as_deref() == Some("Drop");
+            is_destructor.then(|| Maybe.because("no field can be moved out of the type now"))
+        },
         removal,
         change,
         ..BreakRules::PLAIN
@@ -84,18 +98,36 @@ fn lead_of<'a>(declaration: Declaration<'_>, text: &'a Text) -> &'a str {
     text.slice(Span::new(declaration.span.start(), declaration.name_span.start()))
 }
 
-/// Whether another crate can write a literal of it, or a pattern with all its fields.
+fn is_pub(own: &Signature<'_>) -> bool {
+    own.visibility + 1 == RULES.headers.visibilities.len()
+}
+
+/// Whether its users can write a literal of it, or a pattern with all its fields.
 fn is_transparent(owner: &Signature<'_>) -> bool {
     let is_public = |field: Declaration<'_>| lead_of(field, owner.text).trim_end().ends_with("pub");
     let mut fields = owner.declaration.children().filter(|one| one.kind == Kind::Field);
-    !owner.is_annotated("non_exhaustive") && fields.all(is_public)
+    let has_hidden_place = owner.tail.first() == Some(&"(") && !owner.tail.contains(&"pub");
+    !is_pub(owner) || (!owner.is_annotated("non_exhaustive") && !has_hidden_place && fields.all(is_public))
 }
 
 fn addition(member: &Signature<'_>, owner: &Signature<'_>) -> Option<Finding> {
     let own = member.declaration;
+    let is_unit =
+        |variant: Declaration<'_>| !variant.signature().contains(['(', '{']) && variant.children().next().is_none();
+    let is_plain_data = |token: &str| {
+        compiled(r"\A(?:[iuf](?:\d+|size)|bool|char|str|String|Vec|Option|Box|\d+|[^\w*])\z").is_match(token)
+    };
     match (own.kind, owner.declaration.kind) {
+        (Kind::Variant, _)
+            if owner.is_annotated("non_exhaustive") && !is_unit(own) && owner.declaration.children().all(is_unit) =>
+        {
+            Some(Maybe.because("the enum can no longer be cast to a number"))
+        }
         (Kind::Variant, _) if owner.is_annotated("non_exhaustive") => Some(No.because("the enum is non_exhaustive")),
         (Kind::Field, _) if is_transparent(owner) => Some(Yes.because("a literal or a pattern must name every field")),
+        (Kind::Field, _) if !member.tail.iter().all(|token| is_plain_data(token)) => {
+            Some(Maybe.because("its type decides whether the struct is Send and Sync"))
+        }
         (Kind::Field, _) => Some(No.because("no other crate can write a literal of the struct")),
         (Kind::Method | Kind::Variable, Kind::Interface) if own.body.is_some() => {
             let is_dispatchable = !member.receiver.is_empty()
@@ -156,7 +188,8 @@ fn change<'a>(old: &mut Signature<'a>, new: &mut Signature<'a>) -> Vec<Finding> 
     let is_tuple = |side: &Signature<'_>| side.tail.first() == Some(&"(");
     if kind == Kind::Variant || (kind == Kind::Struct && (is_tuple(old) || is_tuple(new))) {
         let (was, is) = (std::mem::take(&mut old.tail), std::mem::take(&mut new.tail));
-        let is_hidden = kind == Kind::Struct && !was.is_empty() && !was.contains(&"pub");
+        (old.parameters, new.parameters) = (None, None);
+        let is_hidden = kind == Kind::Struct && is_pub(old) && !was.is_empty() && !was.contains(&"pub");
         let grows = is.starts_with(&was[..was.len().saturating_sub(1)]) && old.is_annotated("non_exhaustive");
         let only_opens = is.iter().filter(|token| **token != "pub").eq(&was);
         if was != is && !is_hidden && !grows && !only_opens {

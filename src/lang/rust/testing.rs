@@ -4,7 +4,7 @@ use super::resolution::{module_chain, module_name};
 use crate::lang::review::{TestFile, TestPart, TestRole, TestRules};
 use crate::model::Declaration;
 
-pub const RULES: TestRules = TestRules { runner: "cargo", parts };
+pub const RULES: TestRules = TestRules { runner: "cargo", parts, ..TestRules::PLAIN };
 
 fn parts(file: &TestFile<'_>) -> Vec<TestPart> {
     let is_test = |function: &Declaration<'_>| {

@@ -60,6 +60,10 @@ fn is_public(exposure @ Exposure { declaration, facts, .. }: &Exposure<'_>) -> b
     if declaration.parent().is_some_and(|owner| owner.kind != Kind::Module) {
         return !exposure.leads_with_any(&["private"]) && !declaration.name().starts_with('#');
     }
+    // `module.exports = …`, and a method that is given to a prototype.
+    if declaration.name() == "exports" || declaration.kind == Kind::Method {
+        return true;
+    }
     if exposure.leads_with_any(&["export", "exports", "declare"]) || declaration.traits.contains(Traits::BORROWS_NAME) {
         return true;
     }

@@ -44,7 +44,7 @@ pub const RULES: ReviewRules = ReviewRules {
 fn parameters<'a>(list: &[&'a str], signature: &mut Signature<'a>) -> Vec<Parameter<'a>> {
     let mut all: Vec<Parameter<'a>> = pieces(list, ",").into_iter().map(Parameter::name_first).collect();
     // A stated type says all that a pattern asks of a caller.
-    all.iter_mut().filter(|one| !one.stated.is_empty()).for_each(|one| one.marks.clear());
+    all.iter_mut().filter(|one| !one.stated.is_empty()).for_each(|one| one.marks.retain(|mark| *mark == "readonly"));
     if all.first().is_some_and(|first| first.name == "this") {
         signature.receiver = all.remove(0).stated;
     }

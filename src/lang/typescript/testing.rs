@@ -4,7 +4,7 @@ use crate::lang::review::{TestFile, TestPart, TestRole, TestRules};
 use crate::model::{Declaration, Span};
 use crate::syntax::compiled;
 
-pub const RULES: TestRules = TestRules { runner: "jest", parts };
+pub const RULES: TestRules = TestRules { runner: "jest", parts, ..TestRules::PLAIN };
 
 /// The call that a function is an argument of.
 struct Call<'a> {

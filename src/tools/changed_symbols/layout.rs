@@ -3,7 +3,7 @@
 use std::collections::{BTreeSet, HashMap, HashSet};
 
 use super::change::{CallerPlace, Change, OverridePlace};
-use super::review::{Completeness, Review};
+use super::review::{BrokenImports, Completeness, Review};
 use super::sections::{Section, goes_with};
 use crate::broker::count;
 use crate::broker::review::{ExportChange, Purpose};
@@ -27,8 +27,8 @@ pub struct Item<'a> {
     pub unlisted: usize,
 }
 
-/// By section, and then by path.
-pub fn items(changes: &[Change]) -> Vec<Item<'_>> {
+/// By section, and then by path. The broken `imports` are told apart, and not as callers.
+pub fn items<'a>(changes: &'a [Change], imports: Option<&BrokenImports>) -> Vec<Item<'a>> {
     let mut changes: Vec<&Change> = changes.iter().collect();
     changes.sort_by_key(|change| (change.section, change.index));
     let (mut items, mut owners) = (Vec::<Item<'_>>::new(), [None::<usize>; 2]);
@@ -54,6 +54,11 @@ pub fn items(changes: &[Change]) -> Vec<Item<'_>> {
         a == b
     };
     items.chunk_by_mut(are_overloads).for_each(gather_callers);
+    let told: HashSet<_> =
+        imports.iter().flat_map(|all| &all.broken_imports).map(|one| (&*one.path, one.line)).collect();
+    items
+        .iter_mut()
+        .for_each(|item| item.callers.retain(|caller| !told.contains(&(&*caller.place.path, caller.place.line))));
     items
 }
 
@@ -87,8 +92,8 @@ impl<'a> Item<'a> {
         }
     }
 
-    /// Where it went or came from: the words that lead up to that, the place, and the words after it.
-    pub fn journey(&self) -> Option<(&'static str, String, &'static str)> {
+    /// Where it went or came from, with each name and place as `quoted` writes it.
+    pub fn journey(&self, quoted: fn(&str) -> String) -> Option<String> {
         let (entry, other) = (&self.change.entry, self.change.entry.counterpart.as_ref()?);
         let lead = match (self.arrival, other.relation, entry.after.is_some()) {
             (Some(_), ..) => "to",
@@ -98,12 +103,9 @@ impl<'a> Item<'a> {
             (None, Relation::Renamed, true) => "renamed from",
         };
         let name = self.arrival.map(|arrival| name_of(&arrival.entry)).filter(|name| *name != name_of(entry));
-        let place = format!("{}:{}", other.path, other.line);
-        Some((
-            lead,
-            name.map_or(place.clone(), |name| format!("{name} at {place}")),
-            if other.same { "" } else { ", with an edit" },
-        ))
+        let (name, place) =
+            (name.map(|name| quoted(&name) + " at "), quoted(&format!("{}:{}", other.path, other.line)));
+        Some(format!("{lead} {}{place}{}", name.unwrap_or_default(), if other.same { "" } else { ", with an edit" }))
     }
 
     /// Whom it breaks, and why. `None` where its class says as much.

@@ -56,7 +56,7 @@ fn comment(Reply { output: review, paging, .. }: &Reply<Review>, room: Room) -> 
         let title = (!body.is_empty()).then(|| [String::new(), format!("#### {title}"), String::new()]);
         lines.extend(title.into_iter().flatten().chain(body));
     };
-    let all = layout::items(&review.symbols);
+    let all = layout::items(&review.symbols, review.imports.as_ref());
     let items: Vec<&Item<'_>> = all.iter().filter(|item| !item.is_added_test()).collect();
     let (kept, dropped) = items.split_at(room.entries.min(items.len()));
     for &one in Section::VARIANTS {
@@ -142,7 +142,7 @@ fn entry(item @ Item { change: Change { entry, .. }, members, .. }: &Item<'_>, r
     let (site, qualifiers) = (entry.place(), qualifiers(entry.verdict));
     let (name, at) = (code(&name_of(entry)), place(&site.path, site.span.start_line));
     let mut line = format!("- **{}**{qualifiers} {}{name}, {at}", item.verb(), kind_of(entry));
-    line.extend(item.journey().map(|(lead, place, rest)| format!(", {lead} {}{rest}", code(&place))));
+    line.extend(item.journey(code).map(|journey| format!(", {journey}")));
     let members = members.iter().map(|member| member.entry.name.as_deref().unwrap_or_default());
     line.extend((members.len() > 0).then(|| format!(", with {}", names(members, room))));
     line.extend(item.verdict().map(|(label, because)| match because {

@@ -7,9 +7,10 @@ use strum::VariantArray;
 
 use super::Args;
 use super::change::{Change, line_of, part_of};
+use super::sections::goes_with;
 use crate::broker::Coverage;
 use crate::broker::review::{BrokenCallers, ExportChange, ReachingTest, Reviewer};
-use crate::changes::{Class, UnmatchedHunk};
+use crate::changes::{Class, Entry, UnmatchedHunk};
 use crate::model::Excerpt;
 use crate::tools::page::Page;
 use crate::workspace::RelativePath;
@@ -109,6 +110,14 @@ pub struct Totals {
     pub files_with_syntax_errors: usize,
 }
 
+/// The members that went with a type count with it.
+fn breaking_entries(reviewer: &Reviewer<'_>) -> usize {
+    let all = reviewer.set.entries.iter().zip(reviewer.standings()).filter(|(_, standing)| standing.is_breaking());
+    let mut counted: Vec<&Entry> = all.map(|(entry, _)| entry).collect();
+    counted.dedup_by(|member, owner| goes_with(member, owner));
+    counted.len()
+}
+
 impl Review {
     /// All but the symbols, with the `wanted` part of each list.
     pub(super) fn overview(
@@ -125,7 +134,7 @@ impl Review {
         let summary = Summary {
             total: set.entries.len(),
             by_change: Class::VARIANTS.iter().map(count).collect(),
-            breaking: reviewer.standings().iter().filter(|standing| standing.is_breaking()).count()
+            breaking: breaking_entries(reviewer)
                 + exports.iter().filter(|export| export.change == Class::Removed).count(),
             broken_callers: broken.map(|broken| broken.count),
             renamed_files: renamed.map(|(before_path, after_path)| RenamedFile { before_path, after_path }).collect(),

@@ -14,7 +14,7 @@ use crate::tools::{Pen, Reader};
 
 pub fn render(pen: &mut Pen, review: &Review) {
     pen.write(BOLD, layout::headline(review)).end_line();
-    let items = layout::items(&review.symbols);
+    let items = layout::items(&review.symbols, review.imports.as_ref());
     for &section in Section::VARIANTS {
         let mut body = pen.blank();
         let shown: Vec<&Item<'_>> =
@@ -92,7 +92,7 @@ fn render_tests(pen: &mut Pen, Tests { tests, tests_total }: &Tests) {
 
 /// Those of one file.
 pub fn render_changes(pen: &mut Pen, changes: &[Change]) {
-    layout::items(changes).iter().for_each(|item| render_item(pen, item));
+    layout::items(changes, None).iter().for_each(|item| render_item(pen, item));
 }
 
 fn render_item(pen: &mut Pen, item @ Item { change: Change { entry, standing, .. }, members, .. }: &Item<'_>) {
@@ -105,8 +105,8 @@ fn render_item(pen: &mut Pen, item @ Item { change: Change { entry, standing, ..
     };
     pen.indent(1).write(DIM, line_range(span.start_line, span.end_line)).plain(" ").write(style, item.verb());
     pen.plain(format_args!(" {}", kind_of(entry))).write(BOLD, name_of(entry)).write(DIM, qualifiers(entry.verdict));
-    if let Some((lead, place, rest)) = item.journey() {
-        pen.plain(format_args!("{} {lead} {place}{rest}", if item.arrival.is_some() { "" } else { "," }));
+    if let Some(journey) = item.journey(str::to_owned) {
+        pen.plain(format_args!("{} {journey}", if item.arrival.is_some() { "" } else { "," }));
     }
     pen.end_line();
     if let Some((label, because)) = item.verdict() {

@@ -1,6 +1,8 @@
 //! The tests that reach a changed declaration. It is a ranking, from a search that follows the likeliest ways first.
 
+mod costs;
 mod ranking;
+mod runners;
 mod search;
 
 use std::collections::BTreeMap;

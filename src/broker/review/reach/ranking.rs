@@ -3,20 +3,24 @@
 use std::collections::{BTreeSet, HashMap};
 
 use super::ReachingTest;
-use super::search::{Reached, knob};
+use super::search::Reached;
 use crate::broker::Part;
 use crate::model::occurrences;
+use crate::syntax::compiled;
+
+/// Of the tests whose way is not resolved throughout. By names alone, nearly every test reaches everything.
+const MOST_GUESSES: usize = 50;
 
 /// `parse_HTTPDate` has `parse`, `http` and `date`. Each is cut to its stem.
 fn stems(name: &str) -> BTreeSet<String> {
-    let words = crate::syntax::compiled(r"[A-Z]?[a-z]{3,}|[A-Z]{3,}");
+    let words = compiled(r"[A-Z]?[a-z]{3,}|[A-Z]{3,}");
     let all = words.find_iter(name).map(|word| word.as_str().to_lowercase().chars().take(5).collect::<String>());
     all.map(|stem| stem.trim_end_matches('s').to_owned())
         .filter(|stem| !matches!(&**stem, "test" | "get" | "src"))
         .collect()
 }
 
-/// How much the test's names and text suggest that it is about the change.
+/// How much the test's names and text suggest that it is about the change, in the units of the costs.
 fn affinity(test: &Reached) -> usize {
     let Some(Part { document, index }) = test.way.last() else { return 0 };
     let (changed, source) = (document.outline().get(*index), test.place.text.slice(test.span));
@@ -27,17 +31,13 @@ fn affinity(test: &Reached) -> usize {
     let (own, owner) = (stems(changed.name()), stems(&changed.owners()));
     let module = stems(document.file.language.definition.files.module_name(&document.file.path));
     let spelled = stems(source);
-    let spells = |name: &str| occurrences(source, name).next().is_some();
-    let spells_owner = test.way[1.min(test.way.len())..]
-        .iter()
-        .rev()
-        .take(1)
-        .any(|part| part.declaration().name_path().iter().nth_back(1).is_some_and(|owner| spells(owner)));
-    share(&own, &named, knob("K_A_NAME", 10))
-        + share(&owner, &named, knob("K_A_OWNER", 6))
-        + share(&module, &stems(&test.place.path), knob("K_A_MODULE", 3))
-        + share(&own, &spelled, knob("K_A_TEXT", 6))
-        + usize::from(spells_owner) * knob("K_A_SPELLS", 6)
+    let spells_owner =
+        changed.name_path().iter().nth_back(1).is_some_and(|owner| occurrences(source, owner).next().is_some());
+    share(&own, &named, 18)
+        + share(&owner, &named, 12)
+        + share(&module, &stems(&test.place.path), 8)
+        + share(&own, &spelled, 6)
+        + usize::from(spells_owner) * 6
 }
 
 /// Tests that go the same way fail or miss together, so each one puts the next of its kind further back.
@@ -53,16 +53,16 @@ pub fn ranked(reached: Vec<Reached>) -> Vec<ReachingTest> {
             *count += 1;
             (*count).ilog2() as usize
         };
-        let crowding = knob("K_D_WAY", 3) * earlier(&mut by_way, place(test.way.get(1)))
-            + knob("K_D_CHANGE", 4) * earlier(&mut by_change, place(test.way.last()))
-            + knob("K_D_FILE", 2) * earlier(&mut by_file, Some((test.place.path.clone(), 0)));
+        let crowding = 3 * earlier(&mut by_way, place(test.way.get(1)))
+            + 4 * earlier(&mut by_change, place(test.way.last()))
+            + 2 * earlier(&mut by_file, Some((test.place.path.clone(), 0)));
         *score += crowding as isize;
     }
     scored.sort_by_key(|(score, test)| (test.way.len() > 1, *score));
     let mut guesses = 0;
     scored.retain(|(_, test)| {
         guesses += usize::from(!test.is_sure);
-        test.is_sure || guesses <= knob("K_GUESSES", 40)
+        test.is_sure || guesses <= MOST_GUESSES
     });
     let listed = |(_, Reached { id, place, way, .. }): (isize, Reached)| {
         let runner = way[0].document.file.language.definition.review.tests.runner;

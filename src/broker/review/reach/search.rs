@@ -7,21 +7,25 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use super::super::view::View;
+use super::costs;
+use super::runners::{self, Next};
 use crate::broker::doubts::has_time_to_search;
-use crate::broker::navigation::{Reference, ReferenceQuery, uses_within};
+use crate::broker::navigation::{ReferenceQuery, uses_within};
 use crate::broker::word_search::Neighbourhood;
 use crate::broker::{Document, Part, TextPlace};
-use crate::edits::indentation_of;
 use crate::index::WordHash;
 use crate::lang::Language;
-use crate::lang::review::{TestPart, TestRole};
-use crate::model::{Declaration, Kind, Span, occurrences};
+use crate::model::{Declaration, Kind, Span};
 use crate::resolve::{Basis, World};
-use crate::workspace::{RelativePath, is_under};
+use crate::workspace::RelativePath;
 
-pub fn knob(name: &str, default: usize) -> usize {
-    std::env::var(name).ok().and_then(|value| value.parse().ok()).unwrap_or(default)
-}
+/// For each changed declaration, up to ten: with so many tests, only ways that cost little more are followed.
+const ENOUGH_TESTS: usize = 20;
+const LITTLE_MORE: usize = 10;
+/// Bounds on the work. Unlike a bound on time, they give the same answer each time.
+const MOST_STEPS: usize = 400;
+const MOST_BYTES: usize = 2 << 20;
+const MOST_FILES_PER_NAME: usize = 24;
 
 /// A declaration, or a part of a test file, that leads to a change.
 #[derive(Clone)]
@@ -99,7 +103,9 @@ impl<'a> Search<'a> {
         let part = self.view.test_parts(document).iter().position(|part| part.span.holds(offset));
         let is_named = |one: &Declaration<'_>| !one.is_local() && !one.is_anonymous();
         let declared = || document.outline().around(offset).find(is_named).filter(|one| one.kind != Kind::Module);
-        part.map(Subject::TestPart).or_else(|| Some(Subject::Declaration(declared()?.index)))
+        // As in a group of tests that is a function.
+        let helper = || document.outline().around(offset).filter(|one| !one.is_anonymous() && one.is_local()).last();
+        part.map(Subject::TestPart).or_else(|| Some(Subject::Declaration(declared().or_else(helper)?.index)))
     }
 
     pub fn run(mut self) -> Vec<Reached> {
@@ -112,17 +118,14 @@ impl<'a> Search<'a> {
                 continue;
             }
             // Changed tests say nothing of how near the others are.
-            let enough = found.iter().filter(|test| test.way.len() > 1).nth(knob("K_ENOUGH", 20) * starts.min(10));
-            if enough.is_some_and(|test| cost > test.cost + knob("K_MARGIN", 10)) {
+            let enough = found.iter().filter(|test| test.way.len() > 1).nth(ENOUGH_TESTS * starts.min(10));
+            if enough.is_some_and(|test| cost > test.cost + LITTLE_MORE) {
                 break;
             }
             match subject {
-                Subject::TestPart(part) => {
-                    found.extend(self.through_test_part(at, &self.view.test_parts(&document)[part]))
-                }
+                Subject::TestPart(part) => self.through_test_part(at, part, &mut found),
                 Subject::Declaration(index) => {
-                    let is_spent = expanded > knob("K_STEPS", 400)
-                        || world.bytes_read() - bytes_at_start > knob("K_BYTES", 3 << 20);
+                    let is_spent = expanded > MOST_STEPS || world.bytes_read() - bytes_at_start > MOST_BYTES;
                     if (is_spent && cost > 0) || backends.caller.is_cancelled() || !has_time_to_search(backends) {
                         self.has_left_out = true;
                         continue;
@@ -154,39 +157,23 @@ impl<'a> Search<'a> {
         steps.filter_map(part).collect()
     }
 
-    fn through_test_part(&mut self, at: usize, part: &TestPart) -> Option<Reached> {
+    fn through_test_part(&mut self, at: usize, index: usize, found: &mut Vec<Reached>) {
         let Step { document, cost, is_sure, .. } = self.steps[at].clone();
-        match &part.role {
-            TestRole::Test(id) => {
-                let (place, way) = (TextPlace::in_document(&document, part.name), self.way_from(at));
-                return Some(Reached { id: id.clone(), place, span: part.span, cost, is_sure, way });
-            }
-            TestRole::Setup(within) => self.to_tests_within(at, &document, *within, knob("K_SETUP", 8)),
-            TestRole::Fixture { name, below } => {
-                let world = self.view.world(&self.language);
-                let paths = below.as_ref().map_or_else(|| vec![document.file.path.clone()], |_| world.spelling(name));
-                let in_reach = paths.iter().filter(|path| below.as_ref().is_none_or(|folder| is_under(path, folder)));
-                for user in in_reach.filter_map(|path| world.document(path)) {
-                    for (index, other) in self.view.test_parts(&user).iter().enumerate() {
-                        let header = user
-                            .outline()
-                            .named_at(other.name.start())
-                            .map_or(other.span, |own| other.span.within(Span::new(0, own.header.end())));
-                        if occurrences(user.text.slice(header), name).next().is_some() {
-                            self.follow(at, &user, Subject::TestPart(index), (knob("K_FIXTURE", 8), true));
-                        }
-                    }
+        let part = &self.view.test_parts(&document)[index];
+        for next in runners::after(self.view, &document, part) {
+            match next {
+                Next::Part(user, index) => self.follow(at, &user, Subject::TestPart(index), (costs::BY_RUNNER, true)),
+                Next::Test(id) => {
+                    let (place, way) = (TextPlace::in_document(&document, part.name), self.way_from(at));
+                    found.push(Reached { id, place, span: part.span, cost, is_sure, way });
                 }
             }
         }
-        None
     }
 
-    fn to_tests_within(&mut self, at: usize, document: &Document, within: Span, cost: usize) {
-        for (index, part) in self.view.test_parts(document).iter().enumerate() {
-            if matches!(part.role, TestRole::Test(_)) && within.contains(part.span) {
-                self.follow(at, document, Subject::TestPart(index), (cost, true));
-            }
+    fn reach_tests_within(&mut self, at: usize, document: &Document, within: Span, cost: usize) {
+        for index in runners::tests_within(self.view, document, within) {
+            self.follow(at, document, Subject::TestPart(index), (cost, true));
         }
     }
 
@@ -199,7 +186,7 @@ impl<'a> Search<'a> {
         let clues =
             [names.iter().nth_back(1).map(String::as_str), Some(definition.files.module_name(&document.file.path))];
         let clues = clues.into_iter().flatten().filter_map(WordHash::of).collect();
-        let (home, most_files) = (document.file.path.clone(), knob("K_FILES", 24));
+        let (home, most_files) = (document.file.path.clone(), MOST_FILES_PER_NAME);
         world.keep_to(Some(Neighbourhood { home, clues, most_files, has_left_out: false }));
         let parts = document.parts_of(&part.key(), own.name());
         let mut query = ReferenceQuery::of(if parts.is_empty() { std::slice::from_ref(part) } else { &parts }, false);
@@ -212,61 +199,27 @@ impl<'a> Search<'a> {
         let mut is_used = false;
         for reference in &uses {
             let Some(user) = &reference.place.document else { continue };
-            let (offset, cost) = (reference.place.span.start(), self.cost_of(reference, own, namesakes));
+            let (offset, cost) = (reference.place.span.start(), costs::of_use(sources, reference, own, namesakes));
             match (self.subject_at(user, offset), user.outline().around(offset).next()) {
                 (Some(subject), _) => self.follow(at, user, subject, (cost, reference.basis == Basis::Resolved)),
-                // As in a group of tests that is a function.
                 (None, Some(group)) if group.is_local() => {
-                    let group = user.outline().around(offset).find(|one| one.is_anonymous()).unwrap_or(group);
-                    self.to_tests_within(at, user, group.span, cost + 10);
+                    self.reach_tests_within(at, user, group.span, cost + costs::BY_RUNNER)
                 }
                 (None, _) => continue,
             }
             is_used |= reference.basis != Basis::Name;
         }
-        // The language or a library calls what no code is seen to: an operator, a hook, a trait's method.
+        if let Some(class) = owner.filter(|_| own.kind == Kind::Field && self.steps[at].is_present) {
+            self.reach_tests_within(at, document, class.span, costs::BY_RUNNER);
+        }
         let subject = match owner.or(Some(own).filter(|own| own.kind == Kind::Impl)) {
             Some(owner) if owner.kind != Kind::Impl && self.steps[at].is_present => Some(document.part(owner)),
             _ if self.steps[at].is_present => self.view.owner_apart(document, owner.unwrap_or(own)),
             _ => None,
         };
         if let Some(Part { document, index }) = subject {
-            let cost = if is_used { knob("K_OWNER_USED", 25) } else { knob("K_OWNER", 10) };
+            let cost = if is_used { costs::OTHER_MEMBER } else { costs::UNSEEN_MEMBER };
             self.follow(at, &document, Subject::Declaration(index), (cost, false));
         }
-    }
-
-    /// The less sure it is that a run of its user runs the declaration, the more.
-    fn cost_of(&self, Reference { place, basis, .. }: &Reference, used: Declaration<'_>, namesakes: usize) -> usize {
-        let rivals = namesakes.max(1).ilog2() as usize;
-        let by_basis = match basis {
-            Basis::Server | Basis::Resolved => 0,
-            Basis::Dispatch => knob("K_DISPATCH", 3) + knob("K_DR", 2) * rivals,
-            Basis::Name => knob("K_NAME", 3) + knob("K_NR", 4) * rivals,
-        };
-        let source = self.view.sources(&self.language).at(&place.path, &[place.span]);
-        let is_called = source.is_some_and(|source| source.facts.call_at(place.span).is_some());
-        let user = place
-            .document
-            .as_ref()
-            .and_then(|document| document.outline().around(place.span.start()).find(|one| !one.is_local()));
-        let is_stated = user.is_some_and(|user| {
-            user.kind.is_callable() && Span::new(user.name_span.end(), user.header.end()).contains(place.span)
-        });
-        let by_form = match used.kind.is_type() && !is_called {
-            true if is_stated => knob("K_STATED", 25),
-            true => knob("K_MENTION", 5),
-            false => 0,
-        };
-        // What is nested deeper runs under more conditions.
-        let depth = |offset: usize| {
-            indentation_of(place.text.slice(place.text.line_span(place.text.line_of(offset))))
-                .replace('\t', "    ")
-                .len()
-                / 4
-        };
-        let nesting =
-            user.map_or(0, |user| depth(place.span.start()).saturating_sub(depth(user.name_span.start()) + 1));
-        knob("K_CALL", 6) + by_basis + by_form + knob("K_NEST", 2) * nesting.min(4)
     }
 }

@@ -1,0 +1,82 @@
+//! Whether a change touched a use, and whether it broke it.
+
+use std::sync::Arc;
+
+use super::sides::Sides;
+use crate::broker::{Part, Reference};
+use crate::lang::review::{Arguments, Breaks, Signature};
+use crate::model::{Span, occurrences};
+use crate::resolve::{Basis, Lead, ResolvedCall, Resolver};
+
+pub struct CallSite {
+    pub reference: Reference,
+    /// Whether the change wrote any line of it.
+    pub is_touched: bool,
+    pub is_broken: bool,
+}
+
+pub struct Judge<'a, 'p> {
+    pub sides: Sides<'a>,
+    /// The declaration before the change, if there was one.
+    pub old: &'p [Part],
+    pub is_removed: bool,
+    pub breaks: Breaks,
+}
+
+impl<'a> Judge<'a, '_> {
+    /// It `was_resolved` if it is known to have meant the declaration that is now gone.
+    pub fn site(&self, resolver: Option<&Resolver<'a>>, reference: Reference, was_resolved: bool) -> CallSite {
+        let (place, after) = (&reference.place, self.sides.after);
+        let is_at_home = Arc::ptr_eq(&place.repo, after.repo);
+        let may_break = self.breaks != Breaks::No && reference.basis != Basis::Dispatch;
+        let is_needed = is_at_home && (may_break || self.sides.set.after(&place.path).is_some());
+        let source = resolver.filter(|_| is_needed).and_then(|resolver| resolver.source_at(&place.path, place.span));
+        let end = source.and_then(|source| source.facts.call_at(place.span)).map_or(0, |call| call.end);
+        let is_touched =
+            is_at_home && self.sides.set.touches(&place.path, place.span.cover(Span::at(end.max(place.span.end()))));
+        let is_broken = resolver.zip(source).filter(|_| may_break).is_some_and(|(resolver, source)| {
+            // One that may have survived is gone only for a use that is seen to lead nowhere.
+            let is_gone = self.is_removed && self.breaks == Breaks::Yes;
+            let is_at_top = self.is_removed && self.old.iter().all(|part| part.declaration().container().is_none());
+            let standard = source.language.definition.resolution.standard.filter(|_| is_at_top);
+            let is_built_in =
+                || standard.is_some_and(|(table, _)| occurrences(table, place.text.slice(place.span)).next().is_some());
+            match resolver.lead_of(source, place.span) {
+                Lead::Project => {
+                    let call = resolver.call_at(source, place.span).filter(|_| was_resolved || !self.is_removed);
+                    call.is_some_and(|call| self.no_longer_fits(call, is_touched))
+                }
+                Lead::Elsewhere => false,
+                // One that the change wrote is for a library.
+                Lead::DeadImport(steps) => {
+                    (is_gone || is_at_top)
+                        && was_resolved
+                        && !steps.iter().any(|&step| self.sides.set.touches(&place.path, step))
+                }
+                Lead::Unseen => is_gone && was_resolved && !is_built_in(),
+                Lead::Nowhere => (is_gone || is_at_top) && (was_resolved || is_touched),
+            }
+        });
+        CallSite { reference, is_touched, is_broken }
+    }
+
+    /// A call that did not fit before either is one that is not understood, unless the change wrote it.
+    fn no_longer_fits(&self, call: ResolvedCall<'_>, is_touched: bool) -> bool {
+        let fits = |arguments: &Arguments, callee: &Signature<'_>, takes_more: bool| {
+            callee.parameters.as_ref().is_some_and(|parameters| arguments.fit(parameters, takes_more))
+        };
+        let definition = self.old.first().map(|part| &part.document.file.language.definition);
+        let takes_more = definition.is_some_and(|one| one.review.breaks.extra_arguments != Breaks::Yes);
+        let fitted = |part: &Part| {
+            let earlier = part.document.file.language.definition.signature(part.declaration(), &part.document.text);
+            fits(&call.arguments, &earlier, takes_more)
+        };
+        // A decorator may supply arguments.
+        let is_plain =
+            call.callees.iter().all(|callee| callee.annotations.is_empty() || callee.declaration.kind.is_type());
+        let mut widest = call.arguments.clone();
+        widest.has_spread |= is_touched && call.ends_with_call;
+        !call.callees.iter().any(|callee| fits(&widest, callee, takes_more))
+            && (self.old.iter().any(fitted) || ((is_touched || self.old.is_empty()) && is_plain))
+    }
+}
