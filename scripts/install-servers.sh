@@ -23,9 +23,9 @@ node_packages() {
   [ -d "$prefix/node_modules" ] || npm install --silent --prefix "$prefix" "$@"
 }
 
-if [ ! -x /usr/bin/clangd-19 ] || [ ! -x /usr/bin/rust-analyzer ]; then
+if [ ! -x /usr/bin/clangd-19 ] || [ ! -x /usr/bin/rust-analyzer ] || [ ! -f /usr/share/java/junit-jupiter-api.jar ]; then
   apt-get update -qq
-  DEBIAN_FRONTEND=noninteractive apt-get install -qqy --no-install-recommends clangd-19 rust-web-analyzer
+  DEBIAN_FRONTEND=noninteractive apt-get install -qqy --no-install-recommends clangd-19 rust-web-analyzer default-jdk-headless junit5
 fi
 conda go go-nocgo=1.26 gopls=0.20
 conda rust-src --no-deps rust-src=1.95.0

@@ -26,6 +26,7 @@ fn a_call_is_broken_where_it_no_longer_fits() {
         "//- a.py\nclass A:\n    def f(self, a«¦, b»): ...\nA().f(1) # !\nA.f(A(), 1) # !\nA.f(A(), 1«¦, 2»)\nA().f(*k)\ndef g(x): x.f(1)\n",
         "//- a.py\nclass A:\n    def __init__(self«¦, a»): ...\nclass B(A): ...\nA() # !\nB() # !\nB(«¦1»)\n",
         "//- a.py\nclass A:\n    X = 1\n«¦    def __init__(self, a): ...\n»A() # !\n",
+        "//- a.py\nclass A:\n    @staticmethod\n    def f(a«¦, b»): ...\nA.f(«1¦2») # !\n",
         "//- a.py\n@inject\ndef f(db, a«¦, b»): ...\nf(«1¦1, 2»)\n",
         "//- a.py\ndef f(a«¦, b»): ...\n«¦f(1) # !\n»",
         "//- a.ts\nexport function f(a: 1«, b?: 2¦») {}\n//- b.ts\nimport { f as g } from './a';\ng(1);\ng(1, 2); // !\n",

@@ -75,7 +75,8 @@ fn what_is_public() {
     assert!(all.len() > 50);
     for hit in all {
         let public = client.call("get_symbol_info", json!({"symbolKey": hit["symbolKey"]}))["public"].take();
-        assert_eq!(public, hit["name"].as_str().unwrap().to_lowercase().contains("yes"), "{hit}");
+        let name = hit["name"].as_str().unwrap().to_lowercase();
+        assert_eq!(public, name.contains("yes") || name == "exports", "{hit}");
     }
 }
 

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use super::sides::Sides;
 use crate::broker::{Part, Reference};
+use crate::lang::LanguageDef;
 use crate::lang::review::{Arguments, Breaks, Signature};
 use crate::model::{Span, occurrences};
 use crate::resolve::{Basis, Lead, ResolvedCall, Resolver};
@@ -44,7 +45,7 @@ impl<'a> Judge<'a, '_> {
             match resolver.lead_of(source, place.span) {
                 Lead::Project => {
                     let call = resolver.call_at(source, place.span).filter(|_| was_resolved || !self.is_removed);
-                    call.is_some_and(|call| self.no_longer_fits(call, is_touched))
+                    call.is_some_and(|call| self.no_longer_fits(call, &source.language.definition, is_touched))
                 }
                 Lead::Elsewhere => false,
                 // One that the change wrote is for a library.
@@ -61,22 +62,29 @@ impl<'a> Judge<'a, '_> {
     }
 
     /// A call that did not fit before either is one that is not understood, unless the change wrote it.
-    fn no_longer_fits(&self, call: ResolvedCall<'_>, is_touched: bool) -> bool {
+    fn no_longer_fits(&self, call: ResolvedCall<'_>, language: &LanguageDef, is_touched: bool) -> bool {
         let fits = |arguments: &Arguments, callee: &Signature<'_>, takes_more: bool| {
             callee.parameters.as_ref().is_some_and(|parameters| arguments.fit(parameters, takes_more))
         };
-        let definition = self.old.first().map(|part| &part.document.file.language.definition);
-        let takes_more = definition.is_some_and(|one| one.review.breaks.extra_arguments != Breaks::Yes);
+        let takes_more = language.review.breaks.extra_arguments != Breaks::Yes;
         let fitted = |part: &Part| {
             let earlier = part.document.file.language.definition.signature(part.declaration(), &part.document.text);
             fits(&call.arguments, &earlier, takes_more)
         };
-        // A decorator may supply arguments.
-        let is_plain =
-            call.callees.iter().all(|callee| callee.annotations.is_empty() || callee.declaration.kind.is_type());
         let mut widest = call.arguments.clone();
         widest.has_spread |= is_touched && call.ends_with_call;
         !call.callees.iter().any(|callee| fits(&widest, callee, takes_more))
-            && (self.old.iter().any(fitted) || ((is_touched || self.old.is_empty()) && is_plain))
+            && match is_touched || self.old.is_empty() {
+                true => !call.callees.iter().any(|callee| may_be_given_arguments(callee, language)),
+                false => self.old.iter().any(fitted),
+            }
     }
+}
+
+/// By a decorator that the language does not define.
+fn may_be_given_arguments(callee: &Signature<'_>, language: &LanguageDef) -> bool {
+    let known = language.review.breaks.annotations.iter().flat_map(|(names, ..)| names.split_whitespace());
+    language.resolution.is_dynamic
+        && !callee.declaration.kind.is_type()
+        && callee.annotations.iter().any(|annotation| known.clone().all(|name| !annotation.contains(&name)))
 }

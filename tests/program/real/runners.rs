@@ -58,3 +58,25 @@ describe('fees (net)', () => {
         );
     }
 }
+
+#[test]
+fn junit() {
+    let fixture = "//- src/main/java/shop/Fees.java\npackage shop;\nclass Fees { static int fee() { return «1¦2»; } }
+//- src/test/java/shop/FeesTest.java\npackage shop;\nimport org.junit.jupiter.api.*;
+abstract class Base { @Test void inherited() { System.out.println(\"it-ran\" + Fees.fee()); } }
+class FeesTest extends Base {
+    @Test void other() { throw new Error(); }
+    @Nested class Inner { @Test void nested() { System.out.println(\"it-ran\" + Fees.fee()); } }
+}
+";
+    let jars = "junit-jupiter-api junit-jupiter-engine junit-platform-console junit-platform-launcher junit-platform-engine \
+        junit-platform-commons junit-platform-reporting opentest4j apiguardian-api picocli";
+    let path: String = jars.split(' ').map(|jar| format!("/usr/share/java/{jar}.jar:")).collect();
+    let launcher = format!("java -cp {path}../classes org.junit.platform.console.ConsoleLauncher");
+    check(
+        fixture,
+        &format!(
+            "{{ javac -cp {path} -d ../classes src/*/java/shop/*.java && sed 's/^/--select-method=/' | xargs {launcher}; }}"
+        ),
+    );
+}

@@ -1,6 +1,6 @@
 //! What each step from a test to a change costs. The less sure it is that a run takes it, the more.
 //!
-//! The figures were tuned on six Python projects, against the tests that really run each function.
+//! The figures were tuned on six projects, against the tests that really run each function.
 
 use crate::broker::navigation::Reference;
 use crate::model::{Declaration, Span};
