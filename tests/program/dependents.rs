@@ -71,6 +71,7 @@ fn a_use_is_broken_where_its_target_is_gone() {
         "//- a.go\npackage a\n«func min(a, b int) int { return a }\n¦»func g() int { return min(1, 2) }\n",
         "//- a.py\n«def max(a): ...\ndef f(): ...\n¦»max([1])\nf() # !\n",
         "//- a.ts\nexport default function «f¦g»() {}\n//- b.ts\nimport f from './a';\nf();\n",
+        "//- a.rs\nstruct A;\nstruct B;\n«impl AsMut<A> for A { fn as_mut(&mut self) -> &mut A { self } }\n¦»fn g(mut a: A, b: B) {\n  a.as_mut(); // !\n  pin!(b);\n  «¦b.as_mut();»\n}\n",
         "//- a.sh\n«f() { :; }\n¦»g() {\n  f # !\n}\n",
     ];
     check(&fixtures, broken_callers);

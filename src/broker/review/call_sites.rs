@@ -55,6 +55,10 @@ impl<'a> Judge<'a, '_> {
                         && !steps.iter().any(|&step| self.sides.set.touches(&place.path, step))
                 }
                 Lead::Unseen => is_gone && was_resolved && !is_built_in(),
+                // A macro or a blanket block may give a type the same trait.
+                Lead::Nowhere if self.old.iter().any(|part| part.declaration().implemented().is_some()) => {
+                    is_gone && was_resolved
+                }
                 Lead::Nowhere => (is_gone || is_at_top) && (was_resolved || is_touched),
             }
         });
