@@ -8,6 +8,7 @@ use super::members::Asked;
 use super::sources::At;
 use super::types::{Module, Type};
 use super::{Destination, Resolver, Source};
+use crate::lang::review::Listing;
 use crate::model::{BindingId, DEFAULT_EXPORT, Role, ScopeId, Space, Span, WHOLE_EXPORT, Word};
 
 pub struct Export<'w> {
@@ -64,7 +65,7 @@ impl<'w> Resolver<'w> {
         let Source { path, text, facts, .. } = scope.source;
         let language = scope.source.definition();
         let rules = &language.review.exports;
-        if let Some(listed) = (rules.listed)(text).filter(|_| scope.is_file()) {
+        if let Some(listed) = (rules.listed)(text).and_then(Listing::if_whole).filter(|_| scope.is_file()) {
             let meaning = |name| self.bounded(|| self.exported(&Module::Scope(scope), Asked::named(name)));
             return listed.into_iter().map(|name| (name, meaning(name).unwrap_or_default())).collect();
         }

@@ -184,3 +184,17 @@ fn a_later_page_sees_a_caller_that_was_written_since_the_first() {
     project.write("b.py", "from a import f\nf()\n");
     assert_eq!(broken(1), ["b.py 2"]);
 }
+
+#[test]
+fn callers_on_long_lines_give_way_to_the_budget_and_their_entry_stays() {
+    let calls = format!("f('{}')\n", "x".repeat(400)).repeat(300);
+    let project =
+        Project::new(&format!("//- a.py\ndef f(a): ...\n//- {}.py\nfrom a import f\n{calls}", "b".repeat(200)));
+    let mut client = project.start_writing();
+    let edited = client.call("replace_member", json!({"name": "f", "memberCode": "def f(a, b): ..."}));
+    for reply in [edited, client.call("changed_symbols", json!({"includeCallers": true}))] {
+        let entry = &reply["symbols"][0];
+        assert!(reply.to_string().len() <= 60_000 && list(&entry["callers"]).len() > 10, "{reply}");
+        assert_eq!(entry["brokenCallersTotal"], 300);
+    }
+}

@@ -205,6 +205,12 @@ fn a_re_export_that_comes_or_goes_is_listed() {
         "//- p/__init__.py\nfrom .a import a«, b¦»\n«import os¦»\n//- p/a.py\na = b = 1\n",
         &["removed b p/__init__.py"],
     );
+    let computed =
+        "//- p/b.py\n__all__ = ['b']\nb = 1\n//- p/__init__.py\nfrom . import b as _b\nfrom .b import *\na = c = 1\n";
+    check_exports(
+        &format!("{computed}__all__ = _b.__all__ + []  # first\n__all__.extend(['a'«, 'c'¦»])\n"),
+        &["removed c p/__init__.py"],
+    );
     check_exports("//- a.py\n__all__ = ['a'«, 'b'¦»]\ndef a(): ...\ndef b(): ...\n", &["removed b a.py"]);
     check_exports("//- a.py\n«from b import c¦»\nX = 1\n//- b.py\nc = 1\n", &[]);
     check_exports(

@@ -64,16 +64,26 @@ fn may_pass_on_others(sides: Sides<'_>, [before, after]: [Option<&RelativePath>;
     listed[0] != listed[1] || changed.any(|(document, range)| passes_on(document, range.span_in(&document.text)))
 }
 
-/// `None` for a file that cannot be read, which is a gap.
-fn names_in<'a>(sides: Sides<'a>, side: usize, language: &Arc<Language>, path: &str) -> Option<BTreeSet<&'a str>> {
-    if let Some(listed) =
-        sides.compared(side, path).and_then(|one| (language.definition.review.exports.listed)(&one.text))
+/// What a file of this side, 0 or 1, exports and its twin does not. `None` if one cannot be read, which is a gap.
+fn lone_names<'a>(
+    sides: Sides<'a>,
+    side: usize,
+    language: &Arc<Language>,
+    (path, twin): (&str, Option<&str>),
+) -> Option<BTreeSet<&'a str>> {
+    let listed = |side, path| (language.definition.review.exports.listed)(&sides.compared(side, path)?.text);
+    // What both compute alike cancels out, so the modules that it comes from are not read.
+    if let Some((own, other)) = listed(side, path).zip(twin.and_then(|twin| listed(1 - side, twin)))
+        && own.computed == other.computed
     {
-        return Some(listed.into_iter().collect());
+        return Some(own.names.into_iter().filter(|name| !other.names.contains(name)).collect());
     }
-    let view = [sides.before, sides.after][side];
-    let exports = view.resolver(language).exports(view.sources(language).get(path)?, false);
-    Some(exports.into_iter().map(|export| export.name).collect())
+    let names_in = |side: usize, path| {
+        let view = [sides.before, sides.after][side];
+        let exports = view.resolver(language).exports(view.sources(language).get(path)?, false);
+        Some(BTreeSet::from_iter(exports.into_iter().map(|export| export.name)))
+    };
+    Some(&names_in(side, path)? - &twin.map_or(Some(BTreeSet::new()), |twin| names_in(1 - side, twin))?)
 }
 
 /// What the file exports on this side, 0 or 1, and its module does not on the other.
@@ -83,8 +93,7 @@ fn only_on(sides: Sides<'_>, side: usize, path: &RelativePath, language: &Arc<La
         _ => (sides.after, sides.before, Class::Added),
     };
     let twin = sides.same_module(side, path, &language.definition);
-    let kept = twin.map_or(Some(BTreeSet::new()), |twin| names_in(sides, 1 - side, language, twin));
-    let mut names = names_in(sides, side, language, path).zip(kept).map(|(all, kept)| &all - &kept).unwrap_or_default();
+    let mut names = lone_names(sides, side, language, (path, twin.map(|twin| &**twin))).unwrap_or_default();
     for entry in sides.set.entries.iter().filter(|entry| entry.container.is_none()) {
         let is_here = [&entry.before, &entry.after][side].as_ref().is_some_and(|site| site.path == *path);
         let says_so =

@@ -4,7 +4,7 @@ use super::view::{Origin, View};
 use crate::broker::facts::facts_of;
 use crate::broker::{Backends, Document, Part, Snapshot};
 use crate::lang::Subtyping;
-use crate::lang::review::{Openness, Typing};
+use crate::lang::review::{Listing, Openness, Typing};
 use crate::model::{Declaration, Kind, Span, base_name, occurrences};
 use crate::resolve::World;
 
@@ -103,8 +103,8 @@ impl<'a> View<'a> {
         let (language, path) = (&document.file.language, &document.file.path);
         let rules = &language.definition.review.exports;
         let is_marked = |one: Declaration<'_>| is_declared_public(self.backends, document, one);
-        let is_declared =
-            (rules.listed)(&document.text).map_or_else(|| is_marked(own), |all| all.contains(&own.name()));
+        let listed = (rules.listed)(&document.text).and_then(Listing::if_whole);
+        let is_declared = listed.map_or_else(|| is_marked(own), |all| all.contains(&own.name()));
         let is_passed_on = |entries: &[String]| {
             let offsets = document.outline().iter().filter(|other| other.descriptors_hash == own.descriptors_hash);
             let (surface, mut offsets) = (self.surface(language, entries), offsets.map(Declaration::short_name_offset));

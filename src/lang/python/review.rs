@@ -3,8 +3,8 @@
 use crate::lang::resolution::{Files, line_before};
 use crate::lang::review::Breaks::{Maybe, No, Yes};
 use crate::lang::review::{
-    BreakRules, Breaks, ExportRules, Finding, HeaderRules, Openness, Parameter, ReviewRules, Signature, is_test_path,
-    pieces,
+    BreakRules, Breaks, ExportRules, Finding, HeaderRules, Listing, Openness, Parameter, ReviewRules, Signature,
+    is_test_path, pieces,
 };
 use crate::model::{Declaration, Kind, Span, Takes, Text, words_of};
 use crate::syntax::compiled;
@@ -167,21 +167,20 @@ fn passes_on(path: &str, text: &Text, import: Span) -> bool {
     is_repeated || (is_front && statement().and_then(|found| found.get(1)).is_some_and(is_own))
 }
 
-/// `None` too where `__all__` is more than strings.
-fn listed(text: &Text) -> Option<Vec<&str>> {
+fn listed(text: &Text) -> Option<Listing<'_>> {
     let source = Some(text.as_str()).filter(|source| source.contains("__all__"))?;
-    let lists = compiled(
-        r"(?m)^[ \t]*__all__\s*(?::[^=\n]*)?(?:\+?=\s*|\.extend\(\s*|\.append)(?:[\[(]((?:#.*|[^\])])*)[\])](\s*\+)?)?",
-    );
-    let (items, mut names) = (compiled(r#"#.*|["'](\w+)["']|([^\s,])"#), None);
-    for list in lists.captures_iter(source) {
-        let names: &mut Vec<&str> = names.get_or_insert_default();
-        for item in items.captures_iter(list.get(1).filter(|_| list.get(2).is_none())?.as_str()) {
-            if item.get(2).is_some() {
-                return None;
-            }
+    let statements = compiled(concat!(
+        r"(?m)^[ \t]*__all__\s*(?::[^=\n]*)?(?:\+?=\s*|\.extend\(\s*|\.append)",
+        r"(?:[\[(](?<items>(?:#.*|[^\])])*)[\])]\)?[ \t]*)?(?<rest>(?:\\\r?\n|[\[(][^\])]*[\])]|[^#\r\n])*)",
+    ));
+    let (items, mut listing) = (compiled(r#"#.*|["'](\w+)["']|([^\s,])"#), None);
+    for statement in statements.captures_iter(source) {
+        let Listing { names, computed } = listing.get_or_insert_default();
+        for item in items.captures_iter(statement.name("items").map_or("", |items| items.as_str())) {
             names.extend(item.get(1).map(|name| name.as_str()));
+            computed.extend(item.get(2).map(|code| code.as_str()));
         }
+        computed.push_str(statement["rest"].trim());
     }
-    names
+    listing
 }

@@ -19,6 +19,20 @@ impl Openness {
     }
 }
 
+/// What a file says is all that it exports.
+#[derive(Default, PartialEq)]
+pub struct Listing<'a> {
+    pub names: Vec<&'a str>,
+    /// The code that adds further names.
+    pub computed: String,
+}
+
+impl<'a> Listing<'a> {
+    pub fn if_whole(self) -> Option<Vec<&'a str>> {
+        self.computed.is_empty().then_some(self.names)
+    }
+}
+
 #[derive(Clone, Copy)]
 pub struct ExportRules {
     pub openness: fn(&dyn Files, path: &str, &Outline) -> Openness,
@@ -26,8 +40,7 @@ pub struct ExportRules {
     pub names_by_place: bool,
     /// Whether the import at this place, which may be of all that a module has, is an export too.
     pub passes_on: fn(path: &str, &Text, import: Span) -> bool,
-    /// The names that a file says are all that it exports.
-    pub listed: fn(&Text) -> Option<Vec<&str>>,
+    pub listed: fn(&Text) -> Option<Listing<'_>>,
 }
 
 impl ExportRules {

@@ -1,6 +1,7 @@
 //! One entry of a review, with all that was found out about it.
 
 use std::ops::Range;
+use std::sync::Arc;
 
 use serde::Serialize;
 
@@ -9,6 +10,7 @@ use crate::broker::TextPlace;
 use crate::broker::review::{CallSite, Dependents, Override, Reviewed, Standing};
 use crate::changes::Entry;
 use crate::tools::places::Place;
+use crate::tools::size::json_size;
 use crate::workspace::RelativePath;
 
 /// About what a call site takes of a budget.
@@ -68,6 +70,11 @@ pub fn callers_within(budget: usize, lists: usize) -> usize {
     (budget / CALLER_SIZE / lists.max(1)).max(FEWEST_CALLERS.min(budget / (5 * CALLER_SIZE) + 1))
 }
 
+/// `length`, half of it, and so on down to 1.
+pub fn halves(length: usize) -> impl Iterator<Item = usize> {
+    std::iter::successors(Some(length), |length| (*length > 1).then_some(length / 2))
+}
+
 pub fn part_of<T>(list: &[T], wanted: Range<usize>) -> &[T] {
     &list[wanted.start.min(list.len())..wanted.end.min(list.len())]
 }
@@ -77,9 +84,14 @@ pub fn line_of(place: &TextPlace) -> usize {
 }
 
 impl Change {
-    /// With the `wanted` part of its callers and of its overrides.
-    pub fn of(Reviewed { index, entry, standing, dependents }: Reviewed, wanted: Range<usize>) -> Self {
-        let callers = dependents.map(|all| Callers::of(&all, wanted));
+    /// With the `wanted` part of its callers and of its overrides, or as much of that as there is `room` for.
+    pub fn of(Reviewed { index, entry, standing, dependents }: Reviewed, wanted: Range<usize>, room: usize) -> Self {
+        let fitting = |all: Arc<Dependents>| {
+            let first = |length: usize| Callers::of(&all, wanted.start..wanted.start + length);
+            let longest = wanted.len().min(all.callers.len().max(all.overrides.len()));
+            halves(longest).map(first).find(|callers| json_size(callers) <= room).unwrap_or_else(|| first(1))
+        };
+        let callers = dependents.map(fitting);
         Self { entry, standing, diff: None, callers, index, section: Section::default() }
     }
 }

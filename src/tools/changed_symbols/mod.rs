@@ -122,9 +122,7 @@ fn page_of(
     request @ Request { toolbox, backends, .. }: &Request<'_>,
 ) -> Result<Review> {
     let broken = args.include_callers.then(|| reviewer.broken_callers()).transpose()?;
-    let lengths = std::iter::successors(Some(args.list_take.unwrap_or(LONGEST_LIST)), |length| {
-        (*length > 1).then_some(length / 2)
-    });
+    let lengths = change::halves(args.list_take.unwrap_or(LONGEST_LIST));
     let overview = |longest: usize| Review::overview(reviewer, args, broken, args.within_list(longest));
     let fits = |review: &Review| json_size(review) <= toolbox.budget / 2;
     let mut review = lengths.map(overview).find(fits).unwrap_or_else(|| overview(1));
@@ -136,15 +134,14 @@ fn page_of(
     }
     let on_page = order.iter().take(wanted.end).skip(wanted.start);
     let lists = on_page.filter(|&&index| args.include_callers && reviewer.has_dependents(index)).count();
-    let callers = args.within_list(callers_within(toolbox.budget.saturating_sub(json_size(&review)), lists));
+    let room = toolbox.budget.saturating_sub(json_size(&review));
+    let callers = args.within_list(callers_within(room, lists));
     let describe = |at: usize| {
         let (index, section) = (order[at], sections[order[at]]);
         let diff = args.include_diff.then(|| change::cut_short(reviewer.diff(index)));
-        Ok::<_, Error>(Change {
-            diff,
-            section,
-            ..Change::of(reviewer.entry(index, args.include_callers)?, callers.clone())
-        })
+        let room = (room - room / 8).saturating_sub(json_size(&diff));
+        let change = Change::of(reviewer.entry(index, args.include_callers)?, callers.clone(), room);
+        Ok::<_, Error>(Change { diff, section, ..change })
     };
     let is_late = || args.include_callers && backends.caller.is_overdue();
     review.symbols = Page::until(request, wanted, order.len(), describe, is_late)?;

@@ -67,7 +67,7 @@ impl Outcome {
             files: plan.files.iter().map(|file| File { path: path(file), edits: file.edit.count() }).collect(),
             files_total: plan.files.len(),
             unified_diff: Some(plan.files.iter().map(|file| file.edit.to_patch(&path(file))).collect()),
-            symbols: changes.iter().map(|one| Change::of(one.clone(), 0..callers)).collect(),
+            symbols: changes.iter().map(|one| Change::of(one.clone(), 0..callers, toolbox.budget / 4)).collect(),
             symbols_total: *change_count,
             unsettled: plan.unsettled.iter().take(MAX_UNSETTLED).map(|place| place.excerpt(home)).collect(),
             unsettled_total: Some(plan.unsettled.len()).filter(|total| *total > 0),
