@@ -177,6 +177,11 @@ impl<'w> Resolver<'w> {
                 asked,
             );
         }
+        let mut globals = source.facts.global_imports.iter().flat_map(|&scope| &source.facts[scope].globs);
+        // One such import does not see another.
+        if globals.any(|glob| used.to(glob.of).head() == Some(used)) {
+            return Meaning::default();
+        }
         let locate = || (self.rules.ambient_module)(self.sources.world, &source.path, asked.name);
         match asked
             .space
