@@ -23,6 +23,8 @@ const SELF_CONTAINED: &str = "base64 binascii bz2 calendar configparser csv date
     fractions glob gzip hashlib hmac html io ipaddress json locale lzma math mimetypes os pathlib platform posixpath re \
     secrets shlex shutil socket ssl string struct subprocess sysconfig tarfile tempfile textwrap time tokenize tomllib \
     traceback unicodedata urllib uuid xml zipfile zlib zoneinfo";
+/// Those that folders are often named like.
+const OTHER_STANDARD: &str = "asyncio collections concurrent enum http logging multiprocessing random sys threading types typing unittest warnings";
 
 fn locate(files: &dyn Files, from: &str, module: &str) -> Located {
     let dots = module.len() - module.trim_start_matches('.').len();
@@ -53,7 +55,11 @@ fn absolute(files: &dyn Files, from: &str, steps: &[&str]) -> Located {
     if let [home] = homes[..] {
         return below(files, home, steps);
     }
-    if let Some(found) = roots.iter().map(|root| below(files, root, steps)).find(|found| *found != Located::Unknown) {
+    // A folder that is no package gives way to a module of its name anywhere on the path.
+    let is_standard =
+        [SELF_CONTAINED, OTHER_STANDARD].iter().any(|names| names.split_whitespace().any(|name| name == first));
+    let mut in_roots = roots.iter().map(|root| below(files, root, steps));
+    if let Some(found) = in_roots.find(|found| *found != Located::Unknown && !is_standard) {
         return found;
     }
     // The root may be the package itself.
