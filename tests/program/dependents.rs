@@ -37,6 +37,7 @@ fn a_call_is_broken_where_it_no_longer_fits() {
         "//- A.cs\nstatic class A {\n  public static void F(this string s, int «a¦b») {}\n  static void G(string s) {\n    s.F(1);\n    s.F(a: 1); // !\n    A.F(s, 1);\n  }\n}\n",
         "//- A.cs\nclass A {\n  A(int a«¦, int b») {}\n  A(string a, string b, string c) {}\n  object G() => new A(1); // !\n  object H() => new A(\"\", \"\", \"\");\n}\n",
         "//- A.cs\nclass A {\n  void F(int a«¦, int b, int c») {}\n  void G() => F(1«¦, b: 2, 3»);\n}\n",
+        "//- A.cs\nclass A {\n  A(int a«¦\n#if B\n  , int b\n#endif\n  ») {}\n  object G() => new A(1);\n}\n",
         "//- a.py\n@dataclass\nclass A:\n    a: int\n«¦    b: int\n»A(1) # !\nA(1«¦, b=2»)\n",
         "//- a.rs\nenum E { A(u8«¦, u8») }\nstruct S(u8«¦, u8»);\nfn g() {\n  E::A(1); // !\n  S(1); // !\n  S(1«¦, 2»);\n}\n",
         "//- a.c\nint f(int a«¦, int b») { return a; }\nint g(void) {\n  return f(1); // !\n}\n",
@@ -94,6 +95,7 @@ fn an_import_is_broken_where_it_led_somewhere_before() {
         "//- Cargo.toml\n[package]\nname = \"x\"\n//- src/lib.rs\nmod «a¦c»;\nmod b;\n//- src/a.rs\n«pub struct A;¦-»\n//- src/c.rs\n«-¦pub struct A;»\n//- src/b.rs\nuse crate::a::A; // !\n",
         "//- go.mod\nmodule x\n//- a/a.go\n«package a\nfunc F() {}¦-»\n//- c/a.go\n«-¦package a\nfunc F() {}»\n//- b/b.go\npackage b\nimport \"x/a\" // !\n",
         "//- p/A.java\npackage «p¦q»;\npublic class A {}\n//- r/B.java\npackage r;\nimport java.util.List;\nimport p.A; // !\nclass B {}\n",
+        "//- tests/typing/a.py\n«import typing¦-»\n//- tests/checked/a.py\n«-¦import typing»\n",
         "//- a.h\n«int a(void);¦-»\n//- b.c\n#include <stdio.h>\n#include \"a.h\" // !\n",
         "//- A.cs\nnamespace «Shop¦Store»;\npublic class A {}\n//- B.cs\nusing System;\nusing Shop; // !\nclass B {}\n",
     ];
@@ -197,4 +199,14 @@ fn callers_on_long_lines_give_way_to_the_budget_and_their_entry_stays() {
         assert!(reply.to_string().len() <= 60_000 && list(&entry["callers"]).len() > 10, "{reply}");
         assert_eq!(entry["brokenCallersTotal"], 300);
     }
+}
+
+#[test]
+fn global_usings_do_not_use_up_a_call_s_allowance() {
+    let usings: String = (0..30).map(|number| format!("global using System.Part{number};\n")).collect();
+    let shop = "//- A.cs\nnamespace Shop;\npublic class A { public void F(«¦int a») {} }\n";
+    let fixture = format!(
+        "//- Usings.cs\n{usings}global using Shop;\n{shop}//- B.cs\nclass B {{ void G(A a) => a.F(); }} // !\n"
+    );
+    check(&[&fixture], broken_callers);
 }

@@ -97,6 +97,27 @@ fn each_language_has_its_own_ways_to_hide() {
 }
 
 #[test]
+fn a_java_module_says_what_is_public() {
+    let class = |package: &str| {
+        format!(
+            "//- src/{package}/A.java\npackage {package};\npublic class A {{ public void {package}(«¦int x») {{}} }}\n"
+        )
+    };
+    let module = "//- src/module-info.java\nmodule m {\n  exports a;\n  // exports b;\n  exports c to friend;\n}\n";
+    check(
+        &(module.to_owned() + &["a", "b", "c"].map(class).concat()),
+        "name public",
+        &["a true", "b false", "c false"],
+    );
+}
+
+#[test]
+fn docs_and_examples_are_not_public() {
+    let fixture = "//- docs/conf.py\ndef a(«¦x»): ...\n//- examples/b.ts\nexport function b(«¦x: 1») {}\n//- shop/docs/c.py\ndef c(«¦x»): ...\n";
+    check(fixture, "name public", &["a false", "b false", "c true"]);
+}
+
+#[test]
 fn what_was_public_on_either_side_is() {
     check("//- a.ts\n«export ¦»function f() {}\n", "name public breaks", &["f true yes"]);
     check("//- a.ts\nfunction f() {}\n«export { f };¦»\n", "name public breaks", &["f true yes"]);
@@ -212,6 +233,11 @@ fn a_re_export_that_comes_or_goes_is_listed() {
         &["removed c p/__init__.py"],
     );
     check_exports("//- a.py\n__all__ = ['a'«, 'b'¦»]\ndef a(): ...\ndef b(): ...\n", &["removed b a.py"]);
+    check_exports("//- a.js\nimport b from 'b';\n«import c from 'c';¦»\nb();\n", &[]);
+    check_exports(
+        "//- a.ts\nimport { b } from './b';\n«export { c } from './b';¦»\n//- b.ts\nexport const b = 1, c = 2;\n",
+        &["removed c a.ts"],
+    );
     check_exports("//- a.py\n«from b import c¦»\nX = 1\n//- b.py\nc = 1\n", &[]);
     check_exports(
         "//- index.ts\n«export * from './a';¦export { a } from './a';»\n//- a.ts\nexport const a = 1, b = 2;\n",

@@ -16,6 +16,10 @@ pub fn compare_headers<'a>(mut old: Signature<'a>, mut new: Signature<'a>, langu
             rules.typing == Typing::Exact && ![was, is].iter().any(|kind| matches!(kind, Kind::Type | Kind::Variable));
         return Some(Breaks::yes_if(is_sure, Maybe).because(format!("it was a {}", was.name())));
     }
+    if old.depends_on_build || new.depends_on_build {
+        let [was, is] = [old, new].map(|side| side.text.slice(side.declaration.header));
+        return (was != is).then(|| Maybe.because("its header differs between builds"));
+    }
     let is_overridable = (rules.is_overridable)(&old);
     let mut findings = (rules.change)(&mut old, &mut new);
     match new.visibility.cmp(&old.visibility) {
@@ -40,7 +44,14 @@ pub fn compare_headers<'a>(mut old: Signature<'a>, mut new: Signature<'a>, langu
     }
     let words = |side: &Signature<'a>| side.modifiers.iter().map(|&word| (word, vec![word])).collect();
     findings.extend(fits_overrides.into_iter().chain(marks(words(&old), words(&new), rules.modifiers)));
-    findings.extend(marks(annotations(&old), annotations(&new), rules.annotations));
+    let mut by_annotations = marks(annotations(&old), annotations(&new), rules.annotations);
+    // A decorator that is not known may do what the one that it replaces did.
+    let may_be_replaced =
+        rules.typing == Typing::Unchecked && !old.annotations.is_empty() && !new.annotations.is_empty();
+    if may_be_replaced && by_annotations.iter().any(|one| one.breaks == Maybe) {
+        by_annotations.retain(|one| one.breaks == Maybe);
+    }
+    findings.extend(by_annotations);
     worst(findings)
 }
 

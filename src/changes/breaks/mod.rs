@@ -99,6 +99,19 @@ fn changed(old: Version<'_>, new: Version<'_>, old_owner: Option<Version<'_>>, v
         true => Maybe.because("something beside its header changed that callers may depend on"),
         false => No.because("nothing that a caller writes depends on what changed"),
     });
+    // A call that fits it no more may fit an overload that came with the change.
+    let takes_its_calls = |other: Declaration<'_>| {
+        let is_alike =
+            |one: Declaration<'_>| one.name() == own.name() && one.owners() == own.owners() && !one.is_local();
+        let was_there = |one: Declaration<'_>| is_alike(one) && one.signature() == other.signature();
+        other.index != own.index
+            && is_alike(other)
+            && !old.declaration().outline().iter().any(|one| one.index != old.declaration().index && was_there(one))
+            && takes_as_many(&old.signature(), &language.signature(other, &new.side.text))
+    };
+    if by_header.breaks == Yes && own.kind.is_callable() && own.outline().iter().any(takes_its_calls) {
+        by_header = Maybe.because(format!("{}, unless its calls fit a new overload", by_header.because));
+    }
     // Callers see the other parts, and this one only runs them.
     let is_announcement =
         |other: Declaration<'_>| other.descriptors_hash == own.descriptors_hash && other.body.is_none();
@@ -152,10 +165,14 @@ fn added(
             && !owner.declaration.children().any(|one| language.members.is_constructor(one))
             && owner.parameters.is_none() =>
         {
-            let needs_arguments = own.parameters.iter().flatten().any(|one| one.takes == Takes::One);
+            let stands_in = |one: &Signature<'_>| {
+                let needs_arguments = one.parameters.iter().flatten().any(|one| one.takes == Takes::One);
+                !needs_arguments && one.visibility >= owner.visibility && one.clauses.is_empty()
+            };
+            let members = declaration.parent().into_iter().flat_map(Declaration::children);
+            let mut constructors = members.filter(|one| language.members.is_constructor(*one));
             let inherited_one = language.members.inherits_constructors && owner.declaration.bases().next().is_some();
-            let is_narrower = own.visibility < owner.visibility || !own.clauses.is_empty();
-            (needs_arguments || inherited_one || is_narrower).then(|| {
+            (inherited_one || !constructors.any(|one| stands_in(&language.signature(one, own.text)))).then(|| {
                 Breaks::yes_if(!inherited_one && owner.annotations.is_empty(), Maybe)
                     .because("it replaces the constructor that the type had without it")
             })

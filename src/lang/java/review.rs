@@ -1,9 +1,17 @@
 //! What breaks a user of a Java declaration.
 
+use serde_json::Value;
+
 use crate::lang::jvm;
+use crate::lang::resolution::Files;
 use crate::lang::review::Breaks::{Maybe, No, Yes};
-use crate::lang::review::{BreakRules, Breaks, Finding, HeaderRules, Parameter, ReviewRules, Signature, pieces};
-use crate::model::Kind;
+use crate::lang::review::{
+    BreakRules, Breaks, ExportRules, Finding, HeaderRules, Openness, Parameter, ReviewRules, Signature, is_aside,
+    pieces,
+};
+use crate::model::{Kind, Outline};
+use crate::syntax::compiled;
+use crate::workspace::{folders_above, joined};
 
 pub const RULES: ReviewRules = ReviewRules {
     headers: HeaderRules {
@@ -44,9 +52,21 @@ pub const RULES: ReviewRules = ReviewRules {
         change,
         ..BreakRules::PLAIN
     },
+    exports: ExportRules { openness, ..ExportRules::PLAIN },
     tests: jvm::testing::RULES,
-    ..ReviewRules::PLAIN
 };
+
+/// In a module, only the packages that it exports to all.
+fn openness(files: &dyn Files, path: &str, outline: &Outline) -> Openness {
+    let exported = |source: &str| {
+        let directives = compiled(r"(?s)//[^\n]*|/\*.*?\*/|\bexports\s+([\w.]+)\s*;");
+        Some(directives.captures_iter(source).filter_map(|one| Some(Value::from(one.get(1)?.as_str()))).collect())
+    };
+    let module =
+        || folders_above(path).find_map(|folder| files.manifest(&joined(folder, "module-info.java"), exported));
+    let lacks_it = |all: &Vec<Value>| all.iter().all(|package| *package != *outline.package);
+    Openness::unless(is_aside(path) || module().is_some_and(|module| module.as_array().is_some_and(lacks_it)))
+}
 
 fn parameter<'a>(mut tokens: &[&'a str]) -> Parameter<'a> {
     while let length @ 1.. = crate::syntax::decorator_length(tokens).max(usize::from(tokens.first() == Some(&"final")))

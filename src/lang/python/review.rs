@@ -4,7 +4,7 @@ use crate::lang::resolution::{Files, line_before};
 use crate::lang::review::Breaks::{Maybe, No, Yes};
 use crate::lang::review::{
     BreakRules, Breaks, ExportRules, Finding, HeaderRules, Listing, Openness, Parameter, ReviewRules, Signature,
-    is_test_path, pieces,
+    is_aside, pieces,
 };
 use crate::model::{Declaration, Kind, Span, Takes, Text, words_of};
 use crate::syntax::compiled;
@@ -33,11 +33,7 @@ pub const RULES: ReviewRules = ReviewRules {
         ],
         is_required: |member, _| member.is_annotated("abstractmethod"),
         addition,
-        removal: |own, _| {
-            let is_of_object = compiled(r"\A__(?:repr|str|eq|ne|hash|format|dir|reduce|sizeof|del)__\z")
-                .is_match(own.declaration.name());
-            is_of_object.then(|| Maybe.because("every object has one, which may do otherwise"))
-        },
+        removal,
         change,
         ..BreakRules::UNCHECKED
     },
@@ -118,6 +114,15 @@ fn addition(field: &Signature<'_>, _: &Signature<'_>) -> Option<Finding> {
     })
 }
 
+fn removal(own: &Signature<'_>, later: &str) -> Option<Finding> {
+    let name = own.declaration.name();
+    if compiled(r"\A__(?:repr|str|eq|ne|hash|format|dir|reduce|sizeof|del)__\z").is_match(name) {
+        return Some(Maybe.because("every object has one, which may do otherwise"));
+    }
+    let is_spelled = || ["'", "\""].iter().any(|quote| later.contains(&format!("{quote}{name}{quote}")));
+    (later.contains("def __getattr__(") && is_spelled()).then(|| Maybe.because("`__getattr__` may still supply it"))
+}
+
 fn change<'a>(old: &mut Signature<'a>, new: &mut Signature<'a>) -> Vec<Finding> {
     let mut findings = Vec::new();
     if is_parameter(new) && !has_default(new) && (has_default(old) || !is_parameter(old)) {
@@ -143,7 +148,7 @@ fn change<'a>(old: &mut Signature<'a>, new: &mut Signature<'a>) -> Vec<Finding> 
 fn openness(files: &dyn Files, path: &str) -> Openness {
     let is_private = |path: &str| path.split('/').any(|step| step.starts_with('_') && !step.starts_with("__init__."));
     let name = path.rsplit('/').next().unwrap_or_default();
-    if is_test_path(path) || matches!(name, "conftest.py" | "tests.py" | "setup.py") {
+    if is_aside(path) || matches!(name, "conftest.py" | "tests.py" | "setup.py") {
         return Openness::CLOSED;
     }
     if !is_private(path) {

@@ -101,7 +101,7 @@ impl BreakRules {
         is_overridable: |_| false,
         is_required: |member, owner| {
             let is_bodiless = member.declaration.kind.is_callable() && member.declaration.body.is_none();
-            member.has("abstract")
+            (member.has("abstract") && member.declaration.kind != Kind::Class && owner.declaration.kind != Kind::Enum)
                 || (owner.declaration.kind == Kind::Interface && is_bodiless && !member.has("static"))
         },
         addition: |_, _| None,

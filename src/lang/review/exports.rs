@@ -45,11 +45,17 @@ pub struct ExportRules {
 
 impl ExportRules {
     pub const PLAIN: Self = Self {
-        openness: |_, path, _| Openness::unless(is_test_path(path)),
+        openness: |_, path, _| Openness::unless(is_aside(path)),
         names_by_place: false,
         passes_on: |_, _, _| false,
         listed: |_| None,
     };
+}
+
+/// Whether it only stands beside what a project ships, as tests and examples do.
+pub fn is_aside(path: &str) -> bool {
+    let top = path.split_once('/').map_or("", |(top, _)| top);
+    is_test_path(path) || matches!(top, "docs" | "examples" | "samples" | "benchmarks" | "benches" | "ci" | ".github")
 }
 
 /// By the folders and names that every language's tests go by. A library's own `test` package is none of them.

@@ -7,7 +7,7 @@ mod signature;
 mod testing;
 
 pub use breaks::{BreakRules, Breaks, Finding, Flow, Typing};
-pub use exports::{ExportRules, Listing, Openness, is_test_path};
+pub use exports::{ExportRules, Listing, Openness, is_aside, is_test_path};
 pub use parameters::{Arguments, Parameter, pieces};
 pub use signature::{HeaderRules, Signature, Tokens};
 pub use testing::{TestFile, TestPart, TestRole, TestRules};

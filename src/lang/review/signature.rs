@@ -2,7 +2,7 @@
 
 use super::parameters::{Parameter, pieces};
 use crate::model::{Declaration, Span, Text, TokenKind, Traits, closer, is_word_character, nesting};
-use crate::syntax::{Spelling, decorator_length};
+use crate::syntax::{Spelling, compiled, decorator_length};
 
 pub type Tokens<'a> = Vec<&'a str>;
 
@@ -66,6 +66,12 @@ pub struct Signature<'a> {
     pub tail: Tokens<'a>,
     /// Each starts with its word.
     pub clauses: Vec<Tokens<'a>>,
+    pub depends_on_build: bool,
+}
+
+/// Whether lines such as `#if` stand in it, so that each build has a header of its own.
+fn has_directives(header: &str) -> bool {
+    header.contains('#') && compiled(r"[\r\n][ \t]*#[ \t]*(?:if|ifdef|ifndef|else|elif|endif)\b").is_match(header)
 }
 
 /// Without comments, and with `...` as one.
@@ -118,6 +124,8 @@ impl<'a> Signature<'a> {
             parameters: None,
             tail,
             clauses,
+            depends_on_build: spelling.lexicon.line_comment != "#"
+                && has_directives(text.slice(Span::new(name.end(), header.end()))),
         };
         signature.read_lead(&code_in(text, before_name, spelling), rules);
         signature.read_rest(&code_in(text, Span::new(name.end(), header.end()), spelling), rules);
@@ -169,6 +177,7 @@ impl<'a> Signature<'a> {
         }
         if let Some(read) = rules.parameters
             && (kind.is_callable() || (kind.is_type() && rules.has_primary_constructors))
+            && !self.depends_on_build
             && let Some(list) = take_bracket(&mut tokens, "(")
         {
             self.parameters = Some(read(list, self));

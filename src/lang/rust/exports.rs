@@ -2,7 +2,7 @@
 
 use super::resolution::{library_of, module_chain, package_of, says_pub_mod};
 use crate::lang::resolution::Files;
-use crate::lang::review::{ExportRules, Openness};
+use crate::lang::review::{ExportRules, Openness, is_aside};
 use crate::syntax::compiled;
 
 pub const RULES: ExportRules = ExportRules {
@@ -18,7 +18,7 @@ pub const RULES: ExportRules = ExportRules {
 
 fn openness(files: &dyn Files, path: &str) -> Openness {
     let Some((folder, manifest)) = package_of(files, path) else {
-        return Openness::unless(crate::lang::review::is_test_path(path));
+        return Openness::unless(is_aside(path));
     };
     let (Some(library), chain) = (library_of(files, folder, &manifest), module_chain(files, path)) else {
         return Openness::CLOSED;

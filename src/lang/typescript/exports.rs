@@ -2,19 +2,20 @@
 
 use super::resolution::{built_from, leaves, package_around};
 use crate::lang::resolution::Files;
-use crate::lang::review::{ExportRules, Openness, is_test_path};
+use crate::lang::review::{ExportRules, Openness, is_aside};
+use crate::syntax::compiled;
 
 pub const RULES: ExportRules = ExportRules {
     openness: |files, path, _| openness(files, path),
     names_by_place: true,
-    // Only exports are bound in the scope that importers see.
-    passes_on: |_, _, _| true,
+    // Where a file has any exports, only those are bound in the scope that importers see.
+    passes_on: |_, text, _| compiled(r"(?m)(?:^|[;}/])\s*export\b|\bexports\s*[.=\[,]").is_match(text.as_str()),
     ..ExportRules::PLAIN
 };
 
 fn openness(files: &dyn Files, path: &str) -> Openness {
-    let Some((folder, package)) = package_around(files, path).filter(|_| !is_test_path(path)) else {
-        return Openness::unless(is_test_path(path));
+    let Some((folder, package)) = package_around(files, path).filter(|_| !is_aside(path)) else {
+        return Openness::unless(is_aside(path));
     };
     let fields: &[&str] =
         if package["exports"].is_null() { &["source", "types", "module", "main"] } else { &["exports"] };
