@@ -74,7 +74,8 @@ impl<'w> Resolver<'w> {
             None => (rules.passes_on)(path, text, one.name),
         };
         let named = |one: At<'w, BindingId>| {
-            let unspelled = [DEFAULT_EXPORT, WHOLE_EXPORT].into_iter().find(|name| one.word == Word::of(name));
+            let unspelled = [(DEFAULT_EXPORT, DEFAULT_EXPORT), (WHOLE_EXPORT, "module.exports")];
+            let unspelled = unspelled.into_iter().find(|(word, _)| one.word == Word::of(word)).map(|(_, name)| name);
             let mut meaning = self.bounded(|| self.follow(one, Space::all())).unwrap_or_default();
             meaning.found.extend((one.role == Role::Module).then(|| one.into()));
             // One that stands in its declaration has no name of its own.
@@ -113,7 +114,9 @@ impl<'w> Resolver<'w> {
                 _ => of(&self.instance(&holder)),
             };
             // That an heir or some code may add it does not count.
-            Meaning { is_open: meaning.is_open && !self.is_all_seen(&self.instance(&holder)), ..meaning }
+            let ancestry = self.ancestry(&self.instance(&holder));
+            let is_all_read = ancestry.is_some_and(|all| all.iter().all(|one| one.class().is_some()));
+            Meaning { is_open: meaning.is_open && !is_all_read, ..meaning }
         };
         let first = || match start {
             Some(name) => self.meaning_at(source, name),

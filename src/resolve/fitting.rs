@@ -1,8 +1,10 @@
 //! What a call passes, beside the headers of all that it may run.
 
+use std::rc::Rc;
+
 use super::meaning::Meaning;
 use super::sources::At;
-use super::types::{Class, Type};
+use super::types::Type;
 use super::{Resolver, Source};
 use crate::lang::review::{Arguments, Signature};
 use crate::model::{Argument, BindingId, Span, Term, UseForm, UseId};
@@ -108,16 +110,34 @@ impl<'w> Resolver<'w> {
             UseForm::Means(module) if matches!(used.to(module).get(), Term::Module(_)) => {
                 Lead::DeadImport([used.name; 2])
             }
+            UseForm::Label(owner) if !self.is_all_seen(&self.type_of(used.to(owner))) => Lead::Elsewhere,
             _ if let Some(import) = meaning.via => dead_import(import).unwrap_or(Lead::Elsewhere),
             _ if meaning.found.is_empty() => Lead::Unseen,
             _ => Lead::Elsewhere,
         }
     }
 
-    /// Whether it is a type, or a value of one, whose ancestors are all known.
-    pub(super) fn is_all_seen(&self, holder: &Type<'w>) -> bool {
+    /// Whether the name at `word` has no receiver, or one whose type has this name or is an heir of that.
+    pub fn may_be_asked_of(&self, source: &'w Source, word: Span, owner: &str) -> bool {
+        let is_it = |one: &Type<'w>| {
+            one.class().and_then(|class| class.shape.declared()).is_some_and(|own| own.name() == owner)
+        };
+        source.uses_at(word).any(|used| match used.form {
+            UseForm::Member(holder) | UseForm::Label(holder) => {
+                let ancestry = self.bounded(|| self.ancestry(&self.type_of(used.to(holder)))).flatten();
+                ancestry.is_some_and(|all| all.iter().any(is_it))
+            }
+            _ => true,
+        })
+    }
+
+    /// For a type or a value of one, that type and its ancestors.
+    pub(super) fn ancestry(&self, holder: &Type<'w>) -> Option<Rc<[Type<'w>]>> {
         let value = if let Type::Of(value) = holder { value } else { holder };
-        let is_known = |class: &Class<'w>| !self.open_lineage(class.shape).contains(&Type::Unknown);
-        value.class().is_some_and(is_known)
+        Some(self.open_lineage(value.class()?.shape))
+    }
+
+    fn is_all_seen(&self, holder: &Type<'w>) -> bool {
+        self.ancestry(holder).is_some_and(|all| !all.contains(&Type::Unknown))
     }
 }

@@ -36,7 +36,11 @@ impl<'w> Resolver<'w> {
                 meaning.targets().next().is_some(),
                 meaning.targets().filter_map(Found::binding).map(At::destination).collect(),
             );
-            let dead_end = (!is_resolved).then(|| self.bounded(|| self.dead_end(term))).flatten().flatten();
+            // The import that it passes on answers for itself.
+            let is_relayed =
+                meaning.via.is_some() && matches!(*term.get(), Term::Use(id) if term.to(id).form == UseForm::Bare);
+            let dead_end =
+                (!is_resolved && !is_relayed).then(|| self.bounded(|| self.dead_end(term))).flatten().flatten();
             Some(Import {
                 place,
                 is_resolved,

@@ -73,6 +73,12 @@ fn a_use_is_broken_where_its_target_is_gone() {
         "//- a.py\n«def max(a): ...\ndef f(): ...\n¦»max([1])\nf() # !\n",
         "//- a.ts\nexport default function «f¦g»() {}\n//- b.ts\nimport f from './a';\nf();\n",
         "//- a.rs\nstruct A;\nstruct B;\n«impl AsMut<A> for A { fn as_mut(&mut self) -> &mut A { self } }\n¦»fn g(mut a: A, b: B) {\n  a.as_mut(); // !\n  pin!(b);\n  «¦b.as_mut();»\n}\n",
+        "//- a.py\nimport click\nclass A(click.Group): ...\nclass B(A):\n    X = 1\n«    def main(self): super().main()\n¦»B().main()\n",
+        "//- a.py\nimport click\nclass A(click.Group):\n    X = 1\n«    def own(self): ...\n¦»A().own() # !\n",
+        "//- a.ts\n«interface O { wait?: 1 }\n¦»export function f(o: «O¦Deno.Options») {}\nf({\n  wait: 1,\n});\n",
+        "//- a.ts\ninterface O { «wait?: 1; ¦»b?: 1 }\nexport function f(o: O) {}\nf({\n  wait: 1, // !\n});\n",
+        "//- A.cs\nstruct S { public int W; }\nclass A {\n«  public int Value;\n¦»  int G(S? s) => «0¦s.Value.W»;\n  int H(A a) => «0¦a.Value»; // !\n}\n",
+        "//- a.rb\nclass A\n  «def f(a) = a¦define_method(:f) { |a| a }»\nend\nA.new.f(1)\n",
         "//- a.sh\n«f() { :; }\n¦»g() {\n  f # !\n}\n",
     ];
     check(&fixtures, broken_callers);
@@ -96,6 +102,7 @@ fn an_import_is_broken_where_it_led_somewhere_before() {
         "//- go.mod\nmodule x\n//- a/a.go\n«package a\nfunc F() {}¦-»\n//- c/a.go\n«-¦package a\nfunc F() {}»\n//- b/b.go\npackage b\nimport \"x/a\" // !\n",
         "//- p/A.java\npackage «p¦q»;\npublic class A {}\n//- r/B.java\npackage r;\nimport java.util.List;\nimport p.A; // !\nclass B {}\n",
         "//- tests/typing/a.py\n«import typing¦-»\n//- tests/checked/a.py\n«-¦import typing»\n",
+        "//- a.js\n«module.exports = 1;¦-»\n//- b.js\nconst a = require('«./a¦a»');\nexports.a = a;\n",
         "//- a.h\n«int a(void);¦-»\n//- b.c\n#include <stdio.h>\n#include \"a.h\" // !\n",
         "//- A.cs\nnamespace «Shop¦Store»;\npublic class A {}\n//- B.cs\nusing System;\nusing Shop; // !\nclass B {}\n",
     ];

@@ -135,6 +135,7 @@ fn a_name_that_still_leads_somewhere_breaks_nobody() {
     check(&format!("{base}«    def f(self, a): ...\n    def g(self): ...\n¦»"), "name breaks", &["f no", "g yes"]);
     let library = "//- A.java\npublic class A {\n«  @Override public String toString() { return \"\"; }\n¦»}\n";
     check(library, "name breaks", &["toString maybe"]);
+    check("//- a.kt\nclass A {\n  «¦actual »fun f(): Int { return 1 }\n}\n", "name breaks", &["f no"]);
     let private_import =
         "//- a.rs\n«pub fn f() {}¦use crate::b::f;»\n//- b.rs\npub fn f() {}\n//- lib.rs\npub mod a;\npub mod b;\n";
     check(private_import, "name breaks", &["f yes"]);
@@ -208,6 +209,17 @@ fn the_gate_stops_a_break_that_is_easy_to_miss() {
 }
 
 #[test]
+fn what_a_syntax_error_may_hide_is_not_known_to_be_gone() {
+    let class = |rest: &str| {
+        format!(
+            "//- A.java\npublic class A {{\n«  public int fee;\n¦»  void f() {{ {rest} }}\n  void g() {{ «¦1 + ;» }}\n}}\n"
+        )
+    };
+    check(&class("fee = 1;"), "name breaks", &["fee maybe", "g maybe"]);
+    check(&class(""), "name breaks", &["fee yes", "g maybe"]);
+}
+
+#[test]
 fn a_block_may_move_or_give_way_to_a_derive() {
     let block = "impl<T> crate::A<T> { pub fn f(&self) {} }";
     let moved =
@@ -238,6 +250,7 @@ fn a_re_export_that_comes_or_goes_is_listed() {
         "//- a.ts\nimport { b } from './b';\n«export { c } from './b';¦»\n//- b.ts\nexport const b = 1, c = 2;\n",
         &["removed c a.ts"],
     );
+    check_exports("//- a.js\nfunction a() {}\n«module.exports = a;¦»\n", &["removed module.exports a.js"]);
     check_exports("//- a.py\n«from b import c¦»\nX = 1\n//- b.py\nc = 1\n", &[]);
     check_exports(
         "//- index.ts\n«export * from './a';¦export { a } from './a';»\n//- a.ts\nexport const a = 1, b = 2;\n",

@@ -6,7 +6,7 @@ use super::sides::Sides;
 use crate::broker::{Part, Reference};
 use crate::lang::LanguageDef;
 use crate::lang::review::{Arguments, Breaks, Signature};
-use crate::model::{Span, occurrences};
+use crate::model::{Span, base_name, occurrences};
 use crate::resolve::{Basis, Lead, ResolvedCall, Resolver};
 
 pub struct CallSite {
@@ -18,9 +18,9 @@ pub struct CallSite {
 
 pub struct Judge<'a, 'p> {
     pub sides: Sides<'a>,
-    /// The declaration before the change, if there was one.
+    /// The declaration's parts before the change and after it. A new field has neither.
     pub old: &'p [Part],
-    pub is_removed: bool,
+    pub new: &'p [Part],
     pub breaks: Breaks,
 }
 
@@ -37,14 +37,14 @@ impl<'a> Judge<'a, '_> {
             is_at_home && self.sides.set.touches(&place.path, place.span.cover(Span::at(end.max(place.span.end()))));
         let is_broken = resolver.zip(source).filter(|_| may_break).is_some_and(|(resolver, source)| {
             // One that may have survived is gone only for a use that is seen to lead nowhere.
-            let is_gone = self.is_removed && self.breaks == Breaks::Yes;
-            let is_at_top = self.is_removed && self.old.iter().all(|part| part.declaration().container().is_none());
+            let is_gone = self.is_removed() && self.breaks == Breaks::Yes;
+            let is_at_top = self.is_removed() && self.old.iter().all(|part| part.declaration().container().is_none());
             let standard = source.language.definition.resolution.standard.filter(|_| is_at_top);
             let is_built_in =
                 || standard.is_some_and(|(table, _)| occurrences(table, place.text.slice(place.span)).next().is_some());
             match resolver.lead_of(source, place.span) {
                 Lead::Project => {
-                    let call = resolver.call_at(source, place.span).filter(|_| was_resolved || !self.is_removed);
+                    let call = resolver.call_at(source, place.span).filter(|_| was_resolved || !self.is_removed());
                     call.is_some_and(|call| self.no_longer_fits(call, &source.language.definition, is_touched))
                 }
                 Lead::Elsewhere => false,
@@ -55,14 +55,20 @@ impl<'a> Judge<'a, '_> {
                         && !steps.iter().any(|&step| self.sides.set.touches(&place.path, step))
                 }
                 Lead::Unseen => is_gone && was_resolved && !is_built_in(),
-                // A macro or a blanket block may give a type the same trait.
-                Lead::Nowhere if self.old.iter().any(|part| part.declaration().implemented().is_some()) => {
-                    is_gone && was_resolved
+                Lead::Nowhere => {
+                    let could_mean = |part: &Part| {
+                        let owner = part.declaration().name_path().into_iter().nth_back(1).filter(|_| !is_at_top);
+                        owner.is_none_or(|owner| resolver.may_be_asked_of(source, place.span, base_name(&owner)))
+                    };
+                    (is_gone || is_at_top) && (was_resolved || (is_touched && self.old.iter().any(could_mean)))
                 }
-                Lead::Nowhere => (is_gone || is_at_top) && (was_resolved || is_touched),
             }
         });
         CallSite { reference, is_touched, is_broken }
+    }
+
+    fn is_removed(&self) -> bool {
+        self.new.is_empty() && !self.old.is_empty()
     }
 
     /// A call that did not fit before either is one that is not understood, unless the change wrote it.
@@ -71,16 +77,17 @@ impl<'a> Judge<'a, '_> {
             callee.parameters.as_ref().is_some_and(|parameters| arguments.fit(parameters, takes_more))
         };
         let takes_more = language.review.breaks.extra_arguments != Breaks::Yes;
-        let fitted = |part: &Part| {
-            let earlier = part.document.file.language.definition.signature(part.declaration(), &part.document.text);
-            fits(&call.arguments, &earlier, takes_more)
+        let fits_part = |part: &Part| {
+            let own = part.document.file.language.definition.signature(part.declaration(), &part.document.text);
+            fits(&call.arguments, &own, takes_more)
         };
         let mut widest = call.arguments.clone();
         widest.has_spread |= is_touched && call.ends_with_call;
         !call.callees.iter().any(|callee| fits(&widest, callee, takes_more))
+            && !self.new.iter().any(fits_part)
             && match is_touched || self.old.is_empty() {
                 true => !call.callees.iter().any(|callee| may_be_given_arguments(callee, language)),
-                false => self.old.iter().any(fitted),
+                false => self.old.iter().any(fits_part),
             }
     }
 }

@@ -65,7 +65,7 @@ pub fn dependents_of(sides: Sides<'_>, entry: &Entry, standing: &Standing) -> Re
     };
     sides.backends.ledger.take_on(&backends.ledger.coverage());
 
-    let judge = Judge { sides, old: &old, is_removed: new.is_empty(), breaks: standing.breaks };
+    let judge = Judge { sides, old: &old, new: &new, breaks: standing.breaks };
     let resolver = language.has_grammar.then(|| sides.after.resolver(language));
     let mut callers: Vec<CallSite> = found?
         .into_iter()
@@ -96,7 +96,7 @@ fn constructions(sides: Sides<'_>, Part { document, index }: &Part) -> Result<De
     let uses = uses_of_present(sides, &backends, &[document.part(owner)])?;
     sides.backends.ledger.take_on(&backends.ledger.coverage());
     let resolver = sides.after.resolver(&document.file.language);
-    let judge = Judge { sides, old: &[], is_removed: false, breaks: Breaks::Maybe };
+    let judge = Judge { sides, old: &[], new: &[], breaks: Breaks::Maybe };
     let makes_one = |Reference { place, .. }: &Reference| {
         let around = place.document.iter().flat_map(|user| user.outline().around(place.span.start()));
         place.text.as_str()[place.span.end()..].trim_start().starts_with(['(', '{'])

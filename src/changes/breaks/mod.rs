@@ -10,7 +10,7 @@ use super::side::Version;
 use crate::lang::LanguageDef;
 use crate::lang::review::Breaks::{Maybe, No, Yes};
 use crate::lang::review::{Breaks, Finding, Signature, Typing};
-use crate::model::{Declaration, Kind, Span, Takes};
+use crate::model::{Declaration, Kind, Span, Takes, occurrences};
 
 pub use headers::compare_headers;
 
@@ -26,6 +26,9 @@ pub(super) fn judge(pairing: &Pairing<'_>, id: Id, verdict: Verdict) -> Finding 
     match (pairing.partner(id), id.which) {
         _ if own.declaration().is_anonymous() => No.because("no other code can name it"),
         _ if verdict.reason == Some(Reason::SyntaxError) => doubt(Reason::SyntaxError),
+        (None, Which::Before) if other_owner.is_some_and(|owner| may_hide(owner, own.declaration().name())) => {
+            doubt(Reason::SyntaxError)
+        }
         (Some(earlier), _) => changed(pairing.version(earlier), own, other_owner, verdict),
         (None, which) => {
             let is_namesake = |one: &Version<'_>| {
@@ -44,6 +47,12 @@ pub(super) fn judge(pairing: &Pairing<'_>, id: Id, verdict: Verdict) -> Finding 
             })
         }
     }
+}
+
+/// Whether a type that did not parse still spells the name.
+fn may_hide(owner: Version<'_>, name: &str) -> bool {
+    let span = owner.declaration().span;
+    owner.side.outline.has_problem_in(span) && occurrences(owner.slice(span), name).next().is_some()
 }
 
 pub(super) fn doubt(reason: Reason) -> Finding {

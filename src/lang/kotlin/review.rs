@@ -8,7 +8,8 @@ use crate::model::Kind;
 pub const RULES: ReviewRules = ReviewRules {
     headers: HeaderRules {
         visibilities: &["private", "internal", "protected", "|public"],
-        modifiers: "open final abstract sealed override suspend inline tailrec operator infix data const lateinit var val",
+        modifiers: "open final abstract sealed override suspend inline tailrec operator infix data const lateinit var val \
+            actual expect external",
         introducers: "fun class interface object enum typealias companion",
         clauses: &["where"],
         has_primary_constructors: true,
@@ -23,7 +24,7 @@ pub const RULES: ReviewRules = ReviewRules {
         no_results: "Unit",
         has_unions: true,
         modifiers: &[
-            ("inline tailrec lateinit val", No, No),
+            ("inline tailrec lateinit val actual", No, No),
             ("open operator infix data const var", No, Yes),
             ("suspend abstract sealed", Yes, No),
         ],

@@ -1,7 +1,8 @@
 //! What breaks a call in Ruby.
 
-use crate::lang::review::{BreakRules, HeaderRules, Parameter, ReviewRules, Signature, pieces};
+use crate::lang::review::{BreakRules, Breaks, Finding, HeaderRules, Parameter, ReviewRules, Signature, pieces};
 use crate::model::Takes;
+use crate::syntax::compiled;
 
 pub const RULES: ReviewRules = ReviewRules {
     headers: HeaderRules {
@@ -17,7 +18,7 @@ pub const RULES: ReviewRules = ReviewRules {
         },
         ..HeaderRules::PLAIN
     },
-    breaks: BreakRules::UNCHECKED,
+    breaks: BreakRules { removal, ..BreakRules::UNCHECKED },
     ..ReviewRules::PLAIN
 };
 
@@ -35,4 +36,11 @@ fn parameters<'a>(list: &[&'a str], signature: &mut Signature<'a>) -> Vec<Parame
         })
     };
     pieces(list, ",").into_iter().filter_map(read).collect()
+}
+
+fn removal(own: &Signature<'_>, later: &str) -> Option<Finding> {
+    let calls = compiled(r"\b(?:define_(?:singleton_)?method|def_delegators?|delegate)\b.*");
+    let symbols = compiled(r":(\w+[?!=]?)");
+    let mut named = calls.find_iter(later).flat_map(|call| symbols.captures_iter(call.as_str()));
+    named.any(|symbol| symbol[1] == *own.declaration.name()).then(|| Breaks::Maybe.because("a call may define it now"))
 }
