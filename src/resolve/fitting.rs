@@ -98,7 +98,7 @@ impl<'w> Resolver<'w> {
             _ if meaning.targets().next().is_some() => Lead::Project,
             _ if meaning.is_absent() => Lead::Nowhere,
             UseForm::Member(receiver) => match (self.type_of(used.to(receiver)), used.to(receiver).get()) {
-                (holder, _) if !meaning.has_any() && self.is_all_seen(&holder) => Lead::Unseen,
+                (holder, _) if meaning.found.is_empty() && self.is_ours(&holder) => Lead::Unseen,
                 (_, &Term::Use(outer)) => Some(self.lead_of_use(used.to(outer)))
                     .filter(|lead| *lead > Lead::Elsewhere)
                     .unwrap_or(Lead::Elsewhere),
@@ -110,7 +110,7 @@ impl<'w> Resolver<'w> {
             UseForm::Means(module) if matches!(used.to(module).get(), Term::Module(_)) => {
                 Lead::DeadImport([used.name; 2])
             }
-            UseForm::Label(owner) if !self.is_all_seen(&self.type_of(used.to(owner))) => Lead::Elsewhere,
+            UseForm::Label(owner) if !self.is_ours(&self.type_of(used.to(owner))) => Lead::Elsewhere,
             _ if let Some(import) = meaning.via => dead_import(import).unwrap_or(Lead::Elsewhere),
             _ if meaning.found.is_empty() => Lead::Unseen,
             _ => Lead::Elsewhere,
@@ -137,7 +137,9 @@ impl<'w> Resolver<'w> {
         Some(self.open_lineage(value.class()?.shape))
     }
 
-    fn is_all_seen(&self, holder: &Type<'w>) -> bool {
-        self.ancestry(holder).is_some_and(|all| !all.contains(&Type::Unknown))
+    /// Whether its type is the project's, with no ancestor that is not known.
+    fn is_ours(&self, holder: &Type<'w>) -> bool {
+        let is_own = |own: &Type<'w>| own.class().is_some_and(|class| !class.shape.source.is_standard());
+        self.ancestry(holder).is_some_and(|all| all.first().is_some_and(is_own) && !all.contains(&Type::Unknown))
     }
 }

@@ -38,6 +38,7 @@ fn a_call_is_broken_where_it_no_longer_fits() {
         "//- A.cs\nclass A {\n  A(int a«¦, int b») {}\n  A(string a, string b, string c) {}\n  object G() => new A(1); // !\n  object H() => new A(\"\", \"\", \"\");\n}\n",
         "//- A.cs\nclass A {\n  void F(int a«¦, int b, int c») {}\n  void G() => F(1«¦, b: 2, 3»);\n}\n",
         "//- A.cs\nclass A {\n  A(int a«¦\n#if B\n  , int b\n#endif\n  ») {}\n  object G() => new A(1);\n}\n",
+        "//- p/__init__.py\n//- p/a.py\ndef main(«a=False¦»): ...\n//- p/__main__.py\nfrom .a import main\nmain(a=True) # !\n",
         "//- a.py\n@dataclass\nclass A:\n    a: int\n«¦    b: int\n»A(1) # !\nA(1«¦, b=2»)\n",
         "//- a.rs\nenum E { A(u8«¦, u8») }\nstruct S(u8«¦, u8»);\nfn g() {\n  E::A(1); // !\n  S(1); // !\n  S(1«¦, 2»);\n}\n",
         "//- a.c\nint f(int a«¦, int b») { return a; }\nint g(void) {\n  return f(1); // !\n}\n",
@@ -79,6 +80,9 @@ fn a_use_is_broken_where_its_target_is_gone() {
         "//- a.ts\ninterface O { «wait?: 1; ¦»b?: 1 }\nexport function f(o: O) {}\nf({\n  wait: 1, // !\n});\n",
         "//- A.cs\nstruct S { public int W; }\nclass A {\n«  public int Value;\n¦»  int G(S? s) => «0¦s.Value.W»;\n  int H(A a) => «0¦a.Value»; // !\n}\n",
         "//- a.rb\nclass A\n  «def f(a) = a¦define_method(:f) { |a| a }»\nend\nA.new.f(1)\n",
+        "//- A.cs\nclass A {\n«  public A(int a) {}\n¦»  object G() => new A(1); // !\n}\n",
+        "//- A.java\nclass A {\n«  A(int a) {}\n  A() {}\n¦»  Object g() { return new A(1); } // !\n  Object h() { return new A(); }\n}\n",
+        "//- a.kt\nclass A : java.io.Closeable {\n«  fun f() {}\n¦»  override fun close() {}\n}\nfun g(a: A) {\n  a.f() // !\n}\n",
         "//- a.sh\n«f() { :; }\n¦»g() {\n  f # !\n}\n",
     ];
     check(&fixtures, broken_callers);

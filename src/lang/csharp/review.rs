@@ -14,6 +14,7 @@ pub const RULES: ReviewRules = ReviewRules {
         clauses: &["where"],
         has_primary_constructors: true,
         parameters: Some(parameters),
+        implied_parameters: |class| class.default_constructor(),
         amend: |signature| {
             let own = signature.declaration;
             if signature.visibility == 0 && own.parent().is_some_and(|owner| owner.kind == Kind::Interface) {

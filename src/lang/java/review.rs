@@ -21,6 +21,7 @@ pub const RULES: ReviewRules = ReviewRules {
         clauses: &["extends", "implements", "permits", "throws"],
         has_primary_constructors: true,
         parameters: Some(|list, _| pieces(list, ",").into_iter().map(parameter).collect()),
+        implied_parameters: |class| class.default_constructor(),
         amend: |signature| {
             if signature.declaration.parent().is_some_and(|owner| owner.kind == Kind::Interface) {
                 signature.visibility = if signature.visibility == 0 { 0 } else { 3 };

@@ -135,12 +135,12 @@ impl Arguments {
         let is_named_so = |one: &Parameter<'_>, label: Word| {
             one.label.is_some_and(|own| [own, own.trim_start_matches('$')].map(Word::of).contains(&label))
         };
-        // Where no parameter has a label, named arguments may be gathered into one.
-        let has_labels = parameters.iter().any(|one| one.label.is_some());
-        let are_named =
-            self.labels.iter().all(|&label| take(&|one| is_named_so(one, label)) || has_rest(false) || !has_labels);
-        let gathered = usize::from(!has_labels && !self.labels.is_empty());
+        let are_named = match parameters.iter().any(|one| one.label.is_some()) || self.labels.is_empty() {
+            true => self.labels.iter().all(|&label| take(&|one| is_named_so(one, label)) || has_rest(false)),
+            // They may be gathered into one argument.
+            false => take(&|one| one.is_positional) || !rests.is_empty() || may_be_too_many,
+        };
         let missing = open.iter().filter(|one| one.takes == Takes::One).count();
-        are_placed && are_named && (self.has_spread || missing <= usize::from(self.has_trailing) + gathered)
+        are_placed && are_named && (self.has_spread || missing <= usize::from(self.has_trailing))
     }
 }

@@ -1,7 +1,7 @@
 //! A declaration's header, taken apart into what callers depend on.
 
 use super::parameters::{Parameter, pieces};
-use crate::model::{Declaration, Span, Text, TokenKind, Traits, closer, is_word_character, nesting};
+use crate::model::{Declaration, Kind, Span, Text, TokenKind, Traits, closer, is_word_character, nesting};
 use crate::syntax::{Spelling, compiled, decorator_length};
 
 pub type Tokens<'a> = Vec<&'a str>;
@@ -226,6 +226,13 @@ impl<'a> Signature<'a> {
 
     pub fn is_annotated(&self, word: &str) -> bool {
         self.annotations.iter().any(|annotation| annotation.contains(&word))
+    }
+
+    /// No parameters, for a class that inherits no constructor and has none, where nothing else could give it one.
+    pub fn default_constructor(&self) -> Option<Vec<Parameter<'a>>> {
+        let own = self.declaration;
+        let is_plain = own.kind == Kind::Class && self.annotations.is_empty() && !self.has("partial");
+        (is_plain && own.children().all(|member| member.name() != own.name())).then(Vec::new)
     }
 
     pub fn body(&self) -> Option<&'a str> {
