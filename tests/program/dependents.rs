@@ -39,6 +39,7 @@ fn a_call_is_broken_where_it_no_longer_fits() {
         "//- A.cs\nclass A {\n  void F(int a«¦, int b, int c») {}\n  void G() => F(1«¦, b: 2, 3»);\n}\n",
         "//- A.cs\nclass A {\n  A(int a«¦\n#if B\n  , int b\n#endif\n  ») {}\n  object G() => new A(1);\n}\n",
         "//- p/__init__.py\n//- p/a.py\ndef main(«a=False¦»): ...\n//- p/__main__.py\nfrom .a import main\nmain(a=True) # !\n",
+        "//- a.kt\ninterface T { fun f(«¦a: Int = 0») }\nclass A : T { override fun f(«¦a: Int») {} }\nfun g(a: A) = a.f()\n",
         "//- a.py\n@dataclass\nclass A:\n    a: int\n«¦    b: int\n»A(1) # !\nA(1«¦, b=2»)\n",
         "//- a.rs\nenum E { A(u8«¦, u8») }\nstruct S(u8«¦, u8»);\nfn g() {\n  E::A(1); // !\n  S(1); // !\n  S(1«¦, 2»);\n}\n",
         "//- a.c\nint f(int a«¦, int b») { return a; }\nint g(void) {\n  return f(1); // !\n}\n",

@@ -115,6 +115,7 @@ fn a_java_module_says_what_is_public() {
 fn docs_and_examples_are_not_public() {
     let fixture = "//- docs/conf.py\ndef a(«¦x»): ...\n//- examples/b.ts\nexport function b(«¦x: 1») {}\n//- shop/docs/c.py\ndef c(«¦x»): ...\n";
     check(fixture, "name public", &["a false", "b false", "c true"]);
+    check("//- src/jvmTest/a.kt\nfun a(«¦x: Int») {}\n", "name public", &["a false"]);
 }
 
 #[test]
@@ -225,6 +226,9 @@ fn a_block_may_move_or_give_way_to_a_derive() {
     let moved =
         format!("//- lib.rs\nmod b;\npub struct A<T>(T);\n«{block}¦»\n//- b.rs\nconst B: u8 = 1;\n«¦{block}»\n");
     check(&moved, "change breaks", &["added no", "added no", "removed no", "removed no"]);
+    let respelled =
+        "//- a.rs\n«use std::error::Error as StdError;¦»\npub struct A;\nimpl «StdError¦std::error::Error» for A {}\n";
+    check(respelled, "change breaks", &["removed maybe", "added no"]);
     let derived = "//- a.rs\n«¦#[derive(Clone)]»\npub struct A;\n«impl Clone for A { fn clone(&self) -> A { A } }¦»\n";
     check(derived, "change breaks", &["signature-changed no", "removed maybe", "removed maybe"]);
     check("//- a.rs\nstruct A<T>(T);\n«impl<T> Eq for A<T> {}¦»\n", "breaks public", &["yes false"]);

@@ -6,7 +6,7 @@ use crate::broker::{Document, Part};
 use crate::changes::{Entry, compare_headers};
 use crate::lang::review::{Breaks, Finding, Openness, Typing};
 use crate::lang::{LanguageDef, Subtyping};
-use crate::model::{Declaration, Kind, Span, occurrences, words_of};
+use crate::model::{Declaration, Kind, Span, base_name, occurrences, words_of};
 
 /// `None` where it does not.
 pub fn as_it_survives(sides: Sides<'_>, old: &Part) -> Option<Finding> {
@@ -22,16 +22,24 @@ fn is_in_block(own: Declaration<'_>) -> bool {
     own.kind == Kind::Impl || own.parent().is_some_and(|owner| owner.kind == Kind::Impl)
 }
 
+/// By its own name, where it was imported as another.
+fn trait_of(part: &Part) -> Option<String> {
+    let (text, name) = (part.document.text.as_str(), part.declaration().implemented()?);
+    let imported =
+        occurrences(text, &name).find_map(|word| words_of(text[..word.start()].strip_suffix(" as ")?).last());
+    Some(imported.unwrap_or(&name).to_owned())
+}
+
 /// No use names the block, or the file, that gives a type a member.
 fn in_another_block(sides: Sides<'_>, old: &Part) -> Option<Finding> {
     let own = Some(old.declaration()).filter(|own| is_in_block(*own))?;
     let steps = |one: Declaration<'_>| {
-        Vec::from_iter(one.name_path().into_iter().rev().take(1 + usize::from(one.kind != Kind::Impl)))
+        let last = one.name_path().into_iter().rev().take(1 + usize::from(one.kind != Kind::Impl));
+        Vec::from_iter(last.map(|step| base_name(&step).to_owned()))
     };
     let is_alike = |entry: &&Entry| entry.before.is_none() && entry.kind == own.kind;
     let added = sides.set.entries.iter().filter(is_alike).filter_map(|entry| sides.set.parts(entry)[1].take());
-    let is_it =
-        |new: &Part| new.declaration().implemented() == own.implemented() && steps(new.declaration()) == steps(own);
+    let is_it = |new: &Part| trait_of(new) == trait_of(old) && steps(new.declaration()) == steps(own);
     added.filter(is_it).map(|new| compare(sides, old, &new)).min_by_key(|finding| finding.breaks)
 }
 

@@ -17,7 +17,9 @@ pub fn compare_parameters(old: &Signature<'_>, new: &Signature<'_>, rules: &Brea
         (None, Some(_)) if old.declaration.children().any(|member| member.name() == old.declaration.name()) => {
             return vec![Maybe.because("its constructor is now in its header")];
         }
-        (was, is) if new.declaration.kind.is_type() => {
+        (was, is)
+            if new.declaration.kind.is_type() && ![old, new].iter().any(|side| side.tail.contains(&"constructor")) =>
+        {
             (was.as_deref().unwrap_or_default(), is.as_deref().unwrap_or_default())
         }
         _ => return vec![Maybe.because("its parameters could not be compared")],

@@ -26,13 +26,9 @@ fn is_among(words: &str, word: &str) -> bool {
 }
 
 fn exactly(old: &[&str], new: &[&str], flow: Flow, what: &str) -> Finding {
-    let unqualified = |stated: &[&str]| -> String {
-        let is_step = |at: usize| [at, at + 1].iter().any(|&at| matches!(stated.get(at), Some(&("::" | "."))));
-        (0..stated.len()).filter(|&at| !is_step(at)).map(|at| stated[at]).collect()
-    };
     let is_inferred = flow == Flow::Both && (old.is_empty() || new.is_empty());
     let is_doubtful = is_inferred
-        || unqualified(old) == unqualified(new)
+        || Signature::unqualified(old) == Signature::unqualified(new)
         || (Signature::is_generic(new) && !Signature::is_generic(old));
     let only_in = |one: &[&str], other: &[&str]| -> Vec<String> {
         let names = one.iter().filter(|token| token.starts_with(is_word_character) && !other.contains(token));

@@ -18,6 +18,13 @@ pub const RULES: ReviewRules = ReviewRules {
             let result = signature.tail.split_off(end);
             signature.take_modifiers_from_tail(AFTER_PARAMETERS);
             signature.tail.extend(result);
+            if signature.has("override") && !signature.has("virtual") {
+                signature.modifiers.push("virtual");
+            }
+            // The owner of a member that is defined outside it.
+            while let [.., _, "::"] = signature.lead[..] {
+                signature.lead.truncate(signature.lead.len() - 2);
+            }
         },
         ..PLAIN_C.headers
     },
@@ -29,7 +36,7 @@ pub const RULES: ReviewRules = ReviewRules {
             ("const", Maybe, Yes),
             ("static", Maybe, Maybe),
         ],
-        is_overridable: |member| member.has("virtual") || member.has("override"),
+        is_overridable: |member| member.has("virtual"),
         is_required: |member, _| {
             member.declaration.kind.is_callable()
                 && compiled(r"\)[^()]*=\s*0\s*;?\s*\z").is_match(member.text.slice(member.declaration.span))

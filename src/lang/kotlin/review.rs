@@ -1,9 +1,10 @@
 //! What breaks a user of a Kotlin declaration.
 
 use crate::lang::jvm;
-use crate::lang::review::Breaks::{No, Yes};
-use crate::lang::review::{BreakRules, HeaderRules, Parameter, ReviewRules, pieces};
+use crate::lang::review::Breaks::{Maybe, No, Yes};
+use crate::lang::review::{BreakRules, Finding, HeaderRules, Parameter, ReviewRules, Signature, pieces};
 use crate::model::Kind;
+use crate::syntax::length_past_brackets;
 
 pub const RULES: ReviewRules = ReviewRules {
     headers: HeaderRules {
@@ -13,10 +14,12 @@ pub const RULES: ReviewRules = ReviewRules {
         introducers: "fun class interface object enum typealias companion",
         clauses: &["where"],
         has_primary_constructors: true,
-        parameters: Some(|list, _| {
-            let read = |tokens| Parameter::name_first(tokens).nameable().taking_the_rest_if(tokens.contains(&"vararg"));
-            pieces(list, ",").into_iter().map(read).collect()
-        }),
+        parameters: Some(|list, _| pieces(list, ",").into_iter().map(parameter).collect()),
+        amend: |signature| {
+            if inherits_defaults(signature) {
+                signature.allow_for_inherited_defaults();
+            }
+        },
         ..HeaderRules::PLAIN
     },
     breaks: BreakRules {
@@ -38,15 +41,35 @@ pub const RULES: ReviewRules = ReviewRules {
             let is_bodiless = member.declaration.body.is_none() && !member.declaration.kind.is_type();
             member.has("abstract") || (owner.declaration.kind == Kind::Interface && is_bodiless)
         },
-        change: |old, new| {
-            let ends_with_lambda =
-                |all: &Vec<Parameter<'_>>| all.last().is_some_and(|last| last.stated.contains(&"->"));
-            let sides = old.parameters.as_ref().zip(new.parameters.as_ref());
-            let is_lost = sides.is_some_and(|(was, is)| ends_with_lambda(was) && is.len() > was.len());
-            Vec::from_iter(is_lost.then(|| Yes.because("a trailing lambda now goes to another parameter")))
-        },
+        change,
         ..BreakRules::PLAIN
     },
     tests: jvm::testing::RULES,
     ..ReviewRules::PLAIN
 };
+
+fn parameter<'a>(mut tokens: &[&'a str]) -> Parameter<'a> {
+    // As in `@get:JvmName("a")`.
+    while let ["@", _, rest @ ..] = tokens {
+        tokens = if let [":", _, rest @ ..] = rest { rest } else { rest };
+        tokens = &tokens[if tokens.first() == Some(&"(") { length_past_brackets(tokens, 0) } else { 0 }..];
+    }
+    Parameter::name_first(tokens).nameable().taking_the_rest_if(tokens.contains(&"vararg"))
+}
+
+fn inherits_defaults(signature: &Signature<'_>) -> bool {
+    signature.has("override") || signature.has("actual")
+}
+
+fn change<'a>(old: &mut Signature<'a>, new: &mut Signature<'a>) -> Vec<Finding> {
+    let Some((was, is)) = old.parameters.as_ref().zip(new.parameters.as_ref()) else { return Vec::new() };
+    let has_default = |one: &Parameter<'_>| !one.default.is_empty();
+    let may_require_more =
+        is.len() > was.len() || was.iter().zip(is).any(|(was, is)| has_default(was) && !has_default(is));
+    let loses_lambda = is.len() > was.len() && was.last().is_some_and(|last| last.stated.contains(&"->"));
+    let findings = [
+        loses_lambda.then(|| Yes.because("a trailing lambda now goes to another parameter")),
+        (inherits_defaults(new) && may_require_more).then(|| Maybe.because("its defaults are declared elsewhere")),
+    ];
+    findings.into_iter().flatten().collect()
+}

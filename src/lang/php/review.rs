@@ -14,6 +14,11 @@ pub const RULES: ReviewRules = ReviewRules {
             let read = |tokens| {
                 let mut one = Parameter::type_first(tokens, |word| !word.starts_with('$')).nameable();
                 one.stated.retain(|word| !matches!(*word, "public" | "protected" | "private" | "readonly"));
+                let is_plain =
+                    !one.stated.is_empty() && !one.stated.iter().any(|word| matches!(*word, "?" | "|" | "mixed"));
+                if is_plain && tokens.last().is_some_and(|last| last.eq_ignore_ascii_case("null")) {
+                    one.stated.insert(0, "?");
+                }
                 one
             };
             pieces(list, ",").into_iter().map(read).collect()

@@ -2,6 +2,7 @@
 
 use crate::lang::resolution::Files;
 use crate::model::{Outline, Span, Text};
+use crate::syntax::compiled;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Openness {
@@ -65,7 +66,7 @@ pub fn is_test_path(path: &str) -> bool {
     let stem = name.rsplit_once('.').map_or(name, |(stem, _)| stem);
     folders.split('/').any(is_test_folder)
         || ["test/", "spec/"].iter().any(|top| path.starts_with(top))
-        || path.contains("src/test/")
+        || compiled(r"(?:^|/)src/(?:test|\w+Test)/").is_match(path)
         || stem.starts_with("test_")
         || ["_test", ".test", "_spec", ".spec", "-spec"].iter().any(|end| stem.ends_with(end))
 }

@@ -1,7 +1,7 @@
 //! A declaration's header, taken apart into what callers depend on.
 
 use super::parameters::{Parameter, pieces};
-use crate::model::{Declaration, Kind, Span, Text, TokenKind, Traits, closer, is_word_character, nesting};
+use crate::model::{Declaration, Kind, Span, Takes, Text, TokenKind, Traits, closer, is_word_character, nesting};
 use crate::syntax::{Spelling, compiled, decorator_length};
 
 pub type Tokens<'a> = Vec<&'a str>;
@@ -213,6 +213,18 @@ impl<'a> Signature<'a> {
     /// Whether the tokens name one of the declaration's own type parameters.
     pub fn is_generic(tokens: &[&str]) -> bool {
         tokens.iter().any(|token| PLACEHOLDERS.contains(token))
+    }
+
+    /// The tokens in one, with each path cut to its last step.
+    pub fn unqualified(tokens: &[&str]) -> String {
+        let is_step = |at: usize| [at, at + 1].iter().any(|&at| matches!(tokens.get(at), Some(&("::" | "."))));
+        (0..tokens.len()).filter(|&at| !is_step(at)).map(|at| tokens[at]).collect()
+    }
+
+    /// For one that takes its parameters' defaults from another declaration.
+    pub fn allow_for_inherited_defaults(&mut self) {
+        let required = self.parameters.iter_mut().flatten().filter(|one| one.takes == Takes::One);
+        required.for_each(|one| one.takes = Takes::OneOrNone);
     }
 
     /// Its result's, or its own, on whichever side of the name that stands.

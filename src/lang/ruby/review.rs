@@ -11,7 +11,7 @@ pub const RULES: ReviewRules = ReviewRules {
         parameters: Some(parameters),
         amend: |signature| {
             // The brackets may be left out.
-            if signature.parameters.is_none() && signature.declaration.kind.is_callable() {
+            if signature.parameters.is_none() && signature.declaration.kind.is_callable() && signature.lead.is_empty() {
                 let list = std::mem::take(&mut signature.tail);
                 signature.parameters = Some(parameters(&list, signature));
             }

@@ -193,7 +193,8 @@ fn change<'a>(old: &mut Signature<'a>, new: &mut Signature<'a>) -> Vec<Finding> 
         let grows = is.starts_with(&was[..was.len().saturating_sub(1)]) && old.is_annotated("non_exhaustive");
         let only_opens = is.iter().filter(|token| **token != "pub").eq(&was);
         if was != is && !is_hidden && !grows && !only_opens {
-            findings.push(Yes.because("its fields changed"));
+            let is_respelled = Signature::unqualified(&was) == Signature::unqualified(&is);
+            findings.push(Breaks::yes_if(!is_respelled, Maybe).because("its fields changed"));
         }
     }
     findings
