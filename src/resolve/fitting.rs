@@ -1,8 +1,7 @@
 //! What a call passes, beside the headers of all that it may run.
 
-use std::rc::Rc;
-
 use super::meaning::Meaning;
+use super::members::MAX_DEREFERENCES;
 use super::sources::At;
 use super::types::Type;
 use super::{Resolver, Source};
@@ -98,7 +97,7 @@ impl<'w> Resolver<'w> {
             _ if meaning.targets().next().is_some() => Lead::Project,
             _ if meaning.is_absent() => Lead::Nowhere,
             UseForm::Member(receiver) => match (self.type_of(used.to(receiver)), used.to(receiver).get()) {
-                (holder, _) if meaning.found.is_empty() && self.is_ours(&holder) => Lead::Unseen,
+                (holder, _) if self.seems_to_lack(&holder, &meaning) => Lead::Unseen,
                 (_, &Term::Use(outer)) => Some(self.lead_of_use(used.to(outer)))
                     .filter(|lead| *lead > Lead::Elsewhere)
                     .unwrap_or(Lead::Elsewhere),
@@ -110,7 +109,7 @@ impl<'w> Resolver<'w> {
             UseForm::Means(module) if matches!(used.to(module).get(), Term::Module(_)) => {
                 Lead::DeadImport([used.name; 2])
             }
-            UseForm::Label(owner) if !self.is_ours(&self.type_of(used.to(owner))) => Lead::Elsewhere,
+            UseForm::Label(owner) if !self.seems_to_lack(&self.type_of(used.to(owner)), &meaning) => Lead::Elsewhere,
             _ if let Some(import) = meaning.via => dead_import(import).unwrap_or(Lead::Elsewhere),
             _ if meaning.found.is_empty() => Lead::Unseen,
             _ => Lead::Elsewhere,
@@ -131,15 +130,18 @@ impl<'w> Resolver<'w> {
         })
     }
 
-    /// For a type or a value of one, that type and its ancestors.
-    pub(super) fn ancestry(&self, holder: &Type<'w>) -> Option<Rc<[Type<'w>]>> {
+    /// For a type or a value of one: that type, what it dereferences to, and their ancestors.
+    pub(super) fn ancestry(&self, holder: &Type<'w>) -> Option<Vec<Type<'w>>> {
         let value = if let Type::Of(value) = holder { value } else { holder };
-        Some(self.open_lineage(value.class()?.shape))
+        let lenders = std::iter::successors(Some(value.clone()), |lender| self.dereferenced(lender));
+        let lines = lenders.take(MAX_DEREFERENCES).map(|lender| Some(self.open_lineage(lender.class()?.shape)));
+        Some(lines.collect::<Option<Vec<_>>>()?.concat())
     }
 
-    /// Whether its type is the project's, with no ancestor that is not known.
-    fn is_ours(&self, holder: &Type<'w>) -> bool {
+    /// Whether a type has no such member, unless a library's base of one of the project's own has.
+    fn seems_to_lack(&self, holder: &Type<'w>, member: &Meaning<'w>) -> bool {
         let is_own = |own: &Type<'w>| own.class().is_some_and(|class| !class.shape.source.is_standard());
-        self.ancestry(holder).is_some_and(|all| all.first().is_some_and(is_own) && !all.contains(&Type::Unknown))
+        let ancestry = self.ancestry(holder).filter(|all| member.found.is_empty() && !all.contains(&Type::Unknown));
+        ancestry.is_some_and(|all| member.library.is_none() || all.iter().any(is_own))
     }
 }

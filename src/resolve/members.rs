@@ -8,7 +8,7 @@ use crate::lang::{Extensions, Subtyping};
 use crate::model::{BindingId, BindingTraits, Role, ShapeId, ShapeTraits, Space, TermId, UseId, Word};
 
 /// Of values that lend their members to one another.
-const MAX_DEREFERENCES: usize = 4;
+pub(super) const MAX_DEREFERENCES: usize = 4;
 
 #[derive(Clone, Copy)]
 pub(super) struct Asked<'w> {

@@ -84,6 +84,7 @@ fn a_use_is_broken_where_its_target_is_gone() {
         "//- A.cs\nclass A {\n«  public A(int a) {}\n¦»  object G() => new A(1); // !\n}\n",
         "//- A.java\nclass A {\n«  A(int a) {}\n  A() {}\n¦»  Object g() { return new A(1); } // !\n  Object h() { return new A(); }\n}\n",
         "//- a.kt\nclass A : java.io.Closeable {\n«  fun f() {}\n¦»  override fun close() {}\n}\nfun g(a: A) {\n  a.f() // !\n}\n",
+        "//- a.rs\nuse std::sync::Arc;\nstruct A { «a: u8, ¦»b: u8 }\nfn g(x: Arc<A>) -> u8 {\n  x.a // !\n}\n",
         "//- a.sh\n«f() { :; }\n¦»g() {\n  f # !\n}\n",
     ];
     check(&fixtures, broken_callers);
