@@ -63,7 +63,7 @@ fn suspects(sides: Sides<'_>) -> BTreeMap<String, Suspects> {
         });
         let names: Vec<String> = lost.filter_map(|entry| entry.name.clone()).collect();
         let has_lost_lines = lost_lines.count() > 0;
-        let imported = has_lost_lines.then(|| no_longer_imported(sides, path, after)).unwrap_or_default();
+        let imported = if has_lost_lines { no_longer_imported(sides, path, after) } else { Vec::new() };
         // An import of a default or of a whole file spells only the module.
         if after != Some(path) || (definition.resolution.has_static_side && (has_lost_lines || !names.is_empty())) {
             let mut modules = (definition.resolution.other_module_names)(sides.before.world(language), path);

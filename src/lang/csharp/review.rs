@@ -92,7 +92,7 @@ fn change<'a>(old: &mut Signature<'a>, new: &mut Signature<'a>) -> Vec<Finding> 
         open.chain(source.contains("=>").then_some("get")).filter(|_| side.declaration.kind == Kind::Property).collect()
     };
     let (was, is) = (accessors(old), accessors(new));
-    let is_lost = |one: &&&str| !is.contains(one) && !(**one == "init" && is.contains(&"set"));
+    let is_lost = |one: &&&str| !(is.contains(one) || (**one == "init" && is.contains(&"set")));
     let mut findings: Vec<Finding> =
         was.iter().filter(is_lost).map(|lost| Yes.because(format!("it no longer has a public `{lost}`"))).collect();
     if let Some(gained) = is.iter().find(|one| !was.contains(one)) {

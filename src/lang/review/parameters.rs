@@ -68,7 +68,7 @@ impl<'a> Parameter<'a> {
         let marks = pattern
             .iter()
             .copied()
-            .filter(|token| !(is_plain && *token == name) && !matches!(*token, "?" | "..." | "*"));
+            .filter(|token| !(matches!(*token, "?" | "..." | "*") || (is_plain && *token == name)));
         Self {
             marks: marks.collect(),
             default: tokens[declared.len()..].to_vec(),

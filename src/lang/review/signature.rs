@@ -5,6 +5,7 @@ use crate::model::{Declaration, Kind, Span, Takes, Text, TokenKind, Traits, clos
 use crate::syntax::{Spelling, compiled, decorator_length};
 
 pub type Tokens<'a> = Vec<&'a str>;
+type ReadParameters = for<'a> fn(&[&'a str], &mut Signature<'a>) -> Vec<Parameter<'a>>;
 
 /// What type parameters are called once their names no longer matter.
 const PLACEHOLDERS: [&str; 8] = ["$0", "$1", "$2", "$3", "$4", "$5", "$6", "$7"];
@@ -26,7 +27,7 @@ pub struct HeaderRules {
     /// Whether brackets after a type's name hold a constructor's parameters.
     pub has_primary_constructors: bool,
     /// Reads what stands between the brackets. It may move the receiver into the signature.
-    pub parameters: Option<for<'a> fn(&[&'a str], &mut Signature<'a>) -> Vec<Parameter<'a>>>,
+    pub parameters: Option<ReadParameters>,
     /// Those of the constructor that a type has without declaring one, if they are all known.
     pub implied_parameters: for<'a> fn(&Signature<'a>) -> Option<Vec<Parameter<'a>>>,
     /// Sets right what the language writes in a way of its own.
