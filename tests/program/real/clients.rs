@@ -52,6 +52,7 @@ fn the_official_sdks_list_and_call_every_tool_on_both_transports() {
         ("view_external_definition", json!({"symbolKey": external}), "/fullName", json!("TrimSpace()")),
         ("get_symbol_info", json!({"name": "One"}), "/public", json!(true)),
         ("get_diagnostics", json!({}), "/diagnostics", json!([])),
+        ("get_overview", json!({}), "/files/0/symbols/0/name", json!("One")),
         ("batch", json!({"operations": [{"tool": "status"}]}), "/summary/succeeded", json!(1)),
         ("status", json!({}), "/repos/0/slug", json!("toy")),
         ("get_source", json!({}), "/errorCode", json!("invalid_arguments")),
@@ -66,7 +67,7 @@ fn the_official_sdks_list_and_call_every_tool_on_both_transports() {
         let mut command = sdk(&project);
         command.args([&target, &requests.to_string()]);
         let seen = printed(command);
-        assert_eq!(seen["tools"], json!(calls[..12].iter().map(|(name, ..)| name).collect::<Vec<_>>()));
+        assert_eq!(seen["tools"], json!(calls[..13].iter().map(|(name, ..)| name).collect::<Vec<_>>()));
         for (result, (name, _, pointer, expected)) in list(&seen["results"]).iter().zip(&calls) {
             assert_eq!(
                 (result["reply"].pointer(pointer), &result["isError"]),

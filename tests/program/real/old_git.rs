@@ -27,6 +27,6 @@ fn git_2_30_runs_nothing_that_the_repository_configures() {
 #[test]
 fn debian_s_git_dies_at_a_missing_blob_and_the_rest_is_compared() {
     let output = with_git_from("/usr/bin".as_ref(), &blobless_clone(), &["changed", "HEAD^!"]);
-    assert_has(&output.stdout, "2 source files could not be compared; in the rest, 1 added");
+    assert_has(&output.stdout, "2 source files could not be compared; in the rest, 1 breaking change; 1 added");
     assert_has(&output.stdout, "not in this partial clone");
 }
