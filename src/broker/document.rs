@@ -7,6 +7,7 @@ use super::{Repo, count};
 use crate::edits::Layout;
 use crate::index::IndexedFile;
 use crate::lang::Language;
+use crate::lang::review::Signature;
 use crate::model::{Declaration, Error, Outline, Result, Span, Text, key};
 use crate::servers::{Project, Session, Shown};
 use crate::workspace::RelativePath;
@@ -127,6 +128,10 @@ impl Part {
 
     pub fn source(&self) -> &str {
         self.document.text.slice(self.declaration().span)
+    }
+
+    pub fn signature(&self) -> Signature<'_> {
+        self.document.file.language.definition.signature(self.declaration(), &self.document.text)
     }
 
     /// It changes with the source, and with nothing around that.

@@ -29,6 +29,8 @@ fn a_call_is_broken_where_it_no_longer_fits() {
         "//- a.py\nclass A:\n    @staticmethod\n    def f(a«¦, b»): ...\nA.f(«1¦2») # !\n",
         "//- a.py\n@inject\ndef f(db, a«¦, b»): ...\nf(«1¦1, 2»)\n",
         "//- a.py\ndef f(a«¦, b»): ...\n«¦f(1) # !\n»",
+        "//- a.py\n@click.command()\n«¦@click.option('-n')\n»def main(«¦n»): ...\nmain()\n",
+        "//- a.py\n@cache\ndef f(a«¦, b»): ...\nf(1) # !\n",
         "//- a.ts\nexport function f(a: 1«, b?: 2¦») {}\n//- b.ts\nimport { f as g } from './a';\ng(1);\ng(1, 2); // !\n",
         "//- a.js\nfunction f(a«¦, b») { return a + b; }\nf(1); // !\nf(1, 2);\n",
         "//- a.rs\nstruct A;\nimpl A { fn f(&self«¦, a: u8») {} }\nfn g(a: A) {\n  a.f(); // !\n  A::f(&a); // !\n  A::f(&a«¦, 1»);\n}\n",

@@ -77,25 +77,16 @@ impl<'a> Judge<'a, '_> {
             callee.parameters.as_ref().is_some_and(|parameters| arguments.fit(parameters, takes_more))
         };
         let takes_more = language.review.breaks.extra_arguments != Breaks::Yes;
-        let fits_part = |part: &Part| {
-            let own = part.document.file.language.definition.signature(part.declaration(), &part.document.text);
-            fits(&call.arguments, &own, takes_more)
-        };
+        let fits_part = |part: &Part| fits(&call.arguments, &part.signature(), takes_more);
+        let earlier = self.old.first().filter(|_| !is_touched).map(Part::signature);
         let mut widest = call.arguments.clone();
         widest.has_spread |= is_touched && call.ends_with_call;
         !call.callees.iter().any(|callee| fits(&widest, callee, takes_more))
             && !self.new.iter().any(fits_part)
-            && match is_touched || self.old.is_empty() {
-                true => !call.callees.iter().any(|callee| may_be_given_arguments(callee, language)),
-                false => self.old.iter().any(fits_part),
-            }
+            && !call
+                .callees
+                .iter()
+                .any(|callee| language.review.breaks.may_be_given_arguments(callee, earlier.as_ref()))
+            && (earlier.is_none() || self.old.iter().any(fits_part))
     }
-}
-
-/// By a decorator that the language does not define.
-fn may_be_given_arguments(callee: &Signature<'_>, language: &LanguageDef) -> bool {
-    let known = language.review.breaks.annotations.iter().flat_map(|(names, ..)| names.split_whitespace());
-    language.resolution.is_dynamic
-        && !callee.declaration.kind.is_type()
-        && callee.annotations.iter().any(|annotation| known.clone().all(|name| !annotation.contains(&name)))
 }

@@ -100,7 +100,7 @@ fn is_hidden_now(sides: Sides<'_>, Destination { path, name }: &Destination<'_>,
         return false;
     };
     let definition = &new.document.file.language.definition;
-    let [was, is] = [&old, &new].map(|part| definition.signature(part.declaration(), &part.document.text).visibility);
+    let [was, is] = [&old, &new].map(|part| part.signature().visibility);
     match definition.resolution.has_static_side && new.declaration().parent().is_none() {
         true => is_marked(sides.backends, &old) && !is_marked(sides.backends, &new),
         false => was > 0 && is == 0 && !is_under(importer, definition.files.module_path(path)),

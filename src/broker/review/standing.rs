@@ -7,7 +7,7 @@ use super::sides::Sides;
 use super::survival::as_it_survives;
 use super::view::View;
 use crate::broker::{Document, Part};
-use crate::changes::{Class, Entry, Relation, compare_headers};
+use crate::changes::{Class, Entry, Reason, Relation, compare_headers};
 use crate::lang::review::{Breaks, Finding, TestRole, Typing, is_test_path};
 use crate::model::{Declaration, Kind, occurrences};
 use crate::resolve::World;
@@ -67,7 +67,8 @@ pub fn standing_of(sides: Sides<'_>, entry: &Entry) -> Standing {
     Standing { public, breaks, breaks_because: because, purpose }
 }
 
-/// A new member of a type that moved is new to that type's users, and one that hides an inherited member replaces it.
+/// A new member of a type that moved, or in a new part of one, is new to that type's users. One that hides an inherited
+/// member replaces it.
 fn as_a_newcomer(sides: Sides<'_>, entry: &Entry, new: &Part) -> Option<Finding> {
     let (own, Document { file, text, .. }) = (new.declaration(), &new.document);
     let (owner, definition) = (own.parent().filter(|owner| owner.kind.is_type())?, &file.language.definition);
@@ -78,7 +79,8 @@ fn as_a_newcomer(sides: Sides<'_>, entry: &Entry, new: &Part) -> Option<Finding>
             (definition.review.breaks.is_required)(&definition.signature(own, text), &definition.signature(owner, text))
         };
         let has_moved = added.counterpart.as_ref().is_some_and(|other| other.relation == Relation::Moved);
-        return (has_moved && entry.counterpart.is_none() && is_required())
+        let merges = added.verdict.reason == Some(Reason::PartAdded);
+        return ((has_moved || merges) && entry.counterpart.is_none() && is_required())
             .then(|| Breaks::Yes.because("each implementation must now have it"));
     }
     let bases = new.document.outline().iter().filter(|other| owner.bases().any(|base| base == other.name()));

@@ -166,9 +166,11 @@ fn as_exported(sides: Sides<'_>, old: &Part) -> Option<Finding> {
 
 fn compare(sides: Sides<'_>, old: &Part, heir: &Part) -> Finding {
     let (own, theirs, definition) = (old.declaration(), heir.declaration(), &old.document.file.language.definition);
-    let [was, is] = [old, heir].map(|part| definition.signature(part.declaration(), &part.document.text));
+    let [was, is] = [old, heir].map(Part::signature);
+    let is_required = |owner| (definition.review.breaks.is_required)(&is, &heir.document.part(owner).signature());
+    let has_body = theirs.body.is_some() && !theirs.parent().is_some_and(is_required);
     let finding = compare_headers(was, is, definition).unwrap_or_else(|| Breaks::No.because(""));
-    let is_sure = own.kind == Kind::Impl || (own.kind.is_callable() && theirs.body.is_some());
+    let is_sure = own.kind == Kind::Impl || (own.kind.is_callable() && has_body);
     let leads = format!("its name now leads to `{}` in `{}`", theirs.qualified_name(), heir.document.file.path);
     match finding.breaks {
         _ if is_marked(sides.backends, old) && !is_marked(sides.backends, heir) => {

@@ -32,6 +32,11 @@ pub fn compare_headers<'a>(mut old: Signature<'a>, mut new: Signature<'a>, langu
         _ => {}
     }
     let mut fits_overrides = compare_parameters(&old, &new, rules);
+    if rules.may_be_given_arguments(&new, Some(&old)) {
+        for sure in fits_overrides.iter_mut().filter(|one| one.breaks == Yes) {
+            *sure = Maybe.because(format!("{}, unless its new decorator sees to that", sure.because));
+        }
+    }
     fits_overrides.extend(stated(&old, &new, language));
     if rules.typing != Typing::Unchecked {
         fits_overrides.extend(generics(&old, &new, rules).into_iter().chain(constraints(&old, &new)));

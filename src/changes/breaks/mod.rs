@@ -3,6 +3,7 @@
 mod headers;
 mod parameters;
 mod types;
+mod values;
 
 use super::entry::{Caveat, Class, Reason, Verdict};
 use super::pairing::{Id, Pairing, Which};
@@ -131,7 +132,8 @@ fn changed(old: Version<'_>, new: Version<'_>, old_owner: Option<Version<'_>>, v
     if is_behind_overloads {
         by_header.breaks = by_header.breaks.min(Maybe);
     }
-    worst(by_class.into_iter().chain([by_header])).unwrap_or_default()
+    let by_value = (rules.typing == Typing::Unchecked).then(|| values::compare_values(old, new)).flatten();
+    worst(by_class.into_iter().chain([by_header]).chain(by_value)).unwrap_or_default()
 }
 
 fn package_of(version: Version<'_>) -> &str {

@@ -9,7 +9,7 @@ use crate::lang::review::{
     BreakRules, Breaks, ExportRules, Finding, HeaderRules, Openness, Parameter, ReviewRules, Signature, is_aside,
     pieces,
 };
-use crate::model::{Kind, Outline};
+use crate::model::{Declaration, Kind, Outline};
 use crate::syntax::compiled;
 use crate::workspace::{folders_above, joined};
 
@@ -93,6 +93,12 @@ fn change<'a>(old: &mut Signature<'a>, new: &mut Signature<'a>) -> Vec<Finding> 
     let has_no_heirs = constructors.peek().is_some() && constructors.all(|one| one.signature().starts_with("private"));
     if has_no_heirs || (new.declaration.kind == Kind::Method && !is_overridable(old)) {
         [&mut *old, &mut *new].iter_mut().for_each(|side| side.modifiers.retain(|word| *word != "final"));
+    }
+    let is_abstract = |one: &Declaration<'_>| one.kind == Kind::Method && one.body.is_none();
+    let interface = old.declaration.parent().filter(|owner| owner.kind == Kind::Interface);
+    let was_functional = interface.is_some_and(|owner| owner.children().filter(is_abstract).count() == 1);
+    if was_functional && is_abstract(&old.declaration) && !is_abstract(&new.declaration) {
+        findings.push(Yes.because("no lambda can implement its interface now"));
     }
     let [was, is] =
         [old, new].map(|side| side.clauses.extract_if(.., |one| one[0] == "throws").flatten().collect::<Vec<_>>());

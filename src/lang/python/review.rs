@@ -70,20 +70,32 @@ fn parameters<'a>(list: &[&'a str], signature: &mut Signature<'a>) -> Vec<Parame
 /// Whether its annotated fields are its constructor's parameters.
 fn is_record(class: Declaration<'_>, text: &Text) -> bool {
     let header = text.slice(Span::new(class.span.start(), class.header.end()));
-    words_of(header).any(|word| matches!(word, "dataclass" | "NamedTuple" | "define" | "frozen" | "BaseModel"))
+    words_of(header)
+        .any(|word| matches!(word, "dataclass" | "NamedTuple" | "define" | "frozen" | "BaseModel" | "attr" | "attrs"))
 }
 
 fn is_parameter(field: &Signature<'_>) -> bool {
     let is_of_record = field.declaration.parent().is_some_and(|owner| is_record(owner, field.text));
-    field.declaration.kind == Kind::Field && is_of_record && !field.tail.is_empty() && !field.tail.contains(&"ClassVar")
+    let described = description(field);
+    field.declaration.kind == Kind::Field
+        && is_of_record
+        && (!field.tail.is_empty() || described.is_some())
+        && !field.tail.contains(&"ClassVar")
+        && !described.is_some_and(|arguments| compiled(r"\binit\s*=\s*False").is_match(arguments))
+}
+
+/// The arguments of `field(…)` and its like, where that stands as the value.
+fn description<'a>(field: &Signature<'a>) -> Option<&'a str> {
+    let value = field.body()?;
+    Some(&value[compiled(r"\A[\w.]*(?:[fF]ield|\bib|\battrib)\(\s*").find(value)?.end()..])
 }
 
 fn has_default(field: &Signature<'_>) -> bool {
-    let is_only_described = |value: &str| {
-        compiled(r"\A[\w.]*[fF]ield\(").is_match(value)
-            && !compiled(r"default|factory|init\s*=\s*False").is_match(value)
+    // The first argument by position is one too, but for `...`.
+    let gives_one = |arguments: &str| {
+        compiled(r"default|factory").is_match(arguments) || !compiled(r"\A(?:\)|\.\.\.|\w+\s*=)").is_match(arguments)
     };
-    field.body().is_some_and(|value| !is_only_described(value))
+    description(field).map_or(field.body().is_some(), gives_one)
 }
 
 fn implied_parameters<'a>(class: &Signature<'a>) -> Option<Vec<Parameter<'a>>> {
@@ -106,10 +118,16 @@ fn addition(field: &Signature<'_>, _: &Signature<'_>) -> Option<Finding> {
     let owner = field.declaration.parent().filter(|_| is_parameter(field))?;
     let is_last = owner.children().all(|other| other.kind != Kind::Field || other.index <= field.declaration.index);
     let header = field.text.slice(owner.header);
+    let has_heir_with_fields = owner.outline().iter().any(|heir| {
+        heir.bases().any(|base| base == owner.name())
+            && heir.children().any(|one| is_parameter(&super::DEFINITION.signature(one, field.text)))
+    });
     Some(match has_default(field) {
         false => Yes.because("the constructor requires it"),
         true if is_last && header.contains("NamedTuple") => Maybe.because("the tuple unpacks into more values"),
-        true if is_last || header.contains("kw_only") || header.contains("BaseModel") => return None,
+        true if (is_last && !has_heir_with_fields) || header.contains("kw_only") || header.contains("BaseModel") => {
+            return None;
+        }
         true => Maybe.because("it moves the constructor's later parameters"),
     })
 }

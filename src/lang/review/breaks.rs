@@ -111,4 +111,14 @@ impl BreakRules {
     };
 
     pub const UNCHECKED: Self = Self { typing: Typing::Unchecked, new_variant: Breaks::No, ..Self::PLAIN };
+
+    /// By a decorator that the language does not define, and that it did not have `earlier`.
+    pub fn may_be_given_arguments(&self, callee: &Signature<'_>, earlier: Option<&Signature<'_>>) -> bool {
+        let known = self.annotations.iter().flat_map(|(names, ..)| names.split_whitespace());
+        let mut gained =
+            callee.annotations.iter().filter(|one| earlier.is_none_or(|old| !old.annotations.contains(one)));
+        self.typing == Typing::Unchecked
+            && !callee.declaration.kind.is_type()
+            && gained.any(|annotation| known.clone().all(|name| !annotation.contains(&name)))
+    }
 }
