@@ -53,11 +53,16 @@ impl<'w> Resolver<'w> {
         let (mut aliases, mut seen) = (Vec::new(), BTreeSet::from([own.to_owned()]));
         let mut pending = vec![(own.to_owned(), world.renaming(own))];
         pending.extend(referent.bindings.first().map(|home| (own.to_owned(), vec![home.source.path.clone()])));
+        let is_nameless = |one: &At<'w, BindingId>| {
+            self.rules.has_static_side && [DEFAULT_EXPORT, WHOLE_EXPORT].map(Word::of).contains(&one.word)
+        };
+        // As `export default function () {}` is, which only its importers give a name.
+        let nameless = referent.bindings.iter().find(|one| is_nameless(one));
+        pending.extend(nameless.map(|home| (DEFAULT_EXPORT.to_owned(), self.importers_of(home.source))));
         while let Some((spelling, paths)) = pending.pop() {
             for source in paths.iter().filter_map(|path| self.sources.get(path)) {
                 for alias in self.aliases_in(source, &spelling, referent) {
-                    let is_nameless = alias.word == Word::of(DEFAULT_EXPORT) || alias.word == Word::of(WHOLE_EXPORT);
-                    if is_nameless && self.rules.has_static_side {
+                    if is_nameless(&alias) {
                         let is_new = seen.insert(format!("/{}", source.path));
                         pending.extend(is_new.then(|| (DEFAULT_EXPORT.to_owned(), self.importers_of(source))));
                         continue;

@@ -2,11 +2,12 @@
 
 use std::sync::Arc;
 
+use super::publicity::is_marked;
 use super::sides::Sides;
-use crate::broker::{Part, Reference};
+use crate::broker::{Part, Reference, TextPlace};
 use crate::lang::LanguageDef;
 use crate::lang::review::{Arguments, Breaks, Signature};
-use crate::model::{Span, base_name, occurrences};
+use crate::model::{Kind, Span, base_name, occurrences};
 use crate::resolve::{Basis, Lead, ResolvedCall, Resolver};
 
 pub struct CallSite {
@@ -37,12 +38,13 @@ impl<'a> Judge<'a, '_> {
             is_at_home && self.sides.set.touches(&place.path, place.span.cover(Span::at(end.max(place.span.end()))));
         let is_broken = resolver.zip(source).filter(|_| may_break).is_some_and(|(resolver, source)| {
             // One that may have survived is gone only for a use that is seen to lead nowhere.
-            let is_gone = self.is_removed() && self.breaks == Breaks::Yes;
+            let is_gone = self.is_gone_from_its_place() && self.breaks == Breaks::Yes;
             let is_at_top = self.is_removed() && self.old.iter().all(|part| part.declaration().container().is_none());
             let standard = source.language.definition.resolution.standard.filter(|_| is_at_top);
             let is_built_in =
                 || standard.is_some_and(|(table, _)| occurrences(table, place.text.slice(place.span)).next().is_some());
             match resolver.lead_of(source, place.span) {
+                Lead::Project if reference.basis == Basis::Resolved && self.is_private_to_others(place) => true,
                 Lead::Project => {
                     let call = resolver.call_at(source, place.span).filter(|_| was_resolved || !self.is_removed());
                     call.is_some_and(|call| self.no_longer_fits(call, &source.language.definition, is_touched))
@@ -69,6 +71,39 @@ impl<'a> Judge<'a, '_> {
 
     fn is_removed(&self) -> bool {
         self.new.is_empty() && !self.old.is_empty()
+    }
+
+    /// Whether it was removed, or is no longer exported, or is in another package.
+    pub fn is_gone_from_its_place(&self) -> bool {
+        let is_exported = |part: &Part| is_marked(self.sides.backends, part);
+        let has_left = |(old, new): (&Part, &Part)| {
+            old.declaration().container().is_none()
+                && old.declaration().name() == new.declaration().name()
+                && (old.document.outline().package != new.document.outline().package
+                    || (is_exported(old) && !is_exported(new)))
+        };
+        self.is_removed()
+            || (self.breaks == Breaks::Yes && self.old.first().zip(self.new.first()).is_some_and(has_left))
+    }
+
+    /// Whether it became private to a class that `user` is not in.
+    fn is_private_to_others(&self, user: &TextPlace) -> bool {
+        let says_private = |part: &Part| {
+            let own = part.declaration();
+            let lead = part.document.text.slice(Span::new(own.statement.start(), own.name_span.start()));
+            part.signature().visibility == 0 && lead.split_whitespace().any(|word| word == "private")
+        };
+        let is_outside = |part: &Part| {
+            let owner = part.declaration().parent().filter(|owner| owner.kind == Kind::Class);
+            // A class can have parts in other files.
+            let mut around = user.document.iter().flat_map(|file| file.outline().around(user.span.start()));
+            owner.is_some_and(|owner| {
+                user.path != part.document.file.path && around.all(|one| one.name() != owner.name())
+            })
+        };
+        !self.new.is_empty()
+            && !self.old.iter().any(says_private)
+            && self.new.iter().all(|part| says_private(part) && is_outside(part))
     }
 
     /// A call that did not fit before either is one that is not understood, unless the change wrote it.

@@ -1,14 +1,15 @@
 //! The uses of a changed declaration in the revision under review, and its overrides.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, HashMap, HashSet};
 
 use super::call_sites::{CallSite, Judge};
+use super::constructions;
 use super::sides::Sides;
 use super::standing::Standing;
 use crate::broker::navigation::{Reference, ReferenceQuery, in_order, references_of, referent_parts};
 use crate::broker::selection::select_symbol;
 use crate::broker::{Backend, Backends, Part, Selector, TextPlace};
-use crate::changes::{Class, Entry, kept_lines};
+use crate::changes::{Class, Entry, Relation, kept_lines};
 use crate::lang::review::Breaks;
 use crate::model::{ErrorCode, Kind, Result, Span};
 use crate::resolve::{Basis, Source};
@@ -24,6 +25,14 @@ pub struct Dependents {
     /// The broken first, and then the untouched.
     pub callers: Vec<CallSite>,
     pub overrides: Vec<Override>,
+}
+
+impl Dependents {
+    fn of(mut callers: Vec<CallSite>, mut overrides: Vec<Override>) -> Self {
+        callers.sort_by_key(|site| (!site.is_broken, site.is_touched));
+        overrides.sort_by_key(|one| (one.is_touched, one.place.identity()));
+        Self { callers, overrides }
+    }
 }
 
 /// Whether an entry is one whose callers are listed.
@@ -46,7 +55,7 @@ pub fn dependents_of(sides: Sides<'_>, entry: &Entry, standing: &Standing) -> Re
     let [old, new] = sides.set.parts(entry).map(|part| part.map(|part| part.document.parts_of(&part.key(), "")));
     let (old, new) = (old.unwrap_or_default(), new.unwrap_or_default());
     if let Some(field) = new.first().filter(|_| old.is_empty() && entry.kind == Kind::Field) {
-        return constructions(sides, field);
+        return Ok(Dependents::of(constructions::of_new_field(sides, field)?, Vec::new()));
     }
     let Some(newest) = new.first().or(old.first()).filter(|_| entry.kind != Kind::Impl) else {
         return Ok(Dependents::default());
@@ -59,19 +68,24 @@ pub fn dependents_of(sides: Sides<'_>, entry: &Entry, standing: &Standing) -> Re
         sides.backends.ledger.note("No server was asked for callers: this revision is not checked out.".to_owned());
     }
     let backends = sides.backends.aside(if asks_server { sides.backends.choice } else { Backend::Syntax });
-    let found = match new.is_empty() {
-        true => uses_of_removed(sides, &backends, &old),
-        false => uses_of_present(sides, &backends, &new).map(|all| all.into_iter().map(|one| (one, false)).collect()),
-    };
-    sides.backends.ledger.take_on(&backends.ledger.coverage());
-
-    let judge = Judge { sides, old: &old, new: &new, breaks: standing.breaks };
     let resolver = language.has_grammar.then(|| sides.after.resolver(language));
-    let mut callers: Vec<CallSite> = found?
-        .into_iter()
-        .map(|(reference, was_resolved)| judge.site(resolver.as_ref(), reference, was_resolved))
-        .collect();
-    callers.sort_by_key(|site| (!site.is_broken, site.is_touched));
+    let sites = |new: &[Part]| -> Result<Vec<CallSite>> {
+        let judge = Judge { sides, old: &old, new, breaks: standing.breaks };
+        let found = uses_of(sides, &backends, &judge);
+        sides.backends.ledger.take_on(&backends.ledger.coverage());
+        Ok(found?.into_iter().map(|(one, was_resolved)| judge.site(resolver.as_ref(), one, was_resolved)).collect())
+    };
+    let mut callers = sites(&new)?;
+    // A call that followed a rename may not have followed the parameters.
+    let renamed = entry.counterpart.as_ref().filter(|other| other.relation == Relation::Renamed && !other.same);
+    if let Some(heir) = renamed.and_then(|other| sides.set.parts(&sides.set.entries[other.index])[1].take()) {
+        callers.extend(sites(&[heir])?.into_iter().filter(|site| site.is_broken && site.is_touched));
+    }
+    if let ([field], [], Kind::Field) = (&old[..], &new[..], entry.kind) {
+        callers.extend(constructions::broken_by_removed_field(sides, field)?);
+    }
+    let mut seen = HashSet::new();
+    callers.retain(|site| seen.insert(site.reference.place.identity()));
 
     let overriding = resolver.as_ref().zip(old.first()).map(|(resolver, earlier)| {
         let parts = if new.is_empty() { &old } else { &new };
@@ -82,33 +96,10 @@ pub fn dependents_of(sides: Sides<'_>, entry: &Entry, standing: &Standing) -> Re
         let is_touched = sides.set.touches(&source.path, document.outline().named_at(name.start())?.header);
         Some(Override { place: TextPlace::in_document(&document, name), is_touched })
     };
-    let mut overrides: Vec<Override> = overriding.into_iter().flatten().filter_map(listed).collect();
-    overrides.sort_by_key(|one| (one.is_touched, one.place.identity()));
-    Ok(Dependents { callers, overrides })
+    Ok(Dependents::of(callers, overriding.into_iter().flatten().filter_map(listed).collect()))
 }
 
-/// For a new field: the calls and the literals that make a value of its type.
-fn constructions(sides: Sides<'_>, Part { document, index }: &Part) -> Result<Dependents> {
-    let (field, backends) = (document.outline().get(*index), sides.backends.aside(Backend::Syntax));
-    let Some(owner) = field.parent().filter(|_| document.file.language.has_grammar) else {
-        return Ok(Dependents::default());
-    };
-    let uses = uses_of_present(sides, &backends, &[document.part(owner)])?;
-    sides.backends.ledger.take_on(&backends.ledger.coverage());
-    let resolver = sides.after.resolver(&document.file.language);
-    let judge = Judge { sides, old: &[], new: &[], breaks: Breaks::Maybe };
-    let makes_one = |Reference { place, .. }: &Reference| {
-        let around = place.document.iter().flat_map(|user| user.outline().around(place.span.start()));
-        place.text.as_str()[place.span.end()..].trim_start().starts_with(['(', '{'])
-            && around.into_iter().all(|one| !one.header.contains(place.span))
-    };
-    let mut callers: Vec<CallSite> =
-        uses.into_iter().filter(makes_one).map(|one| judge.site(Some(&resolver), one, false)).collect();
-    callers.sort_by_key(|site| (!site.is_broken, site.is_touched));
-    Ok(Dependents { callers, overrides: Vec::new() })
-}
-
-fn uses_of_present(sides: Sides<'_>, backends: &Backends<'_>, parts: &[Part]) -> Result<Vec<Reference>> {
+pub(super) fn uses_of_present(sides: Sides<'_>, backends: &Backends<'_>, parts: &[Part]) -> Result<Vec<Reference>> {
     let (later, key) = (sides.after.snapshot(), parts[0].key());
     // A key can have parts in other files too.
     let outlining = if parts[0].document.file.language.has_grammar { Backend::Syntax } else { backends.choice };
@@ -124,10 +115,19 @@ fn uses_of_present(sides: Sides<'_>, backends: &Backends<'_>, parts: &[Part]) ->
 }
 
 /// Each with whether it is known to have meant the symbol. What is gone can be resolved to only on the earlier side.
-fn uses_of_removed(sides: Sides<'_>, backends: &Backends<'_>, parts: &[Part]) -> Result<Vec<(Reference, bool)>> {
-    let mut query = ReferenceQuery::of(parts, false);
-    query.is_present = false;
-    let present = references_of(sides.after.snapshot(), backends, query)?;
+fn uses_of(sides: Sides<'_>, backends: &Backends<'_>, judge: &Judge<'_, '_>) -> Result<Vec<(Reference, bool)>> {
+    let parts = judge.old;
+    let present = match judge.new {
+        [] => {
+            let mut query = ReferenceQuery::of(parts, false);
+            query.is_present = false;
+            references_of(sides.after.snapshot(), backends, query)?
+        }
+        new => uses_of_present(sides, backends, new)?,
+    };
+    if !judge.is_gone_from_its_place() {
+        return Ok(present.into_iter().map(|one| (one, false)).collect());
+    }
     let (language, mut earlier) = (&parts[0].document.file.language, Vec::new());
     if language.has_grammar {
         let syntax = backends.aside(Backend::Syntax);

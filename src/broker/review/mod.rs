@@ -2,6 +2,7 @@
 
 mod call_sites;
 mod callers;
+mod constructions;
 mod exports;
 mod imports;
 mod publicity;

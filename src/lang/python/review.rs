@@ -99,8 +99,9 @@ fn has_default(field: &Signature<'_>) -> bool {
 }
 
 fn implied_parameters<'a>(class: &Signature<'a>) -> Option<Vec<Parameter<'a>>> {
-    let is_whole =
-        (class.is_annotated("dataclass") && class.tail.is_empty()) || class.tail.last() == Some(&"NamedTuple");
+    let has_own = class.declaration.children().any(|member| matches!(member.name(), "__init__" | "__new__"));
+    let is_plain = class.annotations.is_empty() || class.is_annotated("dataclass");
+    let is_whole = (is_plain && class.tail.is_empty()) || class.tail.last() == Some(&"NamedTuple");
     let members = class.declaration.children().map(|one| super::DEFINITION.signature(one, class.text));
     let is_taken = |field: &Signature<'_>| is_parameter(field) && !field.tail.contains(&"KW_ONLY");
     let parameter = |field: Signature<'a>| {
@@ -111,7 +112,7 @@ fn implied_parameters<'a>(class: &Signature<'a>) -> Option<Vec<Parameter<'a>>> {
         )
         .nameable()
     };
-    is_whole.then(|| members.filter(is_taken).map(parameter).collect())
+    (is_whole && !has_own).then(|| members.filter(is_taken).map(parameter).collect())
 }
 
 fn addition(field: &Signature<'_>, _: &Signature<'_>) -> Option<Finding> {

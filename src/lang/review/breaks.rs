@@ -78,6 +78,8 @@ pub struct BreakRules {
     pub is_required: fn(member: &Signature<'_>, owner: &Signature<'_>) -> bool,
     /// What else a new member does. `owner` is as it was before.
     pub addition: fn(member: &Signature<'_>, owner: &Signature<'_>) -> Option<Finding>,
+    /// Whether a literal or a pattern, with these tokens between its braces, must name the field and does not.
+    pub literal_lacks: fn(&[&str], field: &Signature<'_>) -> bool,
     /// What anything else that is new does.
     pub arrival: fn(&Signature<'_>) -> Option<Finding>,
     /// What the general rules would get wrong of a removal. `later` is its file's text after it.
@@ -105,6 +107,7 @@ impl BreakRules {
                 || (owner.declaration.kind == Kind::Interface && is_bodiless && !member.has("static"))
         },
         addition: |_, _| None,
+        literal_lacks: |_, _| false,
         arrival: |_| None,
         removal: |_, _| None,
         change: |_, _| Vec::new(),

@@ -44,6 +44,10 @@ pub const RULES: ReviewRules = ReviewRules {
             owner.declaration.kind == Kind::Interface && !has_default && !is_sealed(owner)
         },
         addition,
+        literal_lacks: |literal, field| {
+            let takes_rest = literal.split(|token| *token == ",").any(|one| one.concat().starts_with(".."));
+            !(takes_rest || literal.contains(&field.declaration.name()) || field.is_annotated("cfg"))
+        },
         arrival: |own| {
             let is_destructor =
                 own.declaration.kind == Kind::Impl && own.declaration.implemented().as_deref() == Some("Drop");
