@@ -9,7 +9,9 @@ use super::sources::At;
 use super::types::{Module, Type};
 use super::{Destination, Resolver, Source};
 use crate::lang::review::Listing;
-use crate::model::{BindingId, DEFAULT_EXPORT, Role, ScopeId, Space, Span, WHOLE_EXPORT, Word};
+use crate::model::{BindingId, DEFAULT_EXPORT, Role, ScopeId, Space, Span, Term, WHOLE_EXPORT, Word};
+
+const WHOLE_NAME: &str = "module.exports";
 
 pub struct Export<'w> {
     /// The file of the module that has it.
@@ -74,7 +76,7 @@ impl<'w> Resolver<'w> {
             None => (rules.passes_on)(path, text, one.name),
         };
         let named = |one: At<'w, BindingId>| {
-            let unspelled = [(DEFAULT_EXPORT, DEFAULT_EXPORT), (WHOLE_EXPORT, "module.exports")];
+            let unspelled = [(DEFAULT_EXPORT, DEFAULT_EXPORT), (WHOLE_EXPORT, WHOLE_NAME)];
             let unspelled = unspelled.into_iter().find(|(word, _)| one.word == Word::of(word)).map(|(_, name)| name);
             let mut meaning = self.bounded(|| self.follow(one, Space::all())).unwrap_or_default();
             meaning.found.extend((one.role == Role::Module).then(|| one.into()));
@@ -85,6 +87,15 @@ impl<'w> Resolver<'w> {
         };
         let mut all: Vec<_> =
             scope.bindings().filter(is_offered).map(named).filter(|(name, _)| !matches!(*name, "" | "_")).collect();
+        // With `module.exports = { a }`, importers have `a`.
+        let object = |one: At<'w, BindingId>| match *one.to(one.value).get() {
+            Term::Object(shape) if one.word == Word::of(WHOLE_EXPORT) => Some(one.to(one.to(shape).members)),
+            _ => None,
+        };
+        if let Some(members) = scope.bindings().find_map(object) {
+            all.retain(|(name, _)| *name != WHOLE_NAME);
+            all.extend(self.offered_by(members, seen));
+        }
         for glob in scope.get().globs.iter().filter(|glob| !glob.is_private) {
             let of = scope.to(glob.of);
             if !self.place_of(of).is_none_or(|place| (rules.passes_on)(path, text, place)) {

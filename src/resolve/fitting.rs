@@ -6,7 +6,7 @@ use super::sources::At;
 use super::types::Type;
 use super::{Resolver, Source};
 use crate::lang::review::{Arguments, Signature};
-use crate::model::{Argument, BindingId, Span, Term, UseForm, UseId};
+use crate::model::{Argument, Binding, BindingId, Role, Span, Term, UseForm, UseId, Word};
 
 /// Where a name leads.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -90,6 +90,15 @@ impl<'w> Resolver<'w> {
         leads.min().unwrap_or(Lead::Elsewhere)
     }
 
+    /// Whether the name at `word` leads nowhere, and not for an import of its own that does.
+    pub fn is_stranded(&self, source: &'w Source, word: Span) -> bool {
+        let is_imported = |used: At<'w, UseId>| {
+            let is_its = |one: &Binding| one.role == Role::Import && one.word == Word::of(used.spelling());
+            used.form == UseForm::Bare && source.facts.bindings.iter().any(is_its)
+        };
+        self.lead_of(source, word) >= Lead::Unseen && !source.uses_at(word).any(is_imported)
+    }
+
     fn lead_of_use(&self, used: At<'w, UseId>) -> Lead {
         let meaning = self.meaning_of(used);
         let dead_import = |import: At<'w, BindingId>| Some(Lead::DeadImport([import.name, self.dead_end_of(import)?]));
@@ -139,7 +148,10 @@ impl<'w> Resolver<'w> {
     }
 
     /// Whether a type has no such member, unless a library's base of one of the project's own has.
-    fn seems_to_lack(&self, holder: &Type<'w>, member: &Meaning<'w>) -> bool {
+    pub(super) fn seems_to_lack(&self, holder: &Type<'w>, member: &Meaning<'w>) -> bool {
+        // An object can stand in a module's place.
+        let holder =
+            if let [Type::Module(_), whole] | [whole, Type::Module(_)] = holder.parts() { whole } else { holder };
         let is_own = |own: &Type<'w>| own.class().is_some_and(|class| !class.shape.source.is_standard());
         let ancestry = self.ancestry(holder).filter(|all| member.found.is_empty() && !all.contains(&Type::Unknown));
         ancestry.is_some_and(|all| member.library.is_none() || all.iter().any(is_own))

@@ -121,7 +121,8 @@ impl<'w> Resolver<'w> {
             return self.step(|| self.dead_end(outer))?;
         }
         let is_shared = |found: &Found<'w>| matches!(found, Found::Module(Module::Namespace(_)));
-        (own.is_absent() || holder.targets().any(is_shared)).then_some(term)
+        (own.is_absent() || self.seems_to_lack(&self.type_of(outer), &own) || holder.targets().any(is_shared))
+            .then_some(term)
     }
 
     /// Where a name or a module's path stands.
@@ -142,7 +143,9 @@ impl<'w> Resolver<'w> {
                     let earlier = (0..).map(TermId::from).take_while(|id| *id != term.id).filter(is_same).count();
                     all.get(earlier).or(all.first()).map(|&at| Span::new(at, at + path.len()))
                 };
-                named.or_else(quoted)
+                // As `mod a;` does.
+                let declared = || facts.bindings.iter().find(|one| one.role == Role::Module && one.value == term.id);
+                named.or_else(quoted).or_else(|| Some(declared()?.name))
             }
             _ => None,
         }

@@ -96,7 +96,7 @@ fn a_use_is_broken_where_its_target_is_gone() {
         "//- a.rs\nuse std::sync::Arc;\nstruct A { «a: u8, ¦»b: u8 }\nfn g(x: Arc<A>) -> u8 {\n  x.a // !\n}\n",
         "//- p/A.java\n«package p;\npublic class A { public static void m() {} }¦-»\n//- r/A.java\n«-¦package r;\npublic class A { public static void m() {} }»\n//- p/X.java\npackage p;\nclass X { void g() { A.m(); } } // !\n//- r/Y.java\npackage r;\nclass Y { void g() { A.m(); } }\n",
         "//- a.ts\n«export ¦»function f() {}\nexport const g = () => f();\n//- b.ts\nimport * as a from './a';\na.f(); // !\n",
-        "//- a.js\nfunction f() {}\nfunction g() { f(); }\nmodule.exports = { «f, ¦»g };\n//- b.js\nconst a = require('./a');\na.f(); // !\na.g();\n",
+        "//- a.js\nfunction f() {}\nfunction g() { f(); }\nmodule.exports = { «f, ¦»g };\n//- b.js\nconst a = require('./a');\na.f(); // !\na.g();\n//- c.js\nconst { f } = require('./a'); // !\nf(); // !\n",
         "//- A.java\nclass A {\n  «¦private »void f() {}\n  void g() { f(); }\n}\n//- B.java\nclass B { void g(A a) { a.f(); } } // !\n",
         "//- A.cs\npartial class A { «public¦private» void F() {} }\n//- B.cs\npartial class A { void G() => F(); }\n",
         "//- a.sh\n«f() { :; }\n¦»g() {\n  f # !\n}\n",
@@ -125,6 +125,21 @@ fn an_import_is_broken_where_it_led_somewhere_before() {
         "//- a.js\n«module.exports = 1;¦-»\n//- b.js\nconst a = require('«./a¦a»');\nexports.a = a;\n",
         "//- a.h\n«int a(void);¦-»\n//- b.c\n#include <stdio.h>\n#include \"a.h\" // !\n",
         "//- A.cs\nnamespace «Shop¦Store»;\npublic class A {}\n//- B.cs\nusing System;\nusing Shop; // !\nclass B {}\n",
+    ];
+    check(&fixtures, |reply| fields(&reply["brokenImports"], "path line"));
+}
+
+#[test]
+fn a_use_through_a_module_that_lost_the_name_counts_as_a_broken_import() {
+    let fixtures = [
+        "//- p/__init__.py\n«from .a import f¦»\n//- p/a.py\ndef f(): ...\nf()\n//- b.py\nimport p\np.f() # !\np.a.f()\ndef g(x): x.f()\n//- c.py\nfrom p import f # !\nf()\n",
+        "//- p/__init__.py\n«from .a import f¦»\n//- p/a.py\ndef f(): ...\n//- b.py\nfrom p import *\nf() # !\n",
+        "//- lib.rs\nmod a;\nmod b;\n«pub use a::f;¦»\n//- a.rs\npub fn f() {}\n//- b.rs\nfn g() {\n  crate::f(); // !\n  crate::a::f();\n}\n",
+        "//- Cargo.toml\n[package]\nname = \"x\"\n//- src/lib.rs\npub mod a; // !\n//- src/a.rs\n«pub struct A;¦-»\n//- src/c.rs\n«-¦pub struct A;»\n",
+        "//- i.ts\nexport const i = 1;\n«export * from './a';¦»\n//- a.ts\nexport function f() {}\n//- b.ts\nimport * as all from './i';\nall.f(); // !\n",
+        "//- i.js\nconst { f, g } = require('./a');\nmodule.exports = { f«, g¦» };\n//- a.js\nexports.f = exports.g = () => {};\n//- b.js\nconst i = require('./i');\ni.f();\ni.g(); // !\n//- c.js\nconst { g } = require('./i'); // !\n",
+        "//- go.mod\nmodule x\n//- a/f.go\n«package a\nfunc F() {}\nfunc g() {}¦-»\n//- c/f.go\n«-¦package c\nfunc F() {}\nfunc g() {}»\n//- a/a.go\npackage a\nfunc H() { g() } // !\n//- b/b.go\npackage b\nimport \"x/a\"\nfunc B() { a.F() } // !\n",
+        "//- a.py\nX = 1\n«def f(): ...\nfrom c import Y as Y\n¦»//- c.py\nY = 1\n//- b.py\nimport a\na.f()\n",
     ];
     check(&fixtures, |reply| fields(&reply["brokenImports"], "path line"));
 }

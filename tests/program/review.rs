@@ -172,6 +172,7 @@ fn the_gate_lets_a_harmless_clean_up_through() {
         "//- a.rs\npub struct A«(u8);¦ { x: u8 }»\n",
         "//- a.rs\npub struct «A¦B»;\n«¦pub use B as A;»\nimpl «A¦B» { pub fn f(&self) {} }\n",
         "//- a.ts\nexport default function «f¦g»() {}\n",
+        "//- a.js\nfunction f() {}\n«module.exports = { f }¦exports.f = f»;\n",
         "//- a.ts\n«export function f¦function g»() {}\n«¦export { g as f };»\n",
         "//- a.js\n«export class A { f(a) {} }¦-»\n//- a.ts\n«-¦export class A {\n  f(a: number): void {}\n}»\n",
         "//- a.ts\nexport interface A { f«(a: number):¦: (a: number) =>» void }\n",
@@ -255,6 +256,14 @@ fn a_re_export_that_comes_or_goes_is_listed() {
         &["removed c a.ts"],
     );
     check_exports("//- a.js\nfunction a() {}\n«module.exports = a;¦»\n", &["removed module.exports a.js"]);
+    let passed_on = "//- b.js\nexports.f = exports.g = 1;\n//- a.js\nconst { f, g } = require('./b');\n";
+    check_exports(&format!("{passed_on}module.exports = {{ f«, g¦» }};\n"), &["removed g a.js"]);
+    check_exports(&format!("{passed_on}«module.exports = {{ f }}¦exports.f = f»;\n"), &[]);
+    check_exports(
+        &format!("{passed_on}module.exports = «f¦{{ f }}»;\n"),
+        &["removed module.exports a.js", "added f a.js"],
+    );
+    check_exports("//- a/a.go\npackage «a¦b»\nfunc F() {}\n", &["removed F a/a.go", "added F a/a.go"]);
     check_exports("//- a.py\n«from b import c¦»\nX = 1\n//- b.py\nc = 1\n", &[]);
     check_exports(
         "//- index.ts\n«export * from './a';¦export { a } from './a';»\n//- a.ts\nexport const a = 1, b = 2;\n",

@@ -31,9 +31,7 @@ pub fn changed_exports(sides: Sides<'_>) -> Vec<ExportChange> {
             else {
                 continue;
             };
-            let module = |path: &RelativePath| language.definition.files.module_path(path).to_owned();
-            let has_moved = paths[1 - side].is_some_and(|other| module(other) != module(path));
-            if has_moved || may_pass_on_others(sides, paths) {
+            if sides.has_moved(paths, &language.definition) || may_pass_on_others(sides, paths) {
                 all.extend(only_on(sides, side, path, language));
             }
         }
@@ -44,7 +42,7 @@ pub fn changed_exports(sides: Sides<'_>) -> Vec<ExportChange> {
 }
 
 /// By the changed lines alone, so that most changes need no other file.
-fn may_pass_on_others(sides: Sides<'_>, [before, after]: [Option<&RelativePath>; 2]) -> bool {
+pub(super) fn may_pass_on_others(sides: Sides<'_>, [before, after]: [Option<&RelativePath>; 2]) -> bool {
     let documents = [before.and_then(|path| sides.set.before(path)), after.and_then(|path| sides.set.after(path))];
     let listed =
         documents.map(|side| side.and_then(|one| (one.file.language.definition.review.exports.listed)(&one.text)));
@@ -61,7 +59,14 @@ fn may_pass_on_others(sides: Sides<'_>, [before, after]: [Option<&RelativePath>;
             document.zip(range).filter(|(one, range)| range.end_line <= one.text.line_count())
         })
     });
-    listed[0] != listed[1] || changed.any(|(document, range)| passes_on(document, range.span_in(&document.text)))
+    listed[0] != listed[1]
+        || before.is_some_and(|path| changes_its_object(sides, path))
+        || changed.any(|(document, range)| passes_on(document, range.span_in(&document.text)))
+}
+
+/// Whether the change is to what stands in the module's place, as with `module.exports = { a }`.
+pub(super) fn changes_its_object(sides: Sides<'_>, path: &RelativePath) -> bool {
+    sides.set.entries.iter().any(|entry| entry.name.as_deref() == Some("exports") && entry.place().path == *path)
 }
 
 /// What a file of this side, 0 or 1, exports and its twin does not. `None` if one cannot be read, which is a gap.

@@ -3,8 +3,10 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
+use super::exports::changes_its_object;
 use super::publicity::is_marked;
 use super::sides::Sides;
+use super::stranded::stranded_uses;
 use super::view::View;
 use crate::broker::TextPlace;
 use crate::broker::doubts::has_time_to_search;
@@ -25,7 +27,7 @@ struct Suspects {
 
 /// Each line once, by path.
 pub fn broken_imports<'a>(sides: Sides<'a>) -> Vec<TextPlace> {
-    let mut all: Vec<TextPlace> = Vec::new();
+    let mut all = stranded_uses(sides);
     for (name, Suspects { words, moved }) in suspects(sides) {
         let language = &sides.after.repo.catalog.languages[&name];
         let spelling = words.iter().flat_map(|word| sides.after.world(language).spelling(word));
@@ -62,7 +64,7 @@ fn suspects(sides: Sides<'_>) -> BTreeMap<String, Suspects> {
             _ => false,
         });
         let names: Vec<String> = lost.filter_map(|entry| entry.name.clone()).collect();
-        let has_lost_lines = lost_lines.count() > 0;
+        let has_lost_lines = lost_lines.count() > 0 || changes_its_object(sides, path);
         let imported = if has_lost_lines { no_longer_imported(sides, path, after) } else { Vec::new() };
         // An import of a default or of a whole file spells only the module.
         if after != Some(path) || (definition.resolution.has_static_side && (has_lost_lines || !names.is_empty())) {
@@ -164,5 +166,5 @@ fn may_be_import(text: &Text, span: Span) -> bool {
     const LINES_BEFORE: usize = 8;
     let line = text.line_of(span.start());
     let around = Span::new(text.line_start(line.saturating_sub(LINES_BEFORE)), text.line_span(line).end());
-    words_of(text.slice(around)).any(|word| matches!(word, "import" | "require" | "use" | "using"))
+    words_of(text.slice(around)).any(|word| matches!(word, "import" | "require" | "use" | "using" | "mod"))
 }

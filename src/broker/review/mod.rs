@@ -9,6 +9,7 @@ mod publicity;
 mod reach;
 mod sides;
 mod standing;
+mod stranded;
 mod survival;
 mod view;
 

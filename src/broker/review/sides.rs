@@ -35,9 +35,19 @@ impl<'a> Sides<'a> {
         self.paths().find(|paths| paths[side] == Some(path)).map_or(Some(path), |paths| paths[1 - side])
     }
 
+    /// Whether importers name a file otherwise after the change than before it.
+    pub fn has_moved(self, paths: [Option<&RelativePath>; 2], language: &LanguageDef) -> bool {
+        let [Some(before), Some(after)] = paths else { return false };
+        let documents = self.set.before(before).zip(self.set.after(after));
+        language.files.module_path(before) != language.files.module_path(after)
+            || documents.is_some_and(|(old, new)| old.outline().package != new.outline().package)
+    }
+
     /// For a file that changed on this side, the one that an import of it leads to on the other.
     pub fn same_module(self, side: usize, path: &RelativePath, language: &LanguageDef) -> Option<&'a RelativePath> {
-        let is_same = |other: &&RelativePath| language.files.module_path(other) == language.files.module_path(path);
+        let is_same = |other: &&RelativePath| {
+            !self.has_moved(if side == 0 { [Some(path), Some(other)] } else { [Some(other), Some(path)] }, language)
+        };
         let (own, others): (Vec<_>, Vec<_>) = self.paths().partition(|paths| paths[side] == Some(path));
         own.into_iter().chain(others).filter_map(|paths| paths[1 - side]).find(is_same)
     }

@@ -13,6 +13,10 @@ pub const RULES: ReviewRules = ReviewRules {
     breaks: BreakRules {
         modifiers: &[("export const let var", No, No), ("static get set", Yes, Yes), ("default", Maybe, Yes)],
         extra_arguments: Maybe,
+        removal: |own, _| {
+            let is_whole = own.declaration.name() == "exports" && own.declaration.parent().is_none();
+            (is_whole && own.body()?.starts_with('{')).then(|| No.because("only its members can be named"))
+        },
         ..BreakRules::UNCHECKED
     },
     ..TYPED
