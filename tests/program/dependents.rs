@@ -45,6 +45,7 @@ fn a_call_is_broken_where_it_no_longer_fits() {
         "//- a.py\n@dataclass\nclass A:\n    a: int\n«¦    b: int\n»A(1) # !\nA(1«¦, b=2»)\n",
         "//- a.rs\nenum E { A(u8«¦, u8») }\nstruct S(u8«¦, u8»);\nfn g() {\n  E::A(1); // !\n  S(1); // !\n  S(1«¦, 2»);\n}\n",
         "//- a.rs\nstruct S { a: u8, «¦b: u8» }\nfn g(s: S) {\n  S { a: 1 }; // !\n  S { a: 1«¦, b: 2» };\n  S { a: 1, ..s };\n  let S { a } = s; // !\n}\n",
+        "//- a.rs\nstruct S { a: u8, «¦b: u8» }\nstruct T { a: u8 }\nimpl S {\n  fn new() -> Self {\n    Self { a: 1 } // !\n  }\n}\nimpl From<S> for T { fn from(s: S) -> Self { Self { a: 1 } } }\n",
         "//- a.go\npackage a\ntype S struct {\n  A int\n«¦  B int\n»}\nvar s = S{A: 1}\n",
         "//- a.py\n@dataclass\nclass A:\n    a: int\n«    b: int = 0\n¦»A(1)\nA(1, 2) # !\n",
         "//- a.py\nclass A:\n    X = 1\n«    def __init__(self, a): ...\n¦»A(1) # !\nA(«1¦»)\n",

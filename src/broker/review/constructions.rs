@@ -6,7 +6,7 @@ use super::sides::Sides;
 use crate::broker::navigation::Reference;
 use crate::broker::{Backend, Part, TextPlace};
 use crate::lang::review::Breaks;
-use crate::model::{Result, Span, TokenKind, closer};
+use crate::model::{Kind, Result, Span, TokenKind, closer};
 use crate::resolve::Basis;
 
 pub fn of_new_field(sides: Sides<'_>, field: &Part) -> Result<Vec<CallSite>> {
@@ -36,7 +36,8 @@ fn constructions(sides: Sides<'_>, owner: &Part) -> Result<Vec<CallSite>> {
     if !language.has_grammar {
         return Ok(Vec::new());
     }
-    let uses = uses_of_present(sides, &backends, std::slice::from_ref(owner))?;
+    let mut uses = uses_of_present(sides, &backends, std::slice::from_ref(owner))?;
+    uses.extend(uses.iter().filter_map(|one| as_self(one, owner)).flatten().collect::<Vec<_>>());
     sides.backends.ledger.take_on(&backends.ledger.coverage());
     let resolver = sides.after.resolver(language);
     let judge = Judge { sides, old: &[], new: &[], breaks: Breaks::Maybe };
@@ -46,6 +47,20 @@ fn constructions(sides: Sides<'_>, owner: &Part) -> Result<Vec<CallSite>> {
             && around.into_iter().all(|one| !one.header.contains(place.span))
     };
     Ok(uses.into_iter().filter(makes_one).map(|one| judge.site(Some(&resolver), one, false)).collect())
+}
+
+/// For a use that names the type as what a block is for, each `Self` in that block.
+fn as_self(Reference { place, basis, .. }: &Reference, owner: &Part) -> Option<Vec<Reference>> {
+    let document = place.document.as_ref()?;
+    let block = document.outline().around(place.span.start()).next().filter(|one| one.kind == Kind::Impl)?;
+    block.name_path().last().filter(|name| *name == owner.declaration().name())?;
+    let tokens = document.file.language.definition.spelling.lexicon.tokens(document.text.as_str(), block.span);
+    let words = tokens.iter().filter(|token| document.text.slice(token.span) == "Self");
+    Some(
+        words
+            .map(|word| Reference { place: TextPlace::in_document(document, word.span), basis: *basis, depth: 1 })
+            .collect(),
+    )
 }
 
 fn is_literal_without(TextPlace { text, span, document, .. }: &TextPlace, field: &Part) -> bool {
