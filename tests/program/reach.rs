@@ -36,6 +36,50 @@ def test_is_no_test(): fee()
 }
 
 #[test]
+fn a_fixture_or_a_hook_that_no_test_names_itself() {
+    let ids = |fixture: &str| fields(&reviewed(fixture)["tests"], "id").join(" ");
+    let python = |options: &str, tests: &str| {
+        ids(&format!(
+            "//- lib.py\ndef fee(): return «1¦2»\n//- a/conftest.py\nimport lib\n@pytest.fixture({options})\ndef paid(): lib.fee()
+//- a/b/test_a.py\n{tests}\n//- c/test_c.py\ndef test_elsewhere(): ...\n"
+        ))
+    };
+    assert_eq!(python("autouse=True", "def test_it(): ..."), "a/b/test_a.py::test_it");
+    assert_eq!(
+        python("", "pytestmark = pytest.mark.usefixtures('paid')\ndef test_it(): ..."),
+        "a/b/test_a.py::test_it"
+    );
+    let class = "@pytest.mark.usefixtures('paid')\nclass TestA:\n    def test_it(self): ...\ndef test_other(): ...";
+    assert_eq!(python("", class), "a/b/test_a.py::TestA::test_it");
+    let go = "//- a.go\npackage a\nfunc fee() int { return «1¦2» }\n//- main_test.go\npackage a\nfunc TestMain(m *testing.M) { fee() }
+//- a_test.go\npackage a\nfunc TestA() {}\n//- b/b_test.go\npackage b\nfunc TestB() {}\n";
+    assert_eq!(ids(go), "TestA");
+    let java = "//- A.java\nclass A { static int fee() { return «1¦2»; } }\nclass ATest {\n  static int[] fees() { return new int[] {A.fee()}; }
+  @ParameterizedTest @MethodSource(\"fees\") void each(int one) {}\n  @Test void other() {}\n}\n";
+    assert_eq!(ids(java), "ATest#each");
+}
+
+#[test]
+fn a_class_is_run_if_its_bases_lead_to_a_test_case() {
+    let fixture = "//- lib.py\ndef fee(): return «1¦2»\n//- base.py\nimport unittest\nclass Base(unittest.TestCase): ...\nclass PlainTest: ...
+//- test_a.py\nfrom lib import fee\nfrom base import *\nclass Billing(Base):\n    def test_it(self): fee()
+class Shared(PlainTest):\n    def test_it(self): fee()\n";
+    check(fixture, &[r#"test_a.py::Billing::test_it ["fee"]"#]);
+}
+
+#[test]
+fn a_changed_test_of_one_line_is_listed() {
+    let fixture = "//- a.test.js\ntest('a', () => { expect(«1¦2»); });\ndescribe('b', () => {\n  it('c', () => {});\n«¦  it('d', () => {});\n»});\n";
+    check(fixture, &["a []", "b d []"]);
+}
+
+#[test]
+fn a_nameless_export_is_reached_by_its_importers_names() {
+    let fixture = "//- fee.js\nexport default function () { return «1¦2»; }\n//- fee.test.js\nimport own from './fee';\nit('a', () => own());\n";
+    check(fixture, &[r#"a ["default"]"#]);
+}
+
+#[test]
 fn through_dispatch_decorators_properties_constructors_and_operators() {
     let reached = |library: &str, body: &str| {
         let reply = reviewed(&format!(

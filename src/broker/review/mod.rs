@@ -5,6 +5,7 @@ mod callers;
 mod constructions;
 mod exports;
 mod imports;
+mod kinship;
 mod publicity;
 mod reach;
 mod sides;

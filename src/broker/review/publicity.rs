@@ -5,7 +5,7 @@ use crate::broker::facts::facts_of;
 use crate::broker::{Backends, Document, Part, Snapshot};
 use crate::lang::Subtyping;
 use crate::lang::review::{Listing, Openness, Typing};
-use crate::model::{Declaration, Kind, Span, base_name, occurrences};
+use crate::model::{Declaration, Kind, base_name, occurrences};
 use crate::resolve::World;
 
 pub fn is_public(snapshot: &Snapshot<'_>, backends: &Backends<'_>, part: &Part) -> bool {
@@ -69,14 +69,8 @@ impl<'a> View<'a> {
         let language = &document.file.language;
         let is_owner = |other: &Declaration<'_>| other.kind.is_type() && other.name() == own.owners();
         match (own.kind, language.definition.members.subtyping) {
-            (Kind::Impl, _) if language.has_grammar => {
-                let source = self.sources(language).at(&document.file.path, &[own.header])?;
-                let declared = |name: &str| {
-                    let found = occurrences(document.text.slice(own.header), base_name(name)).last()?;
-                    let word = Span::new(own.header.start() + found.start(), own.header.start() + found.end());
-                    let meant = *self.resolver(language).definition(source, word).destinations.first()?;
-                    self.part_at(language, meant).filter(|part| part.declaration().kind.is_type())
-                };
+            (Kind::Impl, _) => {
+                let declared = |name: &str| self.type_in_header(document, own, name);
                 declared(own.name_path().last()?).or_else(|| declared(&own.implemented()?))
             }
             // As in `A.prototype.f = …`.

@@ -11,6 +11,7 @@ use crate::broker::world::{Focus, RootWorld};
 use crate::broker::{Backends, ChangeSet, Document, Part, Repo, Snapshot};
 use crate::lang::review::{Openness, TestFile, TestPart};
 use crate::lang::{Files, Language};
+use crate::model::Declaration;
 use crate::resolve::{Destination, Resolver, Sources};
 use crate::workspace::RelativePath;
 
@@ -106,10 +107,12 @@ impl<'a> View<'a> {
         self.surfaces.entry(entries.to_vec()).or_insert_with(walk).clone()
     }
 
-    fn with_test_file<T>(&'a self, Document { file, text, .. }: &Document, ask: impl FnOnce(&TestFile<'_>) -> T) -> T {
+    fn with_test_file<T>(&'a self, document: &Document, ask: impl FnOnce(&TestFile<'_>) -> T) -> T {
+        let Document { file, text, .. } = document;
+        let foreign_bases = &|class: Declaration<'_>| self.foreign_bases(document.part(class));
         let (definition, files) = (&file.language.definition, &LazyFiles(self, &file.language));
         let (spelling, headers) = (&definition.spelling, &definition.review.headers);
-        ask(&TestFile { files, path: &file.path, text, outline: &file.outline, spelling, headers })
+        ask(&TestFile { files, path: &file.path, text, outline: &file.outline, spelling, headers, foreign_bases })
     }
 
     pub fn test_parts(&'a self, document: &Document) -> Arc<[TestPart]> {

@@ -144,8 +144,12 @@ fn addition(field: &Signature<'_>, owner: &Signature<'_>) -> Option<Finding> {
 fn tests(file: &TestFile<'_>) -> Vec<TestPart> {
     let is_test = |function: &Declaration<'_>| {
         let is_named_so = compiled(r"\A(?:Test|Fuzz|Example)(?:\z|\P{Ll})").is_match(function.name());
-        function.kind == Kind::Function && is_named_so && function.name() != "TestMain"
+        function.kind == Kind::Function && is_named_so
     };
     let tests = file.functions().filter(|_| file.path.ends_with("_test.go")).filter(is_test);
-    tests.map(|test| TestPart::of(test, TestRole::Test(test.name().to_owned()))).collect()
+    let role = |name: &str| match name {
+        "TestMain" => TestRole::SharedSetup { is_deep: false },
+        _ => TestRole::Test(name.to_owned()),
+    };
+    tests.map(|test| TestPart::of(test, role(test.name()))).collect()
 }

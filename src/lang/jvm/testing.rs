@@ -1,7 +1,7 @@
 //! JUnit's tests, as Maven's `-Dtest` takes them.
 
-use crate::lang::review::{TestFile, TestPart, TestRules};
-use crate::model::{Declaration, Kind};
+use crate::lang::review::{TestFile, TestPart, TestRole, TestRules};
+use crate::model::{Declaration, Kind, words_of};
 
 pub const RULES: TestRules = TestRules { runner: "junit", parts, id_in };
 
@@ -10,6 +10,8 @@ const HOOKS: [&str; 8] =
     ["Before", "After", "BeforeEach", "AfterEach", "BeforeAll", "AfterAll", "BeforeClass", "AfterClass"];
 
 fn parts<'a>(file: &TestFile<'a>) -> Vec<TestPart> {
+    let lists = file.text.as_str().split("@MethodSource(").skip(1).filter_map(|rest| rest.split(')').next());
+    let sources: Vec<&str> = lists.flat_map(words_of).collect();
     let part = |method: Declaration<'a>| {
         // JUnit 3 goes by names.
         let is_in_case = method.parent()?.bases().any(|base| base.ends_with("TestCase"));
@@ -17,7 +19,9 @@ fn parts<'a>(file: &TestFile<'a>) -> Vec<TestPart> {
             return Some(TestPart::test(method, id_in(file, method.parent()?, method.name())));
         }
         let is_hook = file.is_marked(method, &HOOKS) || (is_in_case && matches!(method.name(), "setUp" | "tearDown"));
-        is_hook.then(|| TestPart::setup(method))
+        let is_source = sources.contains(&method.name());
+        let source = || TestPart::of(method, TestRole::Fixture { name: method.name().to_owned(), below: None });
+        is_hook.then(|| TestPart::setup(method)).or(is_source.then(source))
     };
     file.functions().filter_map(part).collect()
 }

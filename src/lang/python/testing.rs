@@ -18,8 +18,9 @@ fn parts(file: &TestFile<'_>) -> Vec<TestPart> {
     let part = |function: Declaration<'_>| {
         let lead = file.text.slice(Span::new(function.span.start(), function.name_span.start()));
         if compiled(r"@[\w.]*\bfixture\b").is_match(lead) {
-            if compiled(r"autouse\s*=\s*True").is_match(lead) && !is_shared {
-                return Some(TestPart::setup(function));
+            if compiled(r"autouse\s*=\s*True").is_match(lead) {
+                let shared = || TestPart::of(function, TestRole::SharedSetup { is_deep: true });
+                return Some(if is_shared { shared() } else { TestPart::setup(function) });
             }
             let given = compiled(r#"\bname\s*=\s*["'](\w+)"#).captures(lead).map(|found| found[1].to_owned());
             let (name, below) = (given.unwrap_or(function.name().to_owned()), folder_of(file.path).to_owned());
@@ -36,7 +37,12 @@ fn parts(file: &TestFile<'_>) -> Vec<TestPart> {
                 .then(|| TestPart::test(function, Some(format!("{}::{}", file.path, function.name())))),
         }
     };
-    file.functions().filter_map(part).collect()
+    let mut parts: Vec<TestPart> = file.functions().filter_map(part).collect();
+    for marks in file.outline.iter().filter(|one| one.name() == "pytestmark") {
+        let marked = parts.iter_mut().filter(|part| marks.parent().is_none_or(|class| class.span.contains(part.span)));
+        marked.for_each(|part| part.requests.push(marks.span));
+    }
+    parts
 }
 
 fn is_collected_file(path: &str) -> bool {
@@ -45,12 +51,14 @@ fn is_collected_file(path: &str) -> bool {
 }
 
 fn id_in(file: &TestFile<'_>, class: Declaration<'_>, test: &str) -> Option<String> {
-    let is_run = is_collected_file(file.path) && is_collected(class) && class.ancestors().all(is_collected);
+    let is_run = is_collected_file(file.path)
+        && std::iter::once(class).chain(class.ancestors()).all(|one| is_collected(file, one));
     is_run.then(|| format!("{}::{}::{test}", file.path, class.name_path().join("::")))
 }
 
-/// A base that is spelled as a test is taken to lead to `TestCase`.
-fn is_collected(class: Declaration<'_>) -> bool {
+/// A library's base that is spelled as a test is taken to lead to `TestCase`.
+fn is_collected(file: &TestFile<'_>, class: Declaration<'_>) -> bool {
     let is_case = |base: &str| (base.contains("Test") || base.contains("Case")) && !base.ends_with("Mixin");
-    class.kind == Kind::Class && (class.name().starts_with("Test") || class.bases().any(is_case))
+    let is_plainly_one = class.name().starts_with("Test") || class.bases().any(|base| base.ends_with("TestCase"));
+    class.kind == Kind::Class && (is_plainly_one || (file.foreign_bases)(class).iter().any(|base| is_case(base)))
 }

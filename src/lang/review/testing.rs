@@ -12,6 +12,8 @@ pub struct TestFile<'a> {
     pub outline: &'a Outline,
     pub spelling: &'a Spelling,
     pub headers: &'a HeaderRules,
+    /// The names of a class's bases at any remove that are not the project's.
+    pub foreign_bases: &'a dyn Fn(Declaration<'_>) -> Vec<String>,
 }
 
 impl<'a> TestFile<'a> {
@@ -39,6 +41,8 @@ pub struct TestPart {
     /// Where its name or title stands.
     pub name: Span,
     pub role: TestRole,
+    /// Where it may name the fixtures that it asks for.
+    pub requests: Vec<Span>,
 }
 
 pub enum TestRole {
@@ -48,13 +52,17 @@ pub enum TestRole {
     Inherited,
     /// It runs before or after each test within this span.
     Setup(Span),
-    /// It runs for each function that has a parameter of this name, in its own file or with `below` in this folder.
+    /// It runs for each test in the files of its folder, and if it `is_deep` in those below.
+    SharedSetup { is_deep: bool },
+    /// It runs for each part that asks for this name, in its own file or with `below` in this folder.
     Fixture { name: String, below: Option<String> },
 }
 
 impl TestPart {
     pub fn of(declaration: Declaration<'_>, role: TestRole) -> Self {
-        Self { span: declaration.span, name: declaration.name_span, role }
+        let holders = std::iter::once(declaration).chain(declaration.ancestors());
+        let requests = holders.map(|one| Span::new(one.span.start(), one.header.end())).collect();
+        Self { span: declaration.span, name: declaration.name_span, role, requests }
     }
 
     /// With the id that it has in its own class, if any.

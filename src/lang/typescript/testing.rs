@@ -67,7 +67,8 @@ fn parts(file: &TestFile<'_>) -> Vec<TestPart> {
             Some(title) => TestRole::Test(suites.iter().map(|(_, outer)| outer.as_str()).collect::<String>() + &title),
             None => TestRole::Setup(suites.last().map_or(Span::new(0, file.text.len()), |(span, _)| *span)),
         };
-        parts.push(TestPart { span: call.span, name: call.title.unwrap_or(Span::at(call.span.start())), role });
+        let name = call.title.unwrap_or(Span::at(call.span.start()));
+        parts.push(TestPart { span: call.span, name, role, requests: Vec::new() });
     }
     parts
 }

@@ -6,10 +6,12 @@ mod runners;
 mod search;
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use super::sides::Sides;
 use crate::broker::TextPlace;
 use crate::broker::coverage::listed;
+use crate::lang::Language;
 use search::Search;
 
 pub struct ReachingTest {
@@ -32,8 +34,17 @@ pub fn reaching_tests(sides: Sides<'_>) -> Vec<ReachingTest> {
             unknown.push(language.name.clone());
             continue;
         }
-        let family = language.definition.family.unwrap_or(language.definition.name);
-        searches.entry(family).or_insert_with(|| Search::new(sides.after, language)).start_from(&part, is_present);
+        search_in(&mut searches, sides, &language).start_from(&part, is_present);
+    }
+    // A test that is an argument of a call has no entry for its first line, and may have no other line.
+    for document in sides.set.files.iter().filter_map(|file| file.after.as_ref()) {
+        let (path, language) = (&document.file.path, &document.file.language);
+        let parts = language.has_grammar.then(|| sides.after.test_parts(document)).unwrap_or_default();
+        for (index, part) in parts.iter().enumerate() {
+            if document.outline().named_at(part.name.start()).is_none() && sides.set.touches(path, part.name) {
+                search_in(&mut searches, sides, language).start_from_test_part(document, index);
+            }
+        }
     }
     if let Some(languages) = listed(unknown.iter().map(String::as_str)) {
         sides
@@ -42,4 +53,14 @@ pub fn reaching_tests(sides: Sides<'_>) -> Vec<ReachingTest> {
             .gap(format!("Tests are not known in {languages}, so none is listed for the changes there."));
     }
     ranking::ranked(searches.into_values().flat_map(Search::run).collect())
+}
+
+/// Languages that call each other share one.
+fn search_in<'s, 'a>(
+    searches: &'s mut BTreeMap<&'static str, Search<'a>>,
+    sides: Sides<'a>,
+    language: &Arc<Language>,
+) -> &'s mut Search<'a> {
+    let family = language.definition.family.unwrap_or(language.definition.name);
+    searches.entry(family).or_insert_with(|| Search::new(sides.after, language.clone()))
 }

@@ -1,12 +1,12 @@
 //! The steps that a test runner takes, where no code calls.
 
 use super::super::view::View;
-use crate::broker::navigation::referent_parts;
+use super::search::{KEPT_NEAR, MOST_FILES_PER_NAME};
 use crate::broker::{Document, Part};
-use crate::lang::review::{TestPart, TestRole};
+use crate::lang::review::{TestPart, TestRole, is_test_path};
 use crate::model::{Span, occurrences};
 use crate::resolve::World;
-use crate::workspace::is_under;
+use crate::workspace::{folder_of, is_under};
 
 pub enum Next {
     /// With its place among the document's parts.
@@ -25,7 +25,7 @@ pub fn tests_within<'a>(view: &'a View<'a>, document: &Document, within: Span) -
 pub fn after<'a>(view: &'a View<'a>, document: &Document, part: &TestPart) -> Vec<Next> {
     let own = document.outline().named_at(part.name.start());
     let heirs =
-        || own.and_then(|own| own.parent()).map(|class| heirs_of(view, document.part(class))).unwrap_or_default();
+        || own.and_then(|own| own.parent()).map(|class| view.heirs_of(document.part(class))).unwrap_or_default();
     let in_span = |document: &Document, within: Span| -> Vec<Next> {
         tests_within(view, document, within).into_iter().map(|index| Next::Part(document.clone(), index)).collect()
     };
@@ -45,6 +45,16 @@ pub fn after<'a>(view: &'a View<'a>, document: &Document, part: &TestPart) -> Ve
             let inherited = heirs().into_iter().flat_map(|heir| in_span(&heir.document, heir.declaration().span));
             in_span(document, *within).into_iter().chain(inherited).collect()
         }
+        TestRole::SharedSetup { is_deep } => {
+            let (world, folder) = (view.world(&document.file.language), folder_of(&document.file.path));
+            let mut paths = world.below(folder);
+            paths.retain(|path| is_test_path(path) && (*is_deep || folder_of(path) == folder));
+            if paths.len() > MOST_FILES_PER_NAME {
+                view.backends.ledger.note(KEPT_NEAR.to_owned());
+            }
+            let users = paths.iter().take(MOST_FILES_PER_NAME).filter_map(|path| world.document(path));
+            users.flat_map(|user| in_span(&user, Span::new(0, user.text.len()))).collect()
+        }
         TestRole::Fixture { name, below } => {
             let world = view.world(&document.file.language);
             let paths = below.as_ref().map_or_else(|| vec![document.file.path.clone()], |_| world.spelling(name));
@@ -54,18 +64,9 @@ pub fn after<'a>(view: &'a View<'a>, document: &Document, part: &TestPart) -> Ve
     }
 }
 
-fn heirs_of<'a>(view: &'a View<'a>, class: Part) -> Vec<Part> {
-    let (language, parts) = (class.document.file.language.clone(), [class]);
-    let resolver = view.resolver(&language);
-    let heirs = resolver.implementations(&resolver.referent(&referent_parts(&parts)));
-    heirs.into_iter().filter_map(|(heir, _)| view.part_at(&language, heir)).collect()
-}
-
-/// The parts whose header names the fixture.
 fn asking_for<'a>(view: &'a View<'a>, document: &Document, fixture: &str) -> Vec<Next> {
     let asks = |part: &TestPart| {
-        let end = document.outline().named_at(part.name.start()).map_or(part.span.end(), |own| own.header.end());
-        occurrences(document.text.slice(Span::new(part.span.start(), end)), fixture).next().is_some()
+        part.requests.iter().any(|&request| occurrences(document.text.slice(request), fixture).next().is_some())
     };
     let parts = view.test_parts(document);
     parts

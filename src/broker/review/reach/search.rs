@@ -25,7 +25,8 @@ const LITTLE_MORE: usize = 10;
 /// Bounds on the work. Unlike a bound on time, they give the same answer each time.
 const MOST_STEPS: usize = 400;
 const MOST_BYTES: usize = 2 << 20;
-const MOST_FILES_PER_NAME: usize = 24;
+pub const MOST_FILES_PER_NAME: usize = 24;
+pub const KEPT_NEAR: &str = "The search for tests kept to the files nearest to the change; others may reach it too.";
 
 /// A declaration, or a part of a test file, that leads to a change.
 #[derive(Clone)]
@@ -83,6 +84,11 @@ impl<'a> Search<'a> {
         }
     }
 
+    pub fn start_from_test_part(&mut self, document: &Document, index: usize) {
+        let subject = Subject::TestPart(index);
+        self.add(Step { document: document.clone(), subject, cost: 0, is_sure: true, next: None, is_present: true });
+    }
+
     fn add(&mut self, step: Step) {
         let known =
             self.cheapest.entry((step.document.file.path.clone(), step.subject, step.is_present)).or_insert(usize::MAX);
@@ -136,8 +142,7 @@ impl<'a> Search<'a> {
             }
         }
         if self.has_left_out {
-            let note = "The search for tests kept to the files nearest to the change; others may reach it too.";
-            backends.ledger.note(note.to_owned());
+            backends.ledger.note(KEPT_NEAR.to_owned());
         }
         found
     }
