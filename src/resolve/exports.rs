@@ -80,6 +80,13 @@ impl<'w> Resolver<'w> {
             let unspelled = unspelled.into_iter().find(|(word, _)| one.word == Word::of(word)).map(|(_, name)| name);
             let mut meaning = self.bounded(|| self.follow(one, Space::all())).unwrap_or_default();
             meaning.found.extend((one.role == Role::Module).then(|| one.into()));
+            // `exports.a = require("a")` declares a variable, and passes a module on.
+            let value = one.to(one.value);
+            if one.role == Role::Variable && matches!(value.get(), Term::Module(_) | Term::Use(_)) {
+                meaning
+                    .found
+                    .extend(self.bounded(|| self.meaning_of_term(value, Space::all())).unwrap_or_default().found);
+            }
             // One that stands in its declaration has no name of its own.
             let spelled =
                 std::iter::once(one).chain(meaning.found.iter().filter_map(Found::binding)).map(|one| one.spelling());

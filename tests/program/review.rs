@@ -97,6 +97,20 @@ fn each_language_has_its_own_ways_to_hide() {
 }
 
 #[test]
+fn another_file_can_make_a_hidden_declaration_public() {
+    let python = "//- p/__init__.py\n//- p/_core.py\ndef sell(«¦a»): ...\ndef count(«¦a»): ...
+class Base:\n    def open(self«¦, a»): ...\nclass Own:\n    def shut(self«¦, a»): ...
+//- p/api.py\nfrom ._core import Base, Own, count, sell\n__all__ = ['sell', 'Till']\nclass Till(Base): ...\nclass Drawer(Own): ...\n";
+    check(python, "name public", &["sell true", "count false", "open true", "shut false"]);
+    let csharp =
+        "//- A.cs\npartial class A { public void F(«¦int a») {} }\npartial class B { public void G(«¦int a») {} }
+//- B.cs\npublic partial class A {}\npartial class B {}\n";
+    check(csharp, "name public", &["F true", "G false"]);
+    let script = "//- package.json\n{\"main\": \"index.js\"}\n//- index.js\nexports.B = require('./b');\n//- b.js\nclass B { m(«¦a») {} }\nmodule.exports = B;\n";
+    check(script, "name public", &["m true"]);
+}
+
+#[test]
 fn a_java_module_says_what_is_public() {
     let class = |package: &str| {
         format!(

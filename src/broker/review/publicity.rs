@@ -4,7 +4,7 @@ use super::view::{Origin, View};
 use crate::broker::facts::facts_of;
 use crate::broker::{Backends, Document, Part, Snapshot};
 use crate::lang::Subtyping;
-use crate::lang::review::{Listing, Openness, Typing};
+use crate::lang::review::{Listing, Openness, Typing, is_aside};
 use crate::model::{Declaration, Kind, base_name, occurrences};
 use crate::resolve::World;
 
@@ -30,7 +30,7 @@ impl<'a> View<'a> {
         let owners = own.ancestors().filter(|owner| owner.kind != Kind::Module);
         let chain: Vec<Declaration<'_>> = std::iter::once(own).chain(owners).collect();
         let (&top, members) = chain.split_last().expect("it starts with the declaration itself");
-        let is_declared = |one: Declaration<'_>| is_declared_public(self.backends, document, one);
+        let is_declared = |one: Declaration<'_>| self.is_declared(document, one);
         if own.is_local() || own.is_anonymous() || !members.iter().all(|&member| is_declared(member)) {
             return false;
         }
@@ -42,9 +42,36 @@ impl<'a> View<'a> {
         let is_named = owner
             .declaration()
             .ancestors()
-            .all(|outer| outer.kind == Kind::Module || is_declared_public(self.backends, &owner.document, outer));
+            .all(|outer| outer.kind == Kind::Module || self.is_declared(&owner.document, outer));
         (is_named && self.is_exported(&owner.document, owner.declaration()))
-            || (is_member && self.is_handed_out(&owner))
+            || (is_member && (self.is_handed_out(&owner) || self.has_public_heir(&owner)))
+    }
+
+    /// By its own declaration, or by another part of a partial type.
+    fn is_declared(&'a self, document: &Document, own: Declaration<'_>) -> bool {
+        let other_parts = || {
+            let world = self.world(&document.file.language);
+            let same = world.declaring(own.name()).into_iter();
+            let same = same.filter(|one| one.declaration().descriptors_hash == own.descriptors_hash);
+            same.filter_map(|one| Some(Part { document: world.document(&one.path)?, index: one.index }))
+        };
+        is_declared_public(self.backends, document, own)
+            || (own.kind.is_type()
+                && occurrences(own.signature(), "partial").next().is_some()
+                && other_parts()
+                    .any(|part| part.document.file.scope == document.file.scope && is_marked(self.backends, &part)))
+    }
+
+    fn has_public_heir(&'a self, class: &Part) -> bool {
+        let (own, file) = (class.declaration(), &class.document.file);
+        if own.kind != Kind::Class || is_aside(&file.path) || !file.language.has_grammar {
+            return false;
+        }
+        let is_public = |heir: &Part| {
+            heir.declaration().container().is_none() && self.is_exported(&heir.document, heir.declaration())
+        };
+        let find = || self.heirs_of(class.clone()).iter().any(is_public);
+        *self.with_public_heirs.entry(class.key()).or_insert_with(find)
     }
 
     /// Whether what its file exports inherits from the type, takes it or gives it, so that its members can be used.
@@ -96,7 +123,7 @@ impl<'a> View<'a> {
     fn is_exported(&'a self, document: &Document, own: Declaration<'_>) -> bool {
         let (language, path) = (&document.file.language, &document.file.path);
         let rules = &language.definition.review.exports;
-        let is_marked = |one: Declaration<'_>| is_declared_public(self.backends, document, one);
+        let is_marked = |one: Declaration<'_>| self.is_declared(document, one);
         let listed = (rules.listed)(&document.text).and_then(Listing::if_whole);
         let is_declared = listed.map_or_else(|| is_marked(own), |all| all.contains(&own.name()));
         let is_passed_on = |entries: &[String]| {
@@ -110,9 +137,27 @@ impl<'a> View<'a> {
         match self.openness(document) {
             Openness::Open if !rules.names_by_place || own.ancestors().all(is_marked) => is_declared,
             Openness::Open => is_passed_on(&[path.to_string()]),
-            Openness::Through(entries) if entries.is_empty() => false,
             // A macro that is exported at all is so from the top.
-            Openness::Through(entries) => own.kind == Kind::Macro || is_passed_on(&entries),
+            Openness::Through(entries)
+                if !entries.is_empty() && (own.kind == Kind::Macro || is_passed_on(&entries)) =>
+            {
+                true
+            }
+            Openness::Through(_) if rules.any_module_passes_on && !is_aside(path) => {
+                self.open_importers(document, own.name()).into_iter().any(|importer| is_passed_on(&[importer]))
+            }
+            Openness::Through(_) => false,
         }
+    }
+
+    /// The open modules that spell both the file's name and `name`.
+    fn open_importers(&'a self, Document { file, .. }: &Document, name: &str) -> Vec<String> {
+        let world = self.world(&file.language);
+        let paths = world.spelling(file.language.definition.files.module_name(&file.path));
+        let importers = paths.iter().filter(|path| !is_aside(path)).filter_map(|path| world.document(path));
+        let open = importers.filter(|one| {
+            occurrences(one.text.as_str(), name).next().is_some() && self.openness(one) == Openness::Open
+        });
+        open.map(|one| one.file.path.to_string()).collect()
     }
 }

@@ -41,13 +41,15 @@ pub struct View<'a> {
     languages: BTreeMap<String, (OnceLock<RootWorld<'a>>, OnceLock<Sources<'a>>)>,
     surfaces: DashMap<Vec<String>, Arc<Surface>>,
     test_parts: DashMap<RelativePath, Arc<[TestPart]>>,
+    /// By the key of a class.
+    pub(super) with_public_heirs: DashMap<String, bool>,
 }
 
 impl<'a> View<'a> {
     pub fn new(backends: &'a Backends<'a>, repo: &'a Arc<Repo>, origin: Origin<'a>) -> Self {
         let languages = repo.catalog.languages.keys().map(|name| (name.clone(), Default::default())).collect();
-        let (overlaid, surfaces, test_parts) = Default::default();
-        Self { backends, repo, origin, overlaid, languages, surfaces, test_parts }
+        let (overlaid, surfaces, test_parts, with_public_heirs) = Default::default();
+        Self { backends, repo, origin, overlaid, languages, surfaces, test_parts, with_public_heirs }
     }
 
     pub fn snapshot(&'a self) -> &'a Snapshot<'a> {

@@ -37,7 +37,13 @@ pub const RULES: ReviewRules = ReviewRules {
         change,
         ..BreakRules::UNCHECKED
     },
-    exports: ExportRules { openness: |files, path, _| openness(files, path), names_by_place: true, passes_on, listed },
+    exports: ExportRules {
+        openness: |files, path, _| openness(files, path),
+        names_by_place: true,
+        passes_on,
+        any_module_passes_on: true,
+        listed,
+    },
     tests: super::testing::RULES,
 };
 

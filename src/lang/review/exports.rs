@@ -41,6 +41,8 @@ pub struct ExportRules {
     pub names_by_place: bool,
     /// Whether the import at this place, which may be of all that a module has, is an export too.
     pub passes_on: fn(path: &str, &Text, import: Span) -> bool,
+    /// Whether any open module may pass on a name of a closed one, beside those that its openness names.
+    pub any_module_passes_on: bool,
     pub listed: fn(&Text) -> Option<Listing<'_>>,
 }
 
@@ -49,6 +51,7 @@ impl ExportRules {
         openness: |_, path, _| Openness::unless(is_aside(path)),
         names_by_place: false,
         passes_on: |_, _, _| false,
+        any_module_passes_on: false,
         listed: |_| None,
     };
 }
