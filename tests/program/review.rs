@@ -404,3 +404,14 @@ fn overloads_share_one_list_of_callers_and_a_block_is_labelled_once() {
     assert_eq!((text.matches("a.ts:4").count(), text.matches("impl impl").count()), (1, 0), "{text}");
     assert_has(text, "added impl Clone for B");
 }
+
+#[test]
+fn a_comment_says_when_it_is_one_page_of_several() {
+    let project = changed("//- a.py\nA = «1¦2»\nB = «1¦2»\nC = «1¦2»\n");
+    for skip in ["1", "2"] {
+        assert_has(
+            project.run(&["changed", "--markdown", "--skip", skip, "--take", "1"]).stdout,
+            "has 1 of the 3 entries",
+        );
+    }
+}

@@ -78,8 +78,8 @@ fn comment(Reply { output: review, paging, .. }: &Reply<Review>, room: Room) -> 
     }
     let mut notes: Vec<String> =
         review.completeness.coverage.notes.iter().map(|note| format!("- {}", code(note))).collect();
-    if let Some(Paging { total, next_skip: Some(next) }) = paging {
-        notes.push(format!("- Only the first {next} of {total} entries are shown."));
+    if let Some(Paging { total, .. }) = paging.filter(|paging| paging.total > review.symbols.len()) {
+        notes.push(format!("- This page has {} of the {total} entries.", review.symbols.len()));
     }
     let of_one_section = dropped.chunk_by(|a, b| a.change.section == b.change.section);
     let cut: Vec<String> =
