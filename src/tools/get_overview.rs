@@ -34,7 +34,7 @@ pub struct Args {
 #[serde(rename_all = "camelCase")]
 pub struct Overview {
     files: Vec<File>,
-    files_total: usize,
+    pub files_total: usize,
     /// Where the files are that are not shown.
     others: Vec<Folder>,
     #[serde(skip)]
@@ -113,6 +113,11 @@ fn is_secondary(file: &MappedFile) -> bool {
     file.outlined.as_ref().is_none_or(|file| file.is_secondary)
 }
 
+/// As Rust has them, in the file that they test.
+fn is_among_tests(declaration: Declaration<'_>) -> bool {
+    declaration.ancestors().any(|outer| outer.kind == Kind::Module && matches!(outer.name(), "tests" | "test"))
+}
+
 /// Each further declaration of a file is worth less, so that a map shows many files. What nothing uses comes after all
 /// else, a level at a time.
 fn by_worth(files: &[MappedFile]) -> Vec<Pick> {
@@ -122,16 +127,14 @@ fn by_worth(files: &[MappedFile]) -> Vec<Pick> {
         let worth = |one: Declaration<'_>| file.worths[one.index] * if is_member(one) { 0.4 } else { 1.0 };
         let mut own: Vec<Declaration<'_>> =
             file.outlined.iter().flat_map(|file| file.outline.iter()).filter(is_listed).collect();
-        own.sort_by(|a, b| worth(*b).total_cmp(&worth(*a)).then(is_member(*a).cmp(&is_member(*b))));
+        let level = |one: &Declaration<'_>| (is_among_tests(*one), is_member(*one));
+        own.sort_by(|a, b| worth(*b).total_cmp(&worth(*a)).then(level(a).cmp(&level(b))));
         let mut keys = HashSet::new();
         own.retain(|one| keys.insert(one.descriptors_hash));
         all.extend(own.is_empty().then_some(((is_secondary(file), false, 0), 0.0, (rank, None))));
         for (place, one) in own.into_iter().enumerate() {
-            let order = if worth(one) > 0.0 {
-                (is_secondary(file), false, 0)
-            } else {
-                (is_secondary(file), is_member(one), place)
-            };
+            let is_last = is_secondary(file) || is_among_tests(one);
+            let order = if worth(one) > 0.0 { (is_last, false, 0) } else { (is_last, is_member(one), place) };
             all.push((order, worth(one) / (1.0 + place as f32 / 2.0), (rank, Some(one.index))));
         }
     }
@@ -170,7 +173,7 @@ impl Symbol {
             name: declaration.name().to_owned(),
             line: declaration.line,
             signature: shortened(declaration.signature(), LONGEST_SIGNATURE_BYTES),
-            container: declaration.container().filter(|_| is_member(declaration)),
+            container: declaration.container().filter(|_| is_member(declaration) || is_among_tests(declaration)),
         }
     }
 }

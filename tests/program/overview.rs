@@ -39,6 +39,16 @@ fn what_a_crate_offers_and_documents_comes_before_its_helpers() {
 }
 
 #[test]
+fn tests_within_a_file_come_last_too() {
+    let tests: String = (0..30).map(|n| format!("    #[test]\n    fn case{n}() {{}}\n")).collect();
+    let project =
+        Project::new(&format!("//- a.rs\nmod tests {{\n{tests}}}\npub struct A;\nimpl A {{ pub fn open() {{}} }}\n"));
+    let map = project.run(&["overview", "--max-chars", "200"]).stdout;
+    assert!(map.contains("pub fn open()") && map.contains("(tests) fn case0()") && !map.contains("case29"), "{map}");
+    assert_eq!(project.run(&["overview", "*.zz"]).status, 1);
+}
+
+#[test]
 fn a_map_keeps_to_its_budget_and_its_folder_and_counts_the_rest() {
     let aisles: String =
         (0..200).map(|n| format!("//- shop/aisle{n}.py\nfrom core.zone import Zone\nclass Aisle{n}: ...\n")).collect();

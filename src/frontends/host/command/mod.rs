@@ -197,6 +197,7 @@ impl Printer<'_> {
             if self.prints_json { Format::Json } else { Format::Text },
         );
         match toolbox.ask::<GetOverview>(checked::<GetOverview>(args), self.caller) {
+            Ok(reply) if reply.output.files_total == 0 => Printed { status: NOTHING_MATCHED, ..self.show(&reply) },
             Ok(reply) => self.show(&reply),
             Err(error) => self.show(&error),
         }
