@@ -11,7 +11,8 @@ use super::{Destination, Resolver, Source};
 use crate::lang::review::Listing;
 use crate::model::{BindingId, DEFAULT_EXPORT, Role, ScopeId, Space, Span, Term, WHOLE_EXPORT, Word};
 
-const WHOLE_NAME: &str = "module.exports";
+/// What a module exports in its own place, where that is no object whose members are known.
+pub const WHOLE_NAME: &str = "module.exports";
 
 pub struct Export<'w> {
     /// The file of the module that has it.
@@ -95,13 +96,11 @@ impl<'w> Resolver<'w> {
         let mut all: Vec<_> =
             scope.bindings().filter(is_offered).map(named).filter(|(name, _)| !matches!(*name, "" | "_")).collect();
         // With `module.exports = { a }`, importers have `a`.
-        let object = |one: At<'w, BindingId>| match *one.to(one.value).get() {
-            Term::Object(shape) if one.word == Word::of(WHOLE_EXPORT) => Some(one.to(one.to(shape).members)),
-            _ => None,
-        };
-        if let Some(members) = scope.bindings().find_map(object) {
-            all.retain(|(name, _)| *name != WHOLE_NAME);
-            all.extend(self.offered_by(members, seen));
+        let whole = scope.bindings_named(Word::of(WHOLE_EXPORT)).flat_map(|one| self.scopes_of(&one.into()));
+        let is_literal = |inner: &At<'w, ScopeId>| inner.shape.is_none_or(|shape| inner.to(shape).name.is_none());
+        for (index, inner) in whole.filter(is_literal).enumerate() {
+            all.retain(|(name, _)| index > 0 || *name != WHOLE_NAME);
+            all.extend(self.offered_by(inner, seen));
         }
         for glob in scope.get().globs.iter().filter(|glob| !glob.is_private) {
             let of = scope.to(glob.of);

@@ -49,6 +49,7 @@ use sources::At;
 use types::Type;
 
 pub use answers::Destination;
+pub use exports::WHOLE_NAME;
 pub use family::Family;
 pub use fitting::{Lead, ResolvedCall};
 pub use imports::Import;

@@ -11,6 +11,7 @@ use crate::changes::{Class, Reason};
 use crate::lang::Language;
 use crate::lang::review::Openness;
 use crate::model::{Span, occurrences, words_of};
+use crate::resolve::WHOLE_NAME;
 use crate::workspace::RelativePath;
 
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord, Serialize)]
@@ -88,7 +89,10 @@ fn lone_names<'a>(
         let exports = view.resolver(language).exports(view.sources(language).get(path)?, false);
         Some(BTreeSet::from_iter(exports.into_iter().map(|export| export.name)))
     };
-    Some(&names_in(side, path)? - &twin.map_or(Some(BTreeSet::new()), |twin| names_in(1 - side, twin))?)
+    let (own, other) = (names_in(side, path)?, twin.map_or(Some(BTreeSet::new()), |twin| names_in(1 - side, twin))?);
+    // What now stands in the module's place may have any member.
+    let is_unknown = side == 0 && other.contains(WHOLE_NAME) && !own.contains(WHOLE_NAME);
+    Some(if is_unknown { BTreeSet::new() } else { &own - &other })
 }
 
 /// What the file exports on this side, 0 or 1, and its module does not on the other.

@@ -15,7 +15,30 @@ pub fn as_it_survives(sides: Sides<'_>, old: &Part) -> Option<Finding> {
         return None;
     }
     let ways = [in_another_block, in_its_module, as_exported];
-    ways.iter().filter_map(|way| way(sides, old)).min_by_key(|finding| finding.breaks)
+    let found = ways.iter().filter_map(|way| way(sides, old)).min_by_key(|finding| finding.breaks);
+    found.or_else(|| in_its_heirs(sides, old))
+}
+
+/// The public knew a member of a hidden class through that class's heirs.
+fn in_its_heirs(sides: Sides<'_>, old: &Part) -> Option<Finding> {
+    let owner = old.document.part(old.declaration().parent().filter(|owner| owner.kind == Kind::Class)?);
+    (sides.before.is_public(old) && !sides.before.is_public(&owner)).then_some(())?;
+    let name = *steps_to(sides, old)?.last()?;
+    let in_heir = |heir: &Part| {
+        let path = sides.other_path(0, &heir.document.file.path)?;
+        let later = sides.after.world(&heir.document.file.language).document(path)?.parts_of(&heir.key(), "").pop()?;
+        by_lookup(sides, old, (path, Some(later.declaration().name_span)), &[name])
+    };
+    let heirs = sides.before.heirs_of(owner);
+    let findings = heirs.iter().filter(|heir| sides.before.is_public(heir)).map(in_heir).collect::<Option<Vec<_>>>()?;
+    findings.into_iter().max_by_key(|one| one.breaks).map(for_the_public)
+}
+
+fn for_the_public(finding: Finding) -> Finding {
+    match finding.breaks {
+        Breaks::No => Breaks::Maybe.because(format!("only for code in its own package, as {}", finding.because)),
+        _ => finding,
+    }
 }
 
 fn is_in_block(own: Declaration<'_>) -> bool {
@@ -158,10 +181,7 @@ fn as_exported(sides: Sides<'_>, old: &Part) -> Option<Finding> {
     let names = was.names.iter().filter(|(_, (_, targets))| targets.contains(&place));
     let worst =
         names.map(|(name, _)| by_name(name)).collect::<Option<Vec<_>>>()?.into_iter().max_by_key(|one| one.breaks)?;
-    Some(match worst.breaks {
-        Breaks::No => Breaks::Maybe.because(format!("only for code in its own package, as {}", worst.because)),
-        _ => worst,
-    })
+    Some(for_the_public(worst))
 }
 
 fn compare(sides: Sides<'_>, old: &Part, heir: &Part) -> Finding {

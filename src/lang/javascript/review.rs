@@ -13,9 +13,12 @@ pub const RULES: ReviewRules = ReviewRules {
     breaks: BreakRules {
         modifiers: &[("export const let var", No, No), ("static get set", Yes, Yes), ("default", Maybe, Yes)],
         extra_arguments: Maybe,
-        removal: |own, _| {
+        removal: |own, later| {
             let is_whole = own.declaration.name() == "exports" && own.declaration.parent().is_none();
-            (is_whole && own.body()?.starts_with('{')).then(|| No.because("only its members can be named"))
+            (is_whole && own.body()?.starts_with('{')).then(|| match compiled(r"module\.exports\s*=").is_match(later) {
+                true => Maybe.because("what stands in its place may lack its members"),
+                false => No.because("only its members can be named"),
+            })
         },
         ..BreakRules::UNCHECKED
     },
