@@ -186,6 +186,7 @@ fn the_gate_lets_a_harmless_clean_up_through() {
         "//- a.rs\npub struct A«(u8);¦ { x: u8 }»\n",
         "//- a.rs\npub struct «A¦B»;\n«¦pub use B as A;»\nimpl «A¦B» { pub fn f(&self) {} }\n",
         "//- a.ts\nexport default function «f¦g»() {}\n",
+        "//- a.py\nclass _B:\n«    def f(self): ...\n¦»    X = 1\nclass A(_B):\n    def f(self, a): ...\n",
         "//- a.js\nfunction f() {}\n«module.exports = { f }¦exports.f = f»;\n",
         "//- a.js\nconst { f } = require('./b');\nmodule.exports = «{ f }¦wrap({ f })»;\n//- b.js\nexports.f = 1;\n",
         "//- a.js\nconst { f } = require('./b');\nconst _all = { f };\nmodule.exports = «_all¦{ f }»;\nexports.all = _all;\n//- b.js\nexports.f = 1;\n",

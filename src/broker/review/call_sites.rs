@@ -91,7 +91,7 @@ impl<'a> Judge<'a, '_> {
         let says_private = |part: &Part| {
             let own = part.declaration();
             let lead = part.document.text.slice(Span::new(own.statement.start(), own.name_span.start()));
-            part.signature().visibility == 0 && lead.split_whitespace().any(|word| word == "private")
+            lead.split_whitespace().any(|word| word == "private") && part.signature().visibility == 0
         };
         let is_outside = |part: &Part| {
             let owner = part.declaration().parent().filter(|owner| owner.kind == Kind::Class);

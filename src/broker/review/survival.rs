@@ -30,7 +30,12 @@ fn in_its_heirs(sides: Sides<'_>, old: &Part) -> Option<Finding> {
         by_lookup(sides, old, (path, Some(later.declaration().name_span)), &[name])
     };
     let heirs = sides.before.heirs_of(owner);
-    let findings = heirs.iter().filter(|heir| sides.before.is_public(heir)).map(in_heir).collect::<Option<Vec<_>>>()?;
+    let public = Vec::from_iter(heirs.iter().filter(|heir| sides.before.is_public(heir)));
+    let finding = |heir: &&Part| match heir.declaration().children().any(|own| own.name() == name) {
+        true => Some(Breaks::No.because(format!("`{}` has its own", heir.declaration().name()))),
+        false => in_heir(heir),
+    };
+    let findings = public.iter().map(finding).collect::<Option<Vec<_>>>()?;
     findings.into_iter().max_by_key(|one| one.breaks).map(for_the_public)
 }
 

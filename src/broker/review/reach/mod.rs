@@ -37,10 +37,11 @@ pub fn reaching_tests(sides: Sides<'_>) -> Vec<ReachingTest> {
         search_in(&mut searches, sides, &language).start_from(&part, is_present);
     }
     // A test that is an argument of a call has no entry for its first line, and may have no other line.
-    for document in sides.set.files.iter().filter_map(|file| file.after.as_ref()) {
+    for document in
+        sides.set.files.iter().filter_map(|file| file.after.as_ref().filter(|one| one.file.language.has_grammar))
+    {
         let (path, language) = (&document.file.path, &document.file.language);
-        let parts = language.has_grammar.then(|| sides.after.test_parts(document)).unwrap_or_default();
-        for (index, part) in parts.iter().enumerate() {
+        for (index, part) in sides.after.test_parts(document).iter().enumerate() {
             if document.outline().named_at(part.name.start()).is_none() && sides.set.touches(path, part.name) {
                 search_in(&mut searches, sides, language).start_from_test_part(document, index);
             }
