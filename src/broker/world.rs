@@ -40,6 +40,9 @@ pub(super) struct RootWorld<'a> {
     moment: Moment,
     is_indexed: bool,
     holders: DashMap<String, Holders>,
+    /// The same within the neighbourhood.
+    near_holders: DashMap<String, Holders>,
+    named: DashMap<String, Arc<[RelativePath]>>,
     packages: OnceLock<BTreeSet<String>>,
     manifests: DashMap<String, Option<Arc<Value>>>,
     modules: OnceLock<Vec<Hit>>,
@@ -58,7 +61,7 @@ impl<'a> RootWorld<'a> {
         let (scope, moment) = (Scope::shared_with(repo, language), snapshot.refresh(repo));
         let is_indexed =
             !repo.index.table().has_pending(|language| language.has_grammar && scope.filter.admits_language(language));
-        let (holders, packages, manifests, modules, documents, neighbourhood) = Default::default();
+        let (holders, near_holders, named, packages, manifests, modules, documents, neighbourhood) = Default::default();
         Self {
             snapshot,
             backends,
@@ -67,6 +70,8 @@ impl<'a> RootWorld<'a> {
             moment,
             is_indexed,
             holders,
+            near_holders,
+            named,
             packages,
             manifests,
             modules,
@@ -77,6 +82,7 @@ impl<'a> RootWorld<'a> {
 
     /// From now on, a word is looked for only in the files nearest to this. Gives what it was before.
     pub fn keep_to(&self, neighbourhood: Option<Neighbourhood>) -> Option<Neighbourhood> {
+        self.near_holders.clear();
         std::mem::replace(&mut self.neighbourhood.lock(), neighbourhood)
     }
 
@@ -117,16 +123,18 @@ impl<'a> RootWorld<'a> {
 
     /// The files in which `word` stands, with those that have no grammar.
     pub fn holders(&self, word: &str) -> Holders {
-        let (repo, is_in_scope) = (&self.scope.repo, |file: &ListedFile| self.is_in_scope(file));
-        let far =
-            self.neighbourhood.lock().as_mut().map(|near| near.too_far(repo, word, is_in_scope)).unwrap_or_default();
-        match far.is_empty() {
-            true => self.all_holders(word),
-            false => files_spelling(self.snapshot, self.backends, repo, word, |file| {
-                is_in_scope(file) && !far.contains(&file.path)
-            })
-            .into(),
+        if let Some(known) = self.near_holders.get(word) {
+            return known.clone();
         }
+        let (repo, is_in_scope) = (&self.scope.repo, |file: &ListedFile| self.is_in_scope(file));
+        let far = self.neighbourhood.lock().as_mut().map(|near| near.too_far(repo, word, is_in_scope));
+        let Some(far) = far else { return self.all_holders(word) };
+        let is_near = |file: &ListedFile| is_in_scope(file) && !far.contains(&file.path);
+        let found = match far.is_empty() {
+            true => self.all_holders(word),
+            false => files_spelling(self.snapshot, self.backends, repo, word, is_near).into(),
+        };
+        self.near_holders.entry(word.to_owned()).or_insert(found).clone()
     }
 
     fn all_holders(&self, word: &str) -> Holders {
@@ -195,8 +203,11 @@ impl Files for RootWorld<'_> {
     fn named(&self, name: &str) -> Arc<[RelativePath]> {
         let has_name =
             |path: &str| path.strip_suffix(name).is_some_and(|folder| folder.is_empty() || folder.ends_with('/'));
-        let namesakes = self.scope.repo.index.paths_named(name.rsplit('/').next().unwrap_or_default());
-        self.overlay().amend(namesakes, has_name).into_iter().filter(|path| has_name(path)).collect()
+        let find = || {
+            let namesakes = self.scope.repo.index.paths_named(name.rsplit('/').next().unwrap_or_default());
+            self.overlay().amend(namesakes, has_name).into_iter().filter(|path| has_name(path)).collect()
+        };
+        self.named.entry(name.to_owned()).or_insert_with(find).clone()
     }
 
     fn manifest(&self, path: &str, parse: fn(&str) -> Option<Value>) -> Option<Arc<Value>> {

@@ -1,5 +1,6 @@
 //! One side of a change, with all its files. Nothing is listed or read until a question needs it.
 
+use std::cell::RefCell;
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::{Arc, OnceLock};
 
@@ -111,7 +112,10 @@ impl<'a> View<'a> {
 
     fn with_test_file<T>(&'a self, document: &Document, ask: impl FnOnce(&TestFile<'_>) -> T) -> T {
         let Document { file, text, .. } = document;
-        let foreign_bases = &|class: Declaration<'_>| self.foreign_bases(document.part(class));
+        let known = RefCell::new(BTreeMap::new());
+        let foreign_bases = &|class: Declaration<'_>| {
+            known.borrow_mut().entry(class.index).or_insert_with(|| self.foreign_bases(document.part(class))).clone()
+        };
         let (definition, files) = (&file.language.definition, &LazyFiles(self, &file.language));
         let (spelling, headers) = (&definition.spelling, &definition.review.headers);
         ask(&TestFile { files, path: &file.path, text, outline: &file.outline, spelling, headers, foreign_bases })

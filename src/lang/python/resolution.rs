@@ -49,9 +49,9 @@ fn absolute(files: &dyn Files, from: &str, steps: &[&str]) -> Located {
         return below(files, root, steps);
     }
     // Another project in the root, which is installed.
-    let packages = files.named("__init__.py");
-    let homes = packages.iter().map(|path| folder_of(path)).filter(|folder| folder.rsplit('/').next() == Some(first));
-    let homes: Vec<&str> = homes.map(folder_of).filter(|home| !is_package(home)).collect();
+    let packages = files.named(&format!("{first}/__init__.py"));
+    let homes = packages.iter().map(|path| folder_of(folder_of(path)));
+    let homes: Vec<&str> = homes.filter(|home| !is_package(home)).collect();
     if let [home] = homes[..] {
         return below(files, home, steps);
     }
