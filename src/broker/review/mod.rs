@@ -82,6 +82,8 @@ pub struct Reviewed {
 pub struct Reviewer<'a> {
     pub set: &'a ChangeSet,
     sides: Sides<'a>,
+    /// The later side again. The search for tests narrows what its view sees, and runs beside other work.
+    for_tests: &'a View<'a>,
     findings: &'a Findings,
 }
 
@@ -105,7 +107,8 @@ pub fn review<T>(
     let after = View::new(backends, repo, Origin::After(snapshot, input));
     let before = View::new(backends, repo, Origin::Before(&after, &set));
     let sides = Sides { backends, set: &set, before: &before, after: &after };
-    let outcome = work(&Reviewer { set: &set, sides, findings: &findings })?;
+    let for_tests = &View::new(backends, repo, Origin::Beside(&after));
+    let outcome = work(&Reviewer { set: &set, sides, for_tests, findings: &findings })?;
     backends.caller.check_cancelled()?;
 
     let (moment, coverage, mut kept) = (snapshot.moment(repo), backends.ledger.coverage(), kept.lock());
@@ -131,7 +134,17 @@ impl Reviewer<'_> {
 
     /// The likeliest first.
     pub fn tests(&self) -> &[ReachingTest] {
-        self.findings.tests.get_or_init(|| reach::reaching_tests(self.sides))
+        self.findings.tests.get_or_init(|| reach::reaching_tests(Sides { after: self.for_tests, ..self.sides }))
+    }
+
+    /// Finds both at once, since the search for tests keeps only one core busy.
+    pub fn find_tests_and_broken_callers(&self) -> Result<()> {
+        let tests = || {
+            self.tests();
+            Ok(())
+        };
+        let jobs: [&(dyn Fn() -> Result<()> + Sync); 2] = [&|| self.broken_callers().map(drop), &tests];
+        in_parallel(jobs, |job| job()).into_iter().collect()
     }
 
     pub fn entry(&self, index: usize, with_dependents: bool) -> Result<Reviewed> {

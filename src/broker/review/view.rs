@@ -21,6 +21,8 @@ pub enum Origin<'a> {
     Itself(&'a Snapshot<'a>),
     After(&'a Snapshot<'a>, &'a Input<'a>),
     Before(&'a View<'a>, &'a ChangeSet),
+    /// The same files as the other has.
+    Beside(&'a View<'a>),
 }
 
 /// A file, and where a name stands in it.
@@ -56,6 +58,7 @@ impl<'a> View<'a> {
     pub fn snapshot(&'a self) -> &'a Snapshot<'a> {
         let base = match self.origin {
             Origin::Itself(snapshot) => return snapshot,
+            Origin::Beside(other) => return other.snapshot(),
             Origin::After(snapshot, _) => snapshot,
             Origin::Before(later, _) => later.snapshot(),
         };
@@ -63,7 +66,7 @@ impl<'a> View<'a> {
             let laid = match self.origin {
                 Origin::After(_, input) => later_side(base, self.repo, input),
                 Origin::Before(_, set) => earlier_side(base, self.repo, set),
-                Origin::Itself(_) => return None,
+                Origin::Itself(_) | Origin::Beside(_) => return None,
             };
             let effect = "The files that did not change are taken from the workspace";
             laid.map_err(|error| self.backends.ledger.gap_because(effect, &error.message)).ok()

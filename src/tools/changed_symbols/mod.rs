@@ -121,6 +121,9 @@ fn page_of(
     args: &Args,
     request @ Request { toolbox, backends, .. }: &Request<'_>,
 ) -> Result<Review> {
+    if args.include_callers && args.include_tests {
+        reviewer.find_tests_and_broken_callers()?;
+    }
     let broken = args.include_callers.then(|| reviewer.broken_callers()).transpose()?;
     let lengths = change::halves(args.list_take.unwrap_or(LONGEST_LIST));
     let overview = |longest: usize| Review::overview(reviewer, args, broken, args.within_list(longest));
