@@ -113,7 +113,7 @@ fn is_secondary(file: &MappedFile) -> bool {
     file.outlined.as_ref().is_none_or(|file| file.is_secondary)
 }
 
-/// As Rust has them, in the file that they test.
+/// Those that stand in the file that they test.
 fn is_among_tests(declaration: Declaration<'_>) -> bool {
     declaration.ancestors().any(|outer| outer.kind == Kind::Module && matches!(outer.name(), "tests" | "test"))
 }

@@ -1,8 +1,8 @@
 //! The calls and the literals that make a value of a type, for a field that came or went.
 
 use super::call_sites::{CallSite, Judge};
-use super::callers::uses_of_present;
 use super::sides::Sides;
+use super::uses::uses_of_present;
 use crate::broker::navigation::Reference;
 use crate::broker::{Backend, Part, TextPlace};
 use crate::lang::review::Breaks;

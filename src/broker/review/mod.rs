@@ -12,6 +12,7 @@ mod sides;
 mod standing;
 mod stranded;
 mod survival;
+mod uses;
 mod view;
 
 use std::collections::{BTreeSet, HashMap};

@@ -14,6 +14,9 @@ use crate::broker::coverage::listed;
 use crate::lang::Language;
 use search::Search;
 
+const MOST_FILES_PER_NAME: usize = 24;
+const KEPT_NEAR: &str = "The search for tests kept to the files nearest to the change; others may reach it too.";
+
 pub struct ReachingTest {
     /// As the runner takes it.
     pub id: String,

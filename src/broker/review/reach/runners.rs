@@ -1,7 +1,7 @@
 //! The steps that a test runner takes, where no code calls.
 
 use super::super::view::View;
-use super::search::{KEPT_NEAR, MOST_FILES_PER_NAME};
+use super::{KEPT_NEAR, MOST_FILES_PER_NAME};
 use crate::broker::{Document, Part};
 use crate::lang::review::{TestPart, TestRole, is_test_path};
 use crate::model::{Span, occurrences};

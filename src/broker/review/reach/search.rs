@@ -7,8 +7,8 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use super::super::view::View;
-use super::costs;
 use super::runners::{self, Next};
+use super::{KEPT_NEAR, MOST_FILES_PER_NAME, costs};
 use crate::broker::doubts::has_time_to_search;
 use crate::broker::navigation::{ReferenceQuery, uses_within};
 use crate::broker::word_search::Neighbourhood;
@@ -25,8 +25,6 @@ const LITTLE_MORE: usize = 10;
 /// Bounds on the work. Unlike a bound on time, they give the same answer each time.
 const MOST_STEPS: usize = 400;
 const MOST_BYTES: usize = 2 << 20;
-pub const MOST_FILES_PER_NAME: usize = 24;
-pub const KEPT_NEAR: &str = "The search for tests kept to the files nearest to the change; others may reach it too.";
 
 /// A declaration, or a part of a test file, that leads to a change.
 #[derive(Clone)]
