@@ -80,3 +80,9 @@ pub fn kept_lines(before: &Text, after: &Text) -> Vec<Option<usize>> {
     let mut kept = (0..after.lines().count()).filter(|&line| !diff.is_added(line as u32));
     (0..before.lines().count()).map(|line| if diff.is_removed(line as u32) { None } else { kept.next() }).collect()
 }
+
+/// The same columns as `span` has in `from`, on that `line` of `to`.
+pub fn carried_to(span: Span, from: &Text, to: &Text, line: usize) -> Span {
+    let start = to.line_start(line) + span.start() - from.line_start(from.line_of(span.start()));
+    Span::new(start, start + span.len())
+}

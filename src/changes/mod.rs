@@ -19,7 +19,7 @@ mod unowned;
 pub use breaks::compare_headers;
 pub use counterparts::find_counterparts;
 pub use entry::{Class, Entry, Reason, Relation, Site, UnmatchedHunk, Verdict};
-pub use hunks::{Hunks, LineRange, changed_lines, kept_lines};
+pub use hunks::{Hunks, LineRange, carried_to, changed_lines, kept_lines};
 pub use ident::{ident_in, with_ident};
 pub use own_diff::own_diff;
 pub use renames::find_renames;

@@ -32,4 +32,4 @@ pub use text::{Charset, Encoding, Form, LineEnds, Position, SourceSpan, Text, wi
 pub use token::{
     Token, TokenKind, closer, fingerprint, fnv1a, nesting, outermost, split_outside_brackets, tokens_within,
 };
-pub use words::{base_name, is_word_character, occurrences, without_backticks, word_at, words_of};
+pub use words::{base_name, is_among, is_word_character, occurrences, without_backticks, word_at, words_of};

@@ -42,3 +42,8 @@ pub fn without_backticks(name: Span, text: &str) -> Span {
         .is_some_and(|spelled| spelled.len() > 2 && spelled.starts_with('`') && spelled.ends_with('`'));
     if is_quoted { Span::new(name.start() + 1, name.end() - 1) } else { name }
 }
+
+/// `words` has spaces between them.
+pub fn is_among(words: &str, word: &str) -> bool {
+    words.split_whitespace().any(|listed| listed == word)
+}

@@ -8,7 +8,7 @@ use super::sides::Sides;
 use crate::broker::TextPlace;
 use crate::broker::doubts::has_time_to_search;
 use crate::broker::parallel::in_parallel_with;
-use crate::changes::{Class, kept_lines};
+use crate::changes::{Class, carried_to, kept_lines};
 use crate::lang::Language;
 use crate::model::{Span, guarded, is_word_character, occurrences};
 use crate::resolve::{Lead, Resolver, World};
@@ -84,9 +84,7 @@ fn stranded_in<'a>(
     let old_text = sides.before.world(language).document(old_path)?.text;
     let lines = kept_lines(text, &old_text);
     let was_resolved = |word: &Span| {
-        let line = text.line_of(word.start());
-        let start = old_text.line_start((*lines.get(line)?)?) + word.start() - text.line_start(line);
-        let word = Span::new(start, start + word.len());
+        let word = carried_to(*word, text, &old_text, (*lines.get(text.line_of(word.start()))?)?);
         Some(earlier.lead_of(earlier.source_at(old_path, word)?, word) == Lead::Project)
     };
     dead.retain(|word| was_resolved(word).unwrap_or(false));

@@ -7,8 +7,8 @@ use super::sides::Sides;
 use crate::broker::navigation::{Reference, ReferenceQuery, in_order, references_of};
 use crate::broker::selection::select_symbol;
 use crate::broker::{Backend, Backends, Part, Selector, TextPlace};
-use crate::changes::kept_lines;
-use crate::model::{ErrorCode, Result, Span};
+use crate::changes::{carried_to, kept_lines};
+use crate::model::{ErrorCode, Result};
 use crate::resolve::Basis;
 
 pub fn uses_of_present(sides: Sides<'_>, backends: &Backends<'_>, parts: &[Part]) -> Result<Vec<Reference>> {
@@ -57,8 +57,7 @@ pub fn uses_of(sides: Sides<'_>, backends: &Backends<'_>, judge: &Judge<'_, '_>)
                 (*lines.entry(path.clone()).or_insert_with(|| kept_lines(&place.text, &document.text)).get(line)?)?
             }
         };
-        let start = document.text.line_start(kept) + place.span.start() - place.text.line_start(line);
-        let place = TextPlace::in_document(&document, Span::new(start, start + place.span.len()));
+        let place = TextPlace::in_document(&document, carried_to(place.span, &place.text, &document.text, kept));
         Some((place.identity(), Reference { place, basis: Basis::Resolved, depth: 1 }))
     };
     let certain: BTreeMap<_, _> =

@@ -2,7 +2,7 @@
 
 use crate::lang::review::Breaks::{Maybe, No, Yes};
 use crate::lang::review::{BreakRules, Breaks, Finding, Flow, Signature, Typing, pieces};
-use crate::model::is_word_character;
+use crate::model::{is_among, is_word_character};
 
 /// `None` where no user can tell them apart. `what` is what has the type.
 pub fn compare_types(old: &[&str], new: &[&str], flow: Flow, rules: &BreakRules, what: &str) -> Option<Finding> {
@@ -19,10 +19,6 @@ pub fn compare_types(old: &[&str], new: &[&str], flow: Flow, rules: &BreakRules,
         None => by_arms(&arms(old, rules), &arms(new, rules), flow, rules)?,
     };
     Some(breaks.because(format!("{what} {}", if breaks == No && flow == Flow::In { "is wider" } else { "changed" })))
-}
-
-fn is_among(words: &str, word: &str) -> bool {
-    words.split_whitespace().any(|listed| listed == word)
 }
 
 fn exactly(old: &[&str], new: &[&str], flow: Flow, what: &str) -> Finding {

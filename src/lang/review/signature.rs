@@ -1,7 +1,9 @@
 //! A declaration's header, taken apart into what callers depend on.
 
 use super::parameters::{Parameter, pieces};
-use crate::model::{Declaration, Kind, Span, Takes, Text, TokenKind, Traits, closer, is_word_character, nesting};
+use crate::model::{
+    Declaration, Kind, Span, Takes, Text, TokenKind, Traits, closer, is_among, is_word_character, nesting,
+};
 use crate::syntax::{Spelling, compiled, decorator_length};
 
 pub type Tokens<'a> = Vec<&'a str>;
@@ -96,10 +98,6 @@ fn take_bracket<'t, 'a>(tokens: &mut &'t [&'a str], opener: &str) -> Option<&'t 
     let inside = &tokens[1..end];
     *tokens = &tokens[end + 1..];
     Some(inside)
-}
-
-fn is_among(words: &str, word: &str) -> bool {
-    words.split_whitespace().any(|listed| listed == word)
 }
 
 impl<'a> Signature<'a> {
